@@ -1,0 +1,26 @@
+"""Graph reasoners for multiple-choice reading comprehension. Importing this registers them with the Auto classes."""
+
+from transformers import AutoConfig, AutoModel, AutoModelForMultipleChoice, AutoProcessor
+
+from .configuration_focal import FocalReasonerConfig
+from .configuration_plain import PlainEncoderConfig
+from .modeling_focal import FocalReasonerForMultipleChoice
+from .modeling_plain import PlainEncoderForMultipleChoice
+from .processing_focal import FocalProcessor
+
+__all__ = [
+    "FocalProcessor",
+    "FocalReasonerConfig",
+    "FocalReasonerForMultipleChoice",
+    "PlainEncoderConfig",
+    "PlainEncoderForMultipleChoice",
+]
+
+# By the names that `--architecture` takes.
+_ARCHITECTURES = {"focal": FocalReasonerForMultipleChoice, "plain": PlainEncoderForMultipleChoice}
+
+for _model in _ARCHITECTURES.values():
+    AutoConfig.register(_model.config_class.model_type, _model.config_class)
+    AutoModel.register(_model.config_class, _model)
+    AutoModelForMultipleChoice.register(_model.config_class, _model)
+    AutoProcessor.register(_model.config_class, FocalProcessor)

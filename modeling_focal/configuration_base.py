@@ -1,0 +1,85 @@
+"""What the configs of all architectures share."""
+
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+from transformers.configuration_utils import SubConfigSpec
+
+FORMAT_VERSION = 1
+
+# Encoders whose `shared` encoding is proven by test, and whether their positions start after the padding index.
+SHARED_ENCODERS = {
+    "albert": False,
+    "bert": False,
+    "distilbert": False,
+    "electra": False,
+    "roberta": True,
+    "xlm-roberta": True,
+}
+
+
+class ReasonerConfig(PreTrainedConfig):
+    """An encoder's config, and how a question is laid before that encoder.
+
+    Args:
+        encoder_config: The config of any `AutoModel` encoder.
+        option_encoding: `separate` (a row per option) or `shared` (a row per question).
+        head_dropout: Dropout on the vector that is scored.
+        format_version: The version of the checkpoint's layout.
+    """
+
+    sub_configs_defaults = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)}
+    keys_to_ignore_at_inference = ["answer_loss", "regulariser_loss", "hidden_states", "attentions"]
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {"option_encoding": ("separate", "shared")}
+
+    encoder_config: Any = None
+    option_encoding: str = "separate"
+    head_dropout: float = 0.1
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        # The base class hands its own setting, even None, down to the encoder, which would lose the one it has.
+        if isinstance(self.encoder_config, PreTrainedConfig):
+            kwargs.setdefault("attn_implementation", {"encoder_config": self.encoder_config._attn_implementation})
+        super().__post_init__(**kwargs)
+        self.check_values()
+
+    def check_values(self) -> None:
+        """Raise a ValueError for a setting that the model cannot run with."""
+        if self.format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"This checkpoint has format version {self.format_version}, and this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade focal-reasoner."
+            )
+        for name, allowed in self.choices.items():
+            if getattr(self, name) not in allowed:
+                raise ValueError(f"{name} is {getattr(self, name)!r}. Use one of: {', '.join(allowed)}.")
+        encoder = self.encoder_config
+        if self.option_encoding == "shared" and encoder is not None and encoder.model_type not in SHARED_ENCODERS:
+            raise ValueError(
+                f"The shared option encoding is not proven for {encoder.model_type} encoders, only for "
+                f"{', '.join(SHARED_ENCODERS)}. Use --option_encoding separate."
+            )
+
+    @property
+    def required_option_count(self) -> int | None:
+        """The only option count that the head takes, or None if it takes any."""
+        return None
+
+    def graph_settings(self) -> dict[str, Any] | None:
+        """The name of the graph builder and its arguments, or None for a head that reads no graph."""
+        return None
+
+
+class GraphReasonerConfig(ReasonerConfig):
+    """The record of how a model's graphs are made.
+
+    Args:
+        spacy_model: The name or folder of the spaCy pipeline that parses the text.
+        spacy_model_version: That pipeline's version. `FocalProcessor.from_encoder_pretrained` fills it in.
+        coref_source: `rules` or `spacy`, filled in likewise.
+    """
+
+    spacy_model: str = "en_core_web_sm"
+    spacy_model_version: str | None = None
+    coref_source: str | None = None

@@ -1,0 +1,72 @@
+"""The config of Focal Reasoner."""
+
+from typing import Any, ClassVar
+
+from .configuration_base import GraphReasonerConfig, ReasonerConfig
+from .graph_supergraph import GRAPH_VERSION, RELATIONS
+
+
+class FocalReasonerConfig(GraphReasonerConfig):
+    """Focal Reasoner's sizes, losses and ablation switches. The defaults are the full model.
+
+    Args:
+        num_graph_layers: Layers of equation 1, at each of the two levels.
+        scatter_backend: `auto` (torch-scatter if it imports), `torch_scatter` or `native`.
+        option_interaction: `mean` over the rivals, `concat` (equation 2 to the letter) or `none`.
+        num_options: The option count that `concat` is built for. The other modes ignore it.
+        answer_weight: The paper's alpha.
+        regulariser_weight: The paper's beta. 0 is its ablation.
+        regulariser_reduction: The `mean` over complete facts, or the paper's `sum`.
+        use_global_node: Keep the question-option node and its aggregate edges.
+        use_same_edges: Keep the edges between equal arguments.
+        use_coref_edges: Keep the edges between coreferent arguments.
+        use_edge_types: False gives all edges of a level one weight matrix.
+        graph_units: `facts`, or named `entities` in their place.
+        shuffle_edges: The control: keep each relation's count and draw its endpoints at random.
+        graph_version: The version of the graph builder.
+        relations: The relation names, in the order of their ids.
+    """
+
+    model_type = "focal_reasoner"
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {
+        **ReasonerConfig.choices,
+        "scatter_backend": ("auto", "torch_scatter", "native"),
+        "option_interaction": ("mean", "concat", "none"),
+        "regulariser_reduction": ("mean", "sum"),
+        "graph_units": ("facts", "entities"),
+    }
+
+    num_graph_layers: int = 2
+    scatter_backend: str = "auto"
+    option_interaction: str = "mean"
+    num_options: int = 4
+    answer_weight: float = 1.0
+    regulariser_weight: float = 0.5
+    regulariser_reduction: str = "mean"
+    use_global_node: bool = True
+    use_same_edges: bool = True
+    use_coref_edges: bool = True
+    use_edge_types: bool = True
+    graph_units: str = "facts"
+    shuffle_edges: bool = False
+    graph_version: int = GRAPH_VERSION
+    relations: tuple[str, ...] | list[str] = RELATIONS
+
+    def check_values(self) -> None:
+        super().check_values()
+        if self.num_graph_layers < 1:
+            raise ValueError(f"num_graph_layers is {self.num_graph_layers}. Use 1 or more, or the plain architecture.")
+        if tuple(self.relations) != RELATIONS:
+            raise ValueError(f"relations is {list(self.relations)}, but the graph builder writes {list(RELATIONS)}.")
+
+    @property
+    def required_option_count(self) -> int | None:
+        return self.num_options if self.option_interaction == "concat" else None
+
+    def graph_settings(self) -> dict[str, Any]:
+        return {
+            "builder": "facts",
+            "version": self.graph_version,
+            "units": self.graph_units,
+            "shuffle_edges": self.shuffle_edges,
+        }

@@ -1,0 +1,60 @@
+"""The graph that every builder returns: nodes as character spans, and typed edges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from .text_words import ParsedText
+
+Edge = tuple[int, int, int]  # source, target, relation
+
+
+@dataclass(frozen=True)
+class Node:
+    part: int  # 0 for the context, 1 for the question, 2 for the option
+    start: int
+    end: int
+    type: int = 0  # What the head should know of the node: for a fact, 1 on a negated predicate.
+
+
+@dataclass(frozen=True)
+class Graph:
+    """One option's graph. Supernodes group nodes; their edges count the global node as 0 and supernodes from 1."""
+
+    nodes: list[Node] = field(default_factory=list)
+    node_edges: list[Edge] = field(default_factory=list)
+    supernodes: list[tuple[int, ...]] = field(default_factory=list)  # Three nodes each, -1 for none.
+    supernode_edges: list[Edge] = field(default_factory=list)
+
+    def keeping(self, kept: Sequence[bool]) -> "Graph":
+        """The graph without some nodes, their edges, and the supernodes that are left empty."""
+        if all(kept):
+            return self
+        node_ids = _renumber(kept)
+        groups = [tuple(node_ids.get(node, -1) for node in group) for group in self.supernodes]
+        supernode_ids = _renumber([True, *(max(group) >= 0 for group in groups)])
+        return Graph(
+            [self.nodes[old] for old in node_ids],
+            _renumbered_edges(self.node_edges, node_ids),
+            [group for group in groups if max(group) >= 0],
+            _renumbered_edges(self.supernode_edges, supernode_ids),
+        )
+
+
+def _renumber(kept: Sequence[bool]) -> dict[int, int]:
+    return {old: new for new, old in enumerate(index for index, keep in enumerate(kept) if keep)}
+
+
+def _renumbered_edges(edges: list[Edge], ids: dict[int, int]) -> list[Edge]:
+    return [
+        (ids[source], ids[target], relation) for source, target, relation in edges if source in ids and target in ids
+    ]
+
+
+class GraphBuilder(Protocol):
+    @property
+    def needs_entities(self) -> bool:
+        """Whether the parser must find named entities."""
+
+    def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> list[Graph]:
+        """One graph per option."""

@@ -1,0 +1,45 @@
+"""Masked selections and means over token states."""
+
+import torch
+from torch import Tensor
+
+
+def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
+    """[..., length, d] and a boolean [..., length] to [..., d]. Zero where nothing is selected."""
+    return _means(states, mask.unsqueeze(-2)).squeeze(-2)
+
+
+def span_means(states: Tensor, spans: Tensor) -> Tensor:
+    """[..., length, d] and half-open [..., spans, 2] to [..., spans, d]. Zero for an empty span."""
+    positions = torch.arange(states.shape[-2], device=states.device)
+    return _means(states, (positions >= spans[..., :1]) & (positions < spans[..., 1:]))
+
+
+def _means(states: Tensor, members: Tensor) -> Tensor:
+    weights = members / members.sum(-1, keepdim=True).clamp(min=1)
+    return weights.to(states.dtype) @ states
+
+
+def take_rows(states: Tensor, index: Tensor) -> Tensor:
+    """[..., length, d] and [..., picks] to [..., picks, d], copying whole rows, which `gather` would not."""
+    length, width = states.shape[-2:]
+    flat_index = index.flatten(0, -2)
+    starts = torch.arange(flat_index.shape[0], device=index.device)[:, None] * length
+    return states.reshape(-1, width).index_select(0, (flat_index + starts).flatten()).view(*index.shape, width)
+
+
+def selected_first(mask: Tensor) -> tuple[Tensor, Tensor]:
+    """The positions that a boolean [..., length] selects, in order, as [..., most selected], and which are real."""
+    order = torch.argsort(~mask, dim=-1, stable=True)[..., : int(mask.sum(-1).max())]
+    return order, mask.gather(-1, order)
+
+
+def compact(states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """Only the selected rows of [..., length, d], moved to the front, and their mask."""
+    order, real = selected_first(mask)
+    return take_rows(states, order), real
+
+
+def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
+    """Softmax over the last dimension's selected entries. All zero, not NaN, where none is selected."""
+    return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1) * mask

@@ -1,0 +1,60 @@
+"""Equation 1: gated relational graph convolution."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from transformers import initialization
+
+from .layer_scatter import resolve_backend, scatter_mean, scatter_sum
+
+
+@dataclass(frozen=True)
+class Neighbourhoods:
+    """A batch's edges, grouped into the sets N_r(i) that are not empty. Nodes are numbered across the batch."""
+
+    source: Tensor  # [edges]
+    relation: Tensor  # [edges]
+    group: Tensor  # [edges] the set that each edge belongs to
+    target: Tensor  # [sets] the node i of each set; the sets are sorted by r
+    sets_per_relation: list[int]
+
+    @classmethod
+    def from_edges(cls, edges: Tensor, *, num_nodes: int, num_relations: int) -> "Neighbourhoods":
+        """`edges` is [graphs, edges, 3]: source, target and relation. A negative relation is no edge."""
+        total = edges.shape[0] * num_nodes
+        graph, position = (edges[..., 2] >= 0).nonzero(as_tuple=True)
+        source, target, relation = edges[graph, position].unbind(-1)
+        sets, group = torch.unique(relation * total + graph * num_nodes + target, return_inverse=True)
+        counts = torch.bincount(sets // total, minlength=num_relations).tolist()
+        return cls(graph * num_nodes + source, relation, group, sets % total, counts)
+
+
+class GatedRelationalConv(nn.Module):
+    """h_i' = ReLU(sum_r sum_{j in N_r(i)} g_rj W_r h_j / |N_r(i)|), with g_rj = sigmoid(u_r.h_j + v_r.q + b_r).
+
+    Each set is averaged before it meets W_r, so the matrix work grows with the sets that exist: not with
+    edges, padding, or nodes times relations.
+    """
+
+    def __init__(self, *, width: int, num_relations: int, scatter_backend: str = "auto") -> None:
+        super().__init__()
+        self.backend = resolve_backend(scatter_backend)
+        self.weight = nn.Parameter(torch.empty(num_relations, width, width))
+        self.source_gate = nn.Linear(width, num_relations)
+        self.query_gate = nn.Linear(width, num_relations, bias=False)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        # Equation 1 has no residual. At the usual 0.02, four half-open layers would pass next to nothing on.
+        initialization.normal_(self.weight, std=(2 / self.weight.shape[-1]) ** 0.5)
+
+    def forward(self, nodes: Tensor, query: Tensor, edges: Neighbourhoods) -> Tensor:
+        """`nodes` is [graphs, nodes, d] and `query`, the question-option vector q, is [graphs, d]."""
+        gates = torch.sigmoid(self.source_gate(nodes) + self.query_gate(query)[:, None]).flatten(0, 1)
+        flat = nodes.flatten(0, 1)
+        sent = gates[edges.source, edges.relation, None] * flat.index_select(0, edges.source)
+        heard = scatter_mean(sent, edges.group, edges.target.shape[0], backend=self.backend)
+        by_relation = zip(heard.split(edges.sets_per_relation), self.weight.unbind(), strict=True)
+        messages = torch.cat([nn.functional.linear(means, weight) for means, weight in by_relation])
+        return scatter_sum(messages, edges.target, flat.shape[0], backend=self.backend).relu().view_as(nodes)

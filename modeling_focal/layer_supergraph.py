@@ -1,0 +1,79 @@
+"""Reasoning over the supergraph: equation 1 inside the facts, then between them."""
+
+import torch
+from torch import Tensor, nn
+from transformers import initialization
+
+from .configuration_focal import FocalReasonerConfig
+from .graph_supergraph import LEVI_RELATIONS, SUPERNODE_RELATIONS
+from .layer_pooling import take_rows
+from .layer_rgcn import GatedRelationalConv, Neighbourhoods
+from .modeling_inputs import GraphBatch
+
+
+def fact_roles(nodes: Tensor, supernodes: Tensor) -> Tensor:
+    """Nodes [..., nodes, d] and their facts [..., facts, 3] to [..., facts, 3, d]. A missing role is zero."""
+    roles = take_rows(nodes, supernodes.clamp(min=0).flatten(-2)).unflatten(-2, supernodes.shape[-2:])
+    return roles * (supernodes >= 0)[..., None]
+
+
+class GraphEncoder(nn.Module):
+    """The paper's F_G: layers of equation 1 over those of a level's relations that the switches leave on."""
+
+    def __init__(self, config: FocalReasonerConfig, *, relations: tuple[str, ...]) -> None:
+        super().__init__()
+        switches = {"aggregate": config.use_global_node, "same": config.use_same_edges, "coref": config.use_coref_edges}
+        used = [name for name in relations if switches.get(name, True)]
+        matrix = {name: index if config.use_edge_types else 0 for index, name in enumerate(used)}
+        # The last entry is for padding, whose relation is -1.
+        self.matrix_of_relation = [matrix.get(name, -1) for name in config.relations] + [-1]
+        self.num_matrices = max(matrix.values()) + 1
+        self.layers = nn.ModuleList(
+            GatedRelationalConv(
+                width=config.encoder_config.hidden_size,
+                num_relations=self.num_matrices,
+                scatter_backend=config.scatter_backend,
+            )
+            for _ in range(config.num_graph_layers)
+        )
+
+    def forward(self, nodes: Tensor, query: Tensor, edges: Tensor) -> Tensor:
+        """`nodes` is [batch, options, nodes, d], `query` [batch, options, d], `edges` [batch, options, edges, 3]."""
+        matrices = edges.new_tensor(self.matrix_of_relation)[edges[..., 2:]]
+        neighbourhoods = Neighbourhoods.from_edges(
+            torch.cat([edges[..., :2], matrices], -1).flatten(0, 1),
+            num_nodes=nodes.shape[2],
+            num_relations=self.num_matrices,
+        )
+        states = nodes.flatten(0, 1)
+        for layer in self.layers:
+            states = layer(states, query.flatten(0, 1), neighbourhoods)
+        return states.view_as(nodes)
+
+
+class SupergraphReasoner(nn.Module):
+    """Levi nodes pass messages, each fact's three are joined into a supernode, and the supernodes pass messages."""
+
+    def __init__(self, config: FocalReasonerConfig) -> None:
+        super().__init__()
+        width = config.encoder_config.hidden_size
+        self.use_global_node = config.use_global_node
+        self.negation = nn.Parameter(torch.empty(width))
+        self.inside_facts = GraphEncoder(config, relations=LEVI_RELATIONS)
+        self.join = nn.Linear(3 * width, width)
+        self.between_facts = GraphEncoder(config, relations=SUPERNODE_RELATIONS)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        initialization.normal_(self.negation, std=0.1)
+
+    def forward(self, nodes: Tensor, query: Tensor, graph: GraphBatch) -> tuple[Tensor, Tensor]:
+        """Levi `nodes` [batch, options, nodes, d] and the question-option vector [batch, options, d].
+
+        Returns the global node and the supernodes, [batch, options, 1 + facts, d], and their mask.
+        """
+        nodes = nodes + graph.node_types[..., None] * self.negation
+        nodes = self.inside_facts(nodes, query, graph.node_edges)
+        supernodes = self.join(fact_roles(nodes, graph.supernodes).flatten(-2))
+        states = self.between_facts(torch.cat([query[:, :, None], supernodes], 2), query, graph.supernode_edges)
+        return states, nn.functional.pad((graph.supernodes >= 0).any(-1), (1, 0), value=self.use_global_node)

@@ -1,0 +1,195 @@
+"""The path that every architecture shares: encoder, head, loss."""
+
+import inspect
+import os
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel, PreTrainedModel
+from transformers.utils import ModelOutput, can_return_tuple
+
+from .configuration_base import ReasonerConfig
+from .layer_encoding import SeparateRows, SharedRows
+from .modeling_inputs import QUESTION, GraphBatch, OptionViews
+
+HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "revision", "token", "trust_remote_code")
+
+
+@dataclass
+class ReasonerOutput(ModelOutput):
+    """
+    Args:
+        loss: The weighted sum of the two parts below. All three need `labels`.
+        logits: [batch, options]. An option that is padding has the dtype's lowest value.
+        answer_loss: The cross-entropy of the answer.
+        regulariser_loss: The head's regulariser, unweighted, if it has one.
+        hidden_states: The encoder's, by encoder row.
+        attentions: The encoder's, by encoder row.
+    """
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None
+    answer_loss: Tensor | None = None
+    regulariser_loss: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
+    attentions: tuple[Tensor, ...] | None = None
+
+
+class ReasonerForMultipleChoice(PreTrainedModel):
+    """A pretrained encoder under a head that gives one logit per option. A subclass names its config and head."""
+
+    head_class: type[nn.Module]
+    base_model_prefix = "encoder"
+    supports_gradient_checkpointing = True
+    accepts_loss_kwargs = True
+    _supports_sdpa = True
+
+    def __init__(self, config: ReasonerConfig, encoder: PreTrainedModel | None = None) -> None:
+        super().__init__(config)
+        if config.encoder_config is None:
+            raise ValueError(
+                "The config has no encoder_config. To put a new head on a pretrained encoder, call "
+                f"{type(self).__name__}.from_encoder_pretrained(name)."
+            )
+        config.check_values()
+        self.encoder = encoder if encoder is not None else AutoModel.from_config(config.encoder_config)
+        if "add_pooling_layer" in inspect.signature(type(self.encoder).__init__).parameters:
+            self.encoder.pooler = None  # No head reads it, and a weight without a gradient stops DDP.
+        self.head = self.head_class(config).to(self.encoder.dtype)
+        self.post_init()
+
+    @classmethod
+    def from_encoder_pretrained(
+        cls, name_or_path: str | os.PathLike[str], *, dtype: torch.dtype | str = torch.float32, **kwargs: Any
+    ) -> Self:
+        """Put a new head on a pretrained encoder, or on the encoder of one of our checkpoints. It is ready to train.
+
+        Keyword arguments set this model's config fields. `encoder_config` replaces the encoder's own config, and
+        `attn_implementation` and the Hub's arguments (`revision`, `token`, ...) go to `from_pretrained`.
+        """
+        hub = {name: kwargs.pop(name) for name in HUB_ARGUMENTS if name in kwargs}
+        loading = {name: kwargs.pop(name) for name in ["attn_implementation"] if name in kwargs}
+        if unknown := kwargs.keys() - {field.name for field in fields(cls.config_class)}:
+            raise TypeError(f"{cls.config_class.__name__} has no field {', '.join(sorted(unknown))}.")
+        stored = AutoConfig.from_pretrained(name_or_path, **hub)
+        is_ours = hasattr(stored, "option_encoding")
+        encoder_config = kwargs.pop("encoder_config", None) or (stored.encoder_config if is_ours else stored)
+        config = cls.config_class(encoder_config=encoder_config, **kwargs)
+        if is_ours:
+            stored.encoder_config = encoder_config
+        source = AutoModel.from_pretrained(
+            name_or_path, config=stored if is_ours else encoder_config, dtype=dtype, **loading, **hub
+        )
+        encoder = source.encoder if is_ours else source
+        config.encoder_config = encoder.config
+        return cls(config, encoder).train()
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if type(module).__module__.rpartition(".")[0] == __package__ and hasattr(module, "reset_parameters"):
+            module.reset_parameters()  # type: ignore[operator]
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.encoder.get_input_embeddings()
+
+    def set_input_embeddings(self, value: nn.Module) -> None:
+        self.encoder.set_input_embeddings(value)
+
+    def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Embedding:
+        """Resize on the encoder, so that the new size is saved in the config that builds it."""
+        return self.encoder.resize_token_embeddings(*args, **kwargs)
+
+    @can_return_tuple
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        segment_ids: Tensor | None = None,
+        option_mask: Tensor | None = None,
+        node_spans: Tensor | None = None,
+        node_types: Tensor | None = None,
+        node_edges: Tensor | None = None,
+        supernodes: Tensor | None = None,
+        supernode_edges: Tensor | None = None,
+        inputs_embeds: Tensor | None = None,
+        labels: Tensor | None = None,
+        num_items_in_batch: Tensor | int | None = None,
+        output_attentions: bool | None = None,
+        output_hidden_states: bool | None = None,
+    ) -> ReasonerOutput:
+        """Score a batch from `FocalProcessor` or `DataCollatorForFocal`.
+
+        Args:
+            input_ids, attention_mask, segment_ids: [batch, options, length], under either option encoding.
+            option_mask: [batch, options], 0 where a question has fewer options than the batch.
+            node_spans, node_types, node_edges, supernodes, supernode_edges: See `GraphBatch`.
+            inputs_embeds: [batch, options, length, d], in place of `input_ids`.
+            labels: [batch], the index of the right option.
+            num_items_in_batch: The questions in the whole optimiser step. Trainer passes it, which makes
+                accumulation over uneven batches equal to one full batch.
+        """
+        tokens = {"input_ids": input_ids, "inputs_embeds": inputs_embeds}
+        if attention_mask is None or segment_ids is None:
+            raise ValueError("attention_mask and segment_ids are needed: call model(**processor(...)).")
+        present = attention_mask.bool().any(-1) if option_mask is None else option_mask.bool()
+        self._check_option_count(present)
+        graph = self._graph(node_spans, node_types, node_edges, supernodes, supernode_edges)
+
+        token_mask = attention_mask.bool() & present[..., None]
+        rows = self._lay_out(token_mask, segment_ids)
+        if getattr(self.encoder.config, "type_vocab_size", 0) > 1:
+            tokens["token_type_ids"] = (segment_ids >= QUESTION).long()
+        encoded = self.encoder(
+            **{name: rows.to_rows(values) for name, values in tokens.items() if values is not None},
+            **rows.encoder_inputs,
+            output_attentions=self.config.output_attentions if output_attentions is None else output_attentions,
+            output_hidden_states=(
+                self.config.output_hidden_states if output_hidden_states is None else output_hidden_states
+            ),
+            return_dict=True,
+        )
+        head = self.head(OptionViews(rows.to_views(encoded.last_hidden_state), token_mask, segment_ids, present), graph)
+        logits = head.logits.masked_fill(~present, torch.finfo(head.logits.dtype).min)
+
+        losses = {} if labels is None else self._losses(logits, head.regulariser, labels, num_items_in_batch)
+        return ReasonerOutput(
+            logits=logits, hidden_states=encoded.hidden_states, attentions=encoded.attentions, **losses
+        )
+
+    def _check_option_count(self, option_mask: Tensor) -> None:
+        required = self.config.required_option_count
+        if required and not (option_mask.shape[1] == required and option_mask.all()):
+            raise ValueError(
+                f"This model takes exactly {required} options (option_interaction='concat'), and the batch has "
+                f"{sorted(set(option_mask.sum(1).tolist()))}. A model with option_interaction='mean' takes any count."
+            )
+
+    def _graph(self, *tensors: Tensor | None) -> GraphBatch | None:
+        if self.config.graph_settings() is None:
+            return None
+        given = [tensor for tensor in tensors if tensor is not None]
+        if len(given) < len(tensors):
+            raise ValueError(
+                f"{type(self).__name__} needs a graph. Make the inputs with the model's own processor: "
+                "FocalProcessor.from_encoder_pretrained(name, config=model.config)."
+            )
+        return GraphBatch(*given)
+
+    def _lay_out(self, token_mask: Tensor, segment_ids: Tensor) -> SeparateRows | SharedRows:
+        if self.config.option_encoding == "separate":
+            return SeparateRows(token_mask)
+        return SharedRows.lay_out(token_mask, segment_ids, config=self.encoder.config, dtype=self.encoder.dtype)
+
+    def _losses(
+        self, logits: Tensor, regulariser: Tensor | None, labels: Tensor, count: Tensor | int | None
+    ) -> dict[str, Any]:
+        count = labels.shape[0] if count is None else count
+        answer = nn.functional.cross_entropy(logits.float(), labels, reduction="sum") / count
+        if regulariser is None:
+            return {"loss": answer, "answer_loss": answer}
+        penalty = regulariser.sum() / count
+        loss = self.config.answer_weight * answer + self.config.regulariser_weight * penalty
+        return {"loss": loss, "answer_loss": answer, "regulariser_loss": penalty}

@@ -1,0 +1,56 @@
+"""Focal Reasoner (Ouyang, Zhang and Zhao, AAAI 2024)."""
+
+import torch
+from torch import nn
+
+from .configuration_focal import FocalReasonerConfig
+from .layer_fusion import GraphFusion
+from .layer_interaction import OptionInteraction
+from .layer_pooling import compact, masked_mean, span_means
+from .layer_regulariser import fact_regulariser
+from .layer_supergraph import SupergraphReasoner, fact_roles
+from .modeling_base import ReasonerForMultipleChoice
+from .modeling_inputs import FIRST, OPTION, QUESTION, GraphBatch, HeadOutput, OptionViews
+
+
+class FocalHead(nn.Module):
+    """Graph reasoning, fusion, option interaction and the fact regulariser."""
+
+    def __init__(self, config: FocalReasonerConfig) -> None:
+        super().__init__()
+        width = config.encoder_config.hidden_size
+        self.regulariser_reduction = config.regulariser_reduction
+        self.supergraph = SupergraphReasoner(config)
+        self.fusion = GraphFusion(width=width, num_heads=config.encoder_config.num_attention_heads)
+        self.interaction = None
+        if config.option_interaction != "none":
+            self.interaction = OptionInteraction(width=width, num_options=config.required_option_count)
+        self.dropout = nn.Dropout(config.head_dropout)
+        self.score = nn.Linear(width if self.interaction is None else 2 * width, 1, bias=False)
+
+    def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
+        nodes = span_means(views.states, graph.node_spans)
+        question_option, question_option_mask = compact(views.states, views.tokens_of(QUESTION, OPTION))
+        supernodes, supernode_mask = self.supergraph(nodes, masked_mean(question_option, question_option_mask), graph)
+
+        # H is pooled over the option's own tokens, and fusion treats each token alone, so it needs no others.
+        own, own_mask = compact(views.states, views.tokens_of(FIRST, OPTION))
+        pooled = [masked_mean(self.fusion(own, supernodes, supernode_mask), own_mask)]
+        if self.interaction is not None:
+            pooled.append(masked_mean(self.interaction(question_option, question_option_mask), question_option_mask))
+        logits = self.score(self.dropout(torch.cat(pooled, -1))).squeeze(-1)
+
+        regulariser = fact_regulariser(
+            fact_roles(nodes, graph.supernodes),
+            (graph.supernodes >= 0).all(-1),
+            views.option_mask,
+            reduction=self.regulariser_reduction,
+        )
+        return HeadOutput(logits, regulariser)
+
+
+class FocalReasonerForMultipleChoice(ReasonerForMultipleChoice):
+    """A pretrained encoder under a supergraph of the facts in the context, the question and each option."""
+
+    config_class = FocalReasonerConfig
+    head_class = FocalHead

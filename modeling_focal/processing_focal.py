@@ -1,0 +1,196 @@
+"""The one path from text to model inputs, for training and for prediction."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, Self
+
+from transformers import AutoTokenizer, BatchFeature, PreTrainedConfig, PreTrainedTokenizerBase, ProcessorMixin
+from transformers.utils import logging
+
+from .configuration_base import SHARED_ENCODERS, ReasonerConfig
+from .graph_builders import graph_builder
+from .graph_structure import Graph
+from .processing_padding import pad_features
+from .processing_question import Question
+from .processing_tokens import Template, View, tokenise
+from .text_cleaning import is_dialogue
+from .text_parsing import Parser, load_parser
+
+logger = logging.get_logger(f"transformers.{__name__}")
+
+DEFAULT_MAX_LENGTH = 512
+
+
+class FocalProcessor(ProcessorMixin):
+    """Parses, tokenises and truncates questions, and aligns their graphs to the tokens.
+
+    Make one with `from_encoder_pretrained`, which takes these settings from the model's config.
+
+    Args:
+        tokenizer: The encoder's tokenizer. It must give offsets.
+        max_seq_length: The most tokens in one option's view.
+        option_encoding: Under `shared`, all of a question's options keep the same part of the context.
+        graph: The config's `graph_settings()`.
+        spacy_model: The spaCy pipeline, which is loaded when the first text is parsed.
+        spacy_model_version: The version that the model was trained with.
+        option_count: The only option count that the model takes, if it has one.
+    """
+
+    tokenizer: PreTrainedTokenizerBase
+
+    def __init__(
+        self,
+        tokenizer: PreTrainedTokenizerBase,
+        max_seq_length: int = DEFAULT_MAX_LENGTH,
+        option_encoding: str = "separate",
+        graph: dict[str, Any] | None = None,
+        spacy_model: str | None = None,
+        spacy_model_version: str | None = None,
+        option_count: int | None = None,
+    ) -> None:
+        super().__init__(tokenizer)
+        if not tokenizer.is_fast:
+            raise ValueError(f"{type(tokenizer).__name__} gives no offsets. Use a tokenizer with a tokenizer.json.")
+        if max_seq_length <= (specials := len(Template.of(tokenizer))):
+            raise ValueError(f"max_seq_length is {max_seq_length}, and the special tokens alone take {specials}.")
+        self.max_seq_length = max_seq_length
+        self.option_encoding = option_encoding
+        self.graph = graph
+        self.spacy_model = spacy_model
+        self.spacy_model_version = spacy_model_version
+        self.option_count = option_count
+
+    @classmethod
+    def from_encoder_pretrained(
+        cls,
+        name_or_path: str | os.PathLike[str],
+        *,
+        config: ReasonerConfig,
+        max_seq_length: int | None = None,
+        **tokenizer_kwargs: Any,
+    ) -> Self:
+        """The processor for the model with this `config`, on the tokenizer at `name_or_path`.
+
+        It loads the config's spaCy model, and records that model's version and the coreference source in `config`.
+        `max_seq_length` defaults to 512, or to what the encoder takes if that is less.
+        """
+        limit = _position_limit(config.encoder_config)
+        if max_seq_length is not None and limit is not None and max_seq_length > limit:
+            raise ValueError(f"max_seq_length is {max_seq_length}, but the encoder takes {limit} tokens. Lower it.")
+        processor = cls(
+            AutoTokenizer.from_pretrained(name_or_path, **tokenizer_kwargs),
+            max_seq_length=max_seq_length or min(limit or DEFAULT_MAX_LENGTH, DEFAULT_MAX_LENGTH),
+            option_encoding=config.option_encoding,
+            graph=config.graph_settings(),
+            spacy_model=getattr(config, "spacy_model", None),
+            spacy_model_version=getattr(config, "spacy_model_version", None),
+            option_count=config.required_option_count,
+        )
+        if parser := processor._parser():
+            config.spacy_model_version = processor.spacy_model_version = parser.version
+            config.coref_source = parser.coref_source
+        return processor
+
+    def __call__(  # type: ignore[override]
+        self,
+        *,
+        context: str | Sequence[str],
+        question: str | Sequence[str] | None = None,
+        options: Sequence[str] | Sequence[Sequence[str]],
+        return_tensors: str | None = None,
+    ) -> BatchFeature:
+        """A padded batch for one question, or for lists of contexts, questions and option lists."""
+        rows: Any = [(context, question, options)]
+        if not isinstance(context, str):
+            asked = [question] * len(context) if question is None or isinstance(question, str) else question
+            if not 0 < len(context) == len(asked) == len(options):
+                raise ValueError(
+                    f"Got {len(context)} contexts, {len(asked)} questions and {len(options)} option lists."
+                )
+            rows = zip(context, asked, options, strict=True)
+        features = self._features([Question(context=c, question=q or "", options=o) for c, q, o in rows])
+        if any(any(feature["cut"]) for feature in features):
+            logger.warning_once(f"Text was cut to fit max_seq_length={self.max_seq_length}, the context first.")
+        return BatchFeature(
+            pad_features(features, pad_token_id=self.tokenizer.pad_token_id), tensor_type=return_tensors
+        )
+
+    def _parser(self) -> Parser | None:
+        if self.graph is None or self.spacy_model is None:
+            return None
+        parser = load_parser(self.spacy_model, entities=graph_builder(self.graph).needs_entities)
+        if self.spacy_model_version not in (None, parser.version):
+            logger.warning_once(
+                f"The model was trained with version {self.spacy_model_version} of its spaCy model, and "
+                f"{self.spacy_model} here is {parser.version}. The graphs, and so the scores, may differ."
+            )
+        return parser
+
+    def _check(self, questions: Sequence[Question]) -> None:
+        for question in questions:
+            if self.option_count not in (None, len(question.options)):
+                raise ValueError(
+                    f"Question {question.id!r} has {len(question.options)} options, but option_interaction='concat' "
+                    f"takes exactly num_options={self.option_count}. Train with option_interaction=mean for any count."
+                )
+
+    def _features(self, questions: Sequence[Question]) -> list[dict[str, Any]]:
+        """Per question: unpadded lists by option, and `cut`: the context, question and option tokens and the graph
+        nodes that its worst-hit option lost."""
+        self._check(questions)
+        template = Template.of(self.tokenizer)
+        opening = tokenise(self.tokenizer, (text for q in questions for text in (q.context, q.question, *q.options)))
+        following = tokenise(self.tokenizer, (text for q in questions for text in q.options), lead=" ")
+        features = []
+        for question, graphs in zip(questions, self._graphs(questions), strict=True):
+            context, asked = opening[question.context], opening[question.question]
+            options = [(following if question.question else opening)[option] for option in question.options]
+            longest, dialogue = max(map(len, options)), is_dialogue(question.context)
+            views = [
+                View.fit(
+                    template,
+                    (context, asked, option),
+                    length=self.max_seq_length,
+                    reserved=longest if self.option_encoding == "shared" else len(option),
+                    is_dialogue=dialogue,
+                )
+                for option in options
+            ]
+            aligned = _graph_features(graphs, views) if graphs else {}
+            cut = [
+                len(context) - min(len(view.context) for view in views),
+                len(asked) - min(len(view.question) for view in views),
+                longest - max(len(view.option) for view in views),
+                aligned.pop("cut_nodes", 0),
+            ]
+            tokens = {"input_ids": [v.input_ids for v in views], "segment_ids": [v.segment_ids for v in views]}
+            features.append({**tokens, **aligned, "cut": cut})
+        return features
+
+    def _graphs(self, questions: Sequence[Question]) -> list[list[Graph]]:
+        parser = self._parser()
+        if parser is None or self.graph is None:
+            return [[] for _ in questions]
+        parsed = parser.parse(text for q in questions for text in (q.context, q.question, *q.options))
+        build = graph_builder(self.graph).build
+        return [build(parsed[q.context], parsed[q.question], [parsed[text] for text in q.options]) for q in questions]
+
+
+def _graph_features(graphs: list[Graph], views: list[View]) -> dict[str, Any]:
+    spans = [[view.span(node) for node in graph.nodes] for graph, view in zip(graphs, views, strict=True)]
+    kept = [graph.keeping([start < end for start, end in row]) for graph, row in zip(graphs, spans, strict=True)]
+    return {
+        "node_spans": [[(start, end) for start, end in row if start < end] for row in spans],
+        "node_types": [[node.type for node in graph.nodes] for graph in kept],
+        "node_edges": [graph.node_edges for graph in kept],
+        "supernodes": [graph.supernodes for graph in kept],
+        "supernode_edges": [graph.supernode_edges for graph in kept],
+        "cut_nodes": max(len(whole.nodes) - len(cut.nodes) for whole, cut in zip(graphs, kept, strict=True)),
+    }
+
+
+def _position_limit(encoder: PreTrainedConfig) -> int | None:
+    positions = getattr(encoder, "max_position_embeddings", None)
+    if positions is None or not getattr(encoder, "position_biased_input", True):  # DeBERTa's are relative.
+        return None
+    return positions - (encoder.pad_token_id + 1 if SHARED_ENCODERS.get(encoder.model_type) else 0)

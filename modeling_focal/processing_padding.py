@@ -1,0 +1,47 @@
+"""From the features of several questions to one padded batch."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+# Each feature holds one list per option: the shape of that list's items, and the value that pads it.
+GRAPH_FEATURES: dict[str, tuple[tuple[int, ...], int]] = {
+    "node_spans": ((2,), 0),
+    "node_types": ((), 0),
+    "node_edges": ((3,), -1),
+    "supernodes": ((3,), -1),
+    "supernode_edges": ((3,), -1),
+}
+
+
+def pad_features(
+    features: Sequence[Mapping[str, Any]], *, pad_token_id: int, length: int | None = None
+) -> dict[str, np.ndarray]:
+    """Pad every dimension to the batch's largest, or the tokens to `length`."""
+    counts = np.array([len(feature["input_ids"]) for feature in features])
+    option_mask = np.arange(counts.max()) < counts[:, None]
+
+    def pad(rows: list[Any], item: tuple[int, ...], fill: int, size: int | None = None) -> np.ndarray:
+        padded = np.full((*option_mask.shape, max(size or 1, *map(len, rows)), *item), fill, dtype=np.int64)
+        for (question, option), row in zip(np.argwhere(option_mask), rows, strict=True):
+            if len(row):
+                padded[question, option, : len(row)] = row
+        return padded
+
+    def rows_of(name: str) -> list[Any]:
+        return [row for feature in features for row in feature[name]]
+
+    batch = {
+        "input_ids": pad(rows_of("input_ids"), (), pad_token_id, length),
+        "attention_mask": pad([[1] * len(row) for row in rows_of("input_ids")], (), 0, length),
+        "segment_ids": pad(rows_of("segment_ids"), (), 0, length),
+        "option_mask": option_mask.astype(np.int64),
+    }
+    batch |= {name: pad(rows_of(name), *layout) for name, layout in GRAPH_FEATURES.items() if name in features[0]}
+    labels = [feature.get("labels") for feature in features]
+    if None not in labels:
+        batch["labels"] = np.array(labels, dtype=np.int64)
+    elif any(label is not None for label in labels):
+        raise ValueError("Only some questions of this batch have a label. Label all of them, or drop the column.")
+    return batch

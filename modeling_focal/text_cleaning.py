@@ -1,0 +1,87 @@
+"""Repairs that let the parser read the benchmarks' text. Every character remembers where it came from.
+
+Only the parser sees the repaired text. The encoder reads the text as given.
+"""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+
+# MuTual writes "m : " and "f : " anywhere. Other dialogues have a short label at the start of a sentence.
+_SPEAKER = re.compile(
+    r"(?<!\S)(?P<short>[mfMF]) ?: "
+    r"|(?:^|(?<=\n)|(?<=[.?!\"] ))(?:<b>)?"
+    r"(?P<name>(?:(?:Mr|Mrs|Ms|Dr)\. )?[A-Z][\w'-]{0,30}(?: [\w'-]{1,30}){0,3}):(?:</b>)?\s"
+)
+_NOT_IN_A_LABEL = frozenset(
+    "a an the this that these those it he she they we i you there is are was were be has have had do does did "  # noqa: SIM905
+    "will can may must as if for in so said says say asked wrote follow follows consider know knows".split()
+)
+_CLITIC = r"(?:t|s|d|m|re|ve|ll)\b"
+_REPAIRS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"</?(?:b|i|u|em|strong|sub|sup)>", ""),
+        (r"<br ?/?>|</?p>|[^\S ]", " "),
+        (r"(?<= ) +|^ +", ""),
+        (r"[\u2018\u2019]", "'"),
+        (r"[\ud800-\udfff]", "?"),
+        (rf"(?<=\w') (?={_CLITIC})", ""),  # don' t
+        (rf"(?<=\w) (?=n't\b|'{_CLITIC})", ""),  # did n't
+        (r"(?<=``) | (?='')|(?<=[($]) | (?=[)%])", ""),
+        (r"``|''|[\u201c\u201d]", '"'),
+        (r"(?<=\w) (?=- \w)|(?<=\w -) (?=\w)", ""),
+        (r"(?<=[\w\")%.]) (?=[,;:?!](?:[ \"]|$))|(?<=[\w\")%]) (?=\.(?:[ \"]|$))", ""),
+        (r"(?<=\b[tT])t(?=herefore\b)", ""),
+        (r"(?<=[a-z0-9)\"][.?!])(?=[A-Z(])|(?<=[a-z][,;])(?=[A-Za-z])|(?<=\b[A-Z]\.)(?=[A-Z][a-z])", " "),
+        (r"(?<=[ ][A-Z])(?=\.(?:$| (?:The|If|All|No|Some|It|There|Which|Then|So)\b))", " "),  # "Team B." is no initial
+        (r"(?<!\S)i(?=[ ']|$)", "I"),
+    ]
+]
+_SENTENCE_OPENING = re.compile(r"(?:^|(?<=[.?!] ))[a-z]")
+
+
+@dataclass(frozen=True)
+class CleanText:
+    text: str
+    origins: list[int]  # For each character of `text`, its offset in the text as given.
+    turns: list[tuple[int, str]]  # Where in `text` each turn of a dialogue starts, and its speaker.
+
+
+def find_speakers(text: str) -> list[re.Match[str]]:
+    """The labels that open the turns of a dialogue."""
+    return [
+        match
+        for match in _SPEAKER.finditer(text)
+        if match["short"] or len(match["name"]) == 1 or _NOT_IN_A_LABEL.isdisjoint(match["name"].lower().split())
+    ]
+
+
+def is_dialogue(text: str) -> bool:
+    """Whether the text opens with a speaker's label and has a second turn."""
+    speakers = find_speakers(text)
+    return len(speakers) > 1 and not text[: speakers[0].start()].strip()
+
+
+def clean(text: str) -> CleanText:
+    speakers = find_speakers(text)
+    cleaned, origins = _replace(text, list(range(len(text))), [match.span() for match in speakers], "")
+    for pattern, replacement in _REPAIRS:
+        cleaned, origins = _replace(
+            cleaned, origins, [match.span() for match in pattern.finditer(cleaned)], replacement
+        )
+    if text.islower():
+        cleaned = _SENTENCE_OPENING.sub(lambda match: match[0].upper(), cleaned)
+    turns = [(bisect_left(origins, match.end()), (match["short"] or match["name"]).lower()) for match in speakers]
+    return CleanText(cleaned, origins, turns)
+
+
+def _replace(text: str, origins: list[int], spans: list[tuple[int, int]], replacement: str) -> tuple[str, list[int]]:
+    if not spans:
+        return text, origins
+    pieces, kept, position = [], [], 0
+    for start, end in spans:
+        pieces += [text[position:start], replacement]
+        kept += origins[position:start] + [origins[start]] * len(replacement)
+        position = end
+    return "".join(pieces) + text[position:], kept + origins[position:]

@@ -1,0 +1,59 @@
+"""Corrections to parses that the parser gets wrong in a regular way."""
+
+from .text_words import Word
+
+_FINITE = ("VBZ", "VBP", "VBD", "MD")
+
+
+def reattach_stranded_subjects(words: list[Word]) -> None:
+    """Give each clause of "A beats B, C beats D" its subject. The parser takes C for an apposition to B."""
+    for word in words:
+        verb = word.head if word.dep in ("aux", "auxpass") else word
+        if word.tag not in _FINITE or word.index == 0 or verb is None or verb.dep not in ("conj", "ccomp", "advcl"):
+            continue
+        noun = words[word.index - 1]
+        if noun.dep in ("appos", "conj") and noun.pos in ("NOUN", "PROPN") and not verb.having("nsubj", "nsubjpass"):
+            _attach(noun, verb, "nsubj")
+
+
+def reattach_relative_clauses(words: list[Word]) -> None:
+    """In "a friend of the twins who sings", agreement says that the clause belongs to the higher noun."""
+    for verb in words:
+        noun = verb.head
+        if verb.dep != "relcl" or noun is None or noun.dep != "pobj" or noun.head is None or noun.having("conj"):
+            continue
+        higher = noun.head.head
+        finite = next((word for word in (*verb.having("aux", "auxpass"), verb) if word.tag in _FINITE), None)
+        is_relative = any(word.tag in ("WDT", "WP") for word in verb.having("nsubj", "nsubjpass"))
+        if finite and is_relative and higher and higher.pos in ("NOUN", "PROPN"):
+            if _disagree(noun, finite) and not _disagree(higher, finite):
+                _attach(verb, higher, "relcl")
+
+
+def _disagree(noun: Word, verb: Word) -> bool:
+    if noun.tag in ("NNS", "NNPS"):
+        return verb.tag == "VBZ" or verb.lower == "was"
+    return verb.tag == "VBP" or verb.lower == "were"
+
+
+def widen_hyphenated(words: list[Word]) -> None:
+    """Let each piece of "full-time" span the whole, so that no phrase starts or ends inside a word."""
+    joints = [
+        (left, right)
+        for left, hyphen, right in zip(words, words[1:], words[2:], strict=False)
+        if hyphen.form == "-" and left.end == hyphen.start and hyphen.end == right.start
+    ]
+    for left, right in joints:
+        right.start = left.start
+    for left, right in reversed(joints):
+        left.end = right.end
+
+
+def _attach(word: Word, head: Word, dep: str) -> None:
+    above: Word | None = head
+    while above and above is not word:
+        above = above.head
+    if above is None and word.head:  # Otherwise the tree would get a cycle, or lose its root.
+        word.head.children.remove(word)
+        word.head, word.dep = head, dep
+        head.children = sorted([*head.children, word], key=lambda child: child.index)
