@@ -1,0 +1,23 @@
+"""From features to a batch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from modeling_focal import FocalProcessor
+from modeling_focal.processing_padding import pad_features
+
+
+@dataclass
+class DataCollatorForFocal:
+    """Pads rows of `featurize` to the batch's own sizes, or the tokens to `max_seq_length` on request."""
+
+    processor: FocalProcessor
+    pad_to_max_length: bool = False
+
+    def __call__(self, features: Sequence[Mapping[str, Any]]) -> dict[str, torch.Tensor]:
+        length = self.processor.max_seq_length if self.pad_to_max_length else None
+        batch = pad_features(features, pad_token_id=self.processor.tokenizer.pad_token_id, length=length)
+        return {name: torch.from_numpy(values) for name, values in batch.items()}

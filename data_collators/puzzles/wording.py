@@ -1,0 +1,81 @@
+"""The puzzles' words and phrasings. Training puzzles use the first part of each pool, held-out puzzles both."""
+
+from dataclasses import dataclass
+from random import Random
+
+
+@dataclass(frozen=True)
+class Pool:
+    common: tuple[str, ...]
+    held_out: tuple[str, ...] = ()
+
+    @classmethod
+    def of_words(cls, common: str, held_out: str = "") -> "Pool":
+        return cls(tuple(common.split()), tuple(held_out.split()))
+
+
+@dataclass(frozen=True)
+class Voice:
+    """The random choices of one split."""
+
+    random: Random
+    is_held_out: bool
+
+    def sample(self, pool: Pool, count: int) -> list[str]:
+        return self.random.sample(pool.common + pool.held_out if self.is_held_out else pool.common, count)
+
+    def pick(self, pool: Pool) -> str:
+        return self.sample(pool, 1)[0]
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+
+NAMES = Pool.of_words(
+    "Anna Ben Carla David Emma Frank Greta Henry Irene James Karen Leo Maria Nathan Olivia Peter Rosa Simon Tina Victor "
+    "Alice Bruno Clara Daniel Elena Felix Hannah Ivan Julia Kevin Laura Martin Nina Oscar Paula Robert Sarah Thomas",
+    "Amir Bianca Carlos Diana Edgar Fatima Gordon Helen Isaac Joanna Lucas Monica Omar Rachel Stefan Teresa",
+)
+PROPERTIES = Pool.of_words(
+    "happy busy hungry ready awake angry late sick calm nervous quiet cold wet thirsty sleepy absent",
+    "cheerful anxious lonely restless",
+)
+# Each takes "a" and a plural in -s.
+KINDS = Pool.of_words(
+    "baker dancer doctor farmer lawyer painter pilot poet sailor singer soldier swimmer teacher writer banker driver "
+    "hunter miner musician student builder gardener tourist scientist",
+    "plumber chemist dentist cyclist drummer librarian carpenter waiter",
+)
+# More, then less.
+SCALES = Pool(
+    ("taller shorter", "older younger", "faster slower", "richer poorer", "stronger weaker", "heavier lighter"),
+    ("louder quieter",),
+)
+
+COMPARISONS = Pool(
+    ("{a} is {more} than {b}", "{a} is much {more} than {b}", "{a} is slightly {more} than {b}"),
+    ("{a} is clearly {more} than {b}",),
+)
+RULES = Pool(
+    ("if {a}, then {b}", "if {a}, {b}", "whenever {a}, {b}", "{b} if {a}"),
+    ("provided that {a}, {b}",),
+)
+GIVENS = Pool(("{a}", "today {a}", "in fact, {a}"), ("as it happens, {a}",))
+CATEGORICALS = {
+    ("all", True): Pool(("all {a}s are {b}s", "every {a} is a {b}", "each {a} is a {b}"), ("any {a} is also a {b}",)),
+    ("all", False): Pool(("no {a}s are {b}s", "no {a} is a {b}"), ("none of the {a}s is a {b}",)),
+    ("some", True): Pool(("some {a}s are {b}s", "at least one {a} is a {b}"), ("a few {a}s are {b}s",)),
+    ("some", False): Pool(("some {a}s are not {b}s", "at least one {a} is not a {b}"), ("a few {a}s are not {b}s",)),
+}
+ASIDES = Pool(
+    ("{a} lives near the river", "{a} owns a bicycle", "{a} likes green tea", "{a} visited the museum"),
+    ("{a} collects stamps",),
+)
+QUESTIONS = Pool(
+    ("Which must be true?", "What follows?", "What can we conclude?"),
+    ("Which statement is certain?",),
+)
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."

@@ -1,0 +1,22 @@
+"""How a file is to be read. Every command that reads questions takes these fields as flags."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+def flag(default: Any, help: str) -> Any:  # noqa: A002
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingOptions:
+    context_column: str | None = flag(None, "The column that holds the passage.")
+    question_column: str | None = flag(None, "The column that holds the question.")
+    option_columns: list[str] | None = flag(None, "One column that holds the list of options, or one per option.")
+    label_column: str | None = flag(None, "The column that holds the right answer.")
+    label_base: Literal[0, 1] = flag(0, "The number of the first option, for labels that are numbers.")
+    label_format: Literal["auto", "index", "letter", "text"] = flag("auto", "What a label is, where it could be two.")
+    encoding: str = flag("utf-8", "The text encoding of the files.")
+    logiqa_option_order: Literal["letter", "position"] = flag(
+        "letter", "Order LogiQA's options by their letters, or by position as published loaders do."
+    )
