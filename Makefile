@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO := outputs/demo
+
+.PHONY: install test lint demo
+
+install: .venv/installed
+
+.venv/installed: setup.py constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	scripts/install_spacy_model.sh $(BIN)/python
+	touch $@
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+demo: install
+	@if [ -f $(DEMO)/eval_results.json ]; then \
+		echo "$(DEMO) holds a finished run. Delete it to train again."; cat $(DEMO)/eval_results.json; echo; \
+	else \
+		$(BIN)/focal-reasoner train recipes/demo.yaml --output_dir $(DEMO); \
+	fi
+	@cat examples/question.jsonl
+	$(BIN)/focal-reasoner predict $(DEMO) examples/question.jsonl

@@ -1,0 +1,65 @@
+"""The flags of `train` beyond `TrainingArguments`."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from data_collators.reading_options import flag
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelArguments:
+    model_name_or_path: str = flag("sentence-transformers/all-MiniLM-L6-v2", "An encoder, or one of our checkpoints.")
+    architecture: str | None = flag(None, "focal or plain. The default is a checkpoint's own, or else focal.")
+    option_encoding: Literal["separate", "shared"] | None = flag(
+        None, "The default is a checkpoint's own, or separate."
+    )
+    config_name: str | None = flag(None, "The encoder's config, if not the one beside its weights.")
+    config_overrides: str | None = flag(
+        None, "Config fields, as in `use_coref_edges=false,encoder_config.hidden_dropout_prob=0`."
+    )
+    tokenizer_name: str | None = flag(None, "The tokenizer, if not the one beside the weights.")
+    spacy_model: str | None = flag(
+        None, "A spaCy package or folder. The default is a checkpoint's own, or en_core_web_sm."
+    )
+    max_seq_length: int | None = flag(
+        None, "The most tokens in one option's view. The default is a checkpoint's own, or 512."
+    )
+    cache_dir: str | None = flag(None, "Where downloads and features are cached.")
+    model_revision: str = flag("main", "The model's branch, tag or commit on the Hub.")
+    token: str | None = field(default=None, repr=False, metadata={"help": "A Hub token, for a private model."})
+    trust_remote_code: bool = flag(False, "Run code that comes with the encoder or its tokenizer.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataArguments:
+    data_dir: str | None = flag(None, "A folder of splits, such as ReClor's, LogiQA's or MuTual's as published.")
+    train_file: str | None = flag(None, "The training questions, in place of those in --data_dir.")
+    validation_file: str | None = flag(None, "The questions for --do_eval, in place of those in --data_dir.")
+    test_file: str | None = flag(None, "The questions for --do_predict, in place of those in --data_dir.")
+    max_train_samples: int | None = flag(None, "Train on the first so many questions.")
+    max_eval_samples: int | None = flag(None, "Evaluate on the first so many questions.")
+    breakdown_columns: list[str] | None = flag(None, "Also report accuracy by each value of these columns.")
+    pad_to_max_length: bool = flag(False, "Pad every option's tokens to --max_seq_length, not to the batch's longest.")
+    overwrite_cache: bool = flag(False, "Compute the features again.")
+    preprocessing_num_workers: int | None = flag(None, "Processes for parsing and tokenising.")
+    puzzle_train_size: int = flag(4000, "With no data given: how many puzzles to generate for training.")
+    puzzle_eval_size: int = flag(600, "With no data given: how many held-out puzzles to generate.")
+    puzzle_depths: list[int] | None = flag(
+        None, "Premises in the proofs of the training puzzles. The default is 1 2 3."
+    )
+    puzzle_eval_depths: list[int] | None = flag(None, "The same for the held-out puzzles, if they differ.")
+    puzzle_seed: int = flag(0, "The generator's seed, which --seed leaves alone.")
+
+    @property
+    def files(self) -> dict[str, str]:
+        named = {"train": self.train_file, "validation": self.validation_file, "test": self.test_file}
+        return {split: path for split, path in named.items() if path is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunArguments:
+    head_learning_rate: float | None = flag(None, "The head's learning rate. The default is --learning_rate.")
+    total_batch_size: int | None = flag(
+        None, "Questions per optimiser step over all devices. It sets the accumulation."
+    )
+    overwrite_output_dir: bool = flag(False, "Replace the run that --output_dir holds.")

@@ -1,0 +1,36 @@
+"""`focal-reasoner COMMAND`. A command's module is imported only when it runs, so `--help` needs no torch."""
+
+import argparse
+import importlib
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+COMMANDS = {
+    "train": "train, evaluate and predict, from flags or a recipe",
+    "predict": "answer the questions in a file, one JSON line each",
+    "data": "summarise a data file or folder, or print it as JSON lines",
+    "facts": "print the facts and coreference of each line of a text file",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="focal-reasoner", description="Logical reading comprehension on fact graphs.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    command = parser.parse_args(argv[:1]).command
+
+    logging.basicConfig(format="%(levelname)s: %(message)s")
+    for package in ("focal_reasoner", "data_collators"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    try:
+        importlib.import_module(f".command_{command}", __package__).run(argv[1:])
+    except BrokenPipeError:  # The reader, such as `head`, has what it wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (OSError, ValueError, ImportError) as error:
+        if os.environ.get("FOCAL_REASONER_DEBUG"):
+            raise
+        raise SystemExit(f"focal-reasoner {command}: error: {error}") from error

@@ -1,0 +1,91 @@
+"""From the model flags to a model and its processor."""
+
+import logging
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from transformers import AutoConfig, PreTrainedConfig
+
+from modeling_focal import _ARCHITECTURES, FocalProcessor
+from modeling_focal.configuration_base import ReasonerConfig
+from modeling_focal.modeling_base import ReasonerForMultipleChoice
+
+from .arguments import ModelArguments
+from .overrides import apply_overrides
+
+logger = logging.getLogger(__name__)
+
+
+def load_model(args: ModelArguments, *, needs_head: bool = False) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
+    """One of our checkpoints as it is, or a new head on an encoder. `needs_head` refuses the latter."""
+    if args.architecture not in (None, *_ARCHITECTURES):
+        raise ValueError(f"--architecture {args.architecture} is unknown. Use one of: {', '.join(_ARCHITECTURES)}.")
+    name = args.model_name_or_path
+    hub: dict[str, Any] = {
+        "cache_dir": args.cache_dir,
+        "revision": args.model_revision,
+        "token": args.token,
+        "trust_remote_code": args.trust_remote_code,
+    }
+    stored = _stored_config(name, hub)
+    own = next((key for key, model in _ARCHITECTURES.items() if type(stored) is model.config_class), None)
+    architecture = args.architecture or own or "focal"
+    model_class = _ARCHITECTURES[architecture]
+    max_seq_length = args.max_seq_length
+    if own and max_seq_length is None:
+        max_seq_length = FocalProcessor.get_processor_dict(name, **hub)[0].get("max_seq_length")
+
+    if architecture == own:
+        config = _configure(stored, args, hub)
+        model = _load_whole(model_class, name, config, hub)
+    elif needs_head:
+        raise ValueError(f"{name} has no trained {architecture} head. Train it, or name a folder that `train` saved.")
+    else:
+        if own:
+            logger.warning(
+                "%s is a %s checkpoint. Taking only its encoder, for a new %s head.", name, own, architecture
+            )
+        config = _configure(
+            model_class.config_class(encoder_config=stored.encoder_config if own else stored), args, hub
+        )
+        inherited = {field.name for field in fields(PreTrainedConfig)}
+        settings = {field.name: getattr(config, field.name) for field in fields(config) if field.name not in inherited}
+        model = model_class.from_encoder_pretrained(name, **settings, **hub)
+    processor = FocalProcessor.from_encoder_pretrained(
+        args.tokenizer_name or name, config=model.config, max_seq_length=max_seq_length, **hub
+    )
+    return model, processor
+
+
+def _stored_config(name: str, hub: dict[str, Any]) -> Any:
+    if name.startswith((".", "/")) or Path(name).exists() or Path(name).parent.is_dir() and "/" in name:
+        if not Path(name, "config.json").is_file():
+            raise FileNotFoundError(f"{name} holds no config.json. Name a model's folder, or its id on the Hub.")
+    return AutoConfig.from_pretrained(name, **hub)
+
+
+def _configure(config: ReasonerConfig, args: ModelArguments, hub: dict[str, Any]) -> ReasonerConfig:
+    if args.config_name:
+        config.encoder_config = AutoConfig.from_pretrained(args.config_name, **hub)
+    if args.option_encoding:
+        config.option_encoding = args.option_encoding
+    if args.spacy_model and config.graph_settings() is not None:
+        config.spacy_model = args.spacy_model
+    apply_overrides(config, args.config_overrides or "")
+    config.check_values()
+    return config
+
+
+def _load_whole(
+    model_class: type[ReasonerForMultipleChoice], name: str, config: ReasonerConfig, hub: dict[str, Any]
+) -> ReasonerForMultipleChoice:
+    model, report = model_class.from_pretrained(
+        name, config=config, output_loading_info=True, ignore_mismatched_sizes=True, **hub
+    )
+    if unfit := sorted([*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]):
+        raise ValueError(
+            f"{name} has no weights that fit {unfit[0]} and {len(unfit) - 1} more. Either the checkpoint is incomplete, "
+            "or --config_overrides changes the head's shape, which needs a new head on an encoder."
+        )
+    return model

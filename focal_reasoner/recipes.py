@@ -1,0 +1,69 @@
+"""A recipe, followed by flags that override it, to the arguments of `train`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+from transformers import HfArgumentParser, TrainingArguments
+
+from data_collators.reading_files import read_text
+from data_collators.reading_options import ReadingOptions
+
+from .arguments import DataArguments, ModelArguments, RunArguments
+
+_GROUPS: Any = (ModelArguments, DataArguments, ReadingOptions, RunArguments, TrainingArguments)
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: ModelArguments
+    data: DataArguments
+    reading: ReadingOptions
+    run: RunArguments
+    training: TrainingArguments
+
+
+def parse_settings(argv: Sequence[str]) -> Settings:
+    argv = list(argv)
+    path = Path(argv.pop(0)) if argv and not argv[0].startswith("-") else None
+    recipe = _read_recipe(path) if path else {}
+    parser = HfArgumentParser(_GROUPS, prog="focal-reasoner train", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
+    overrides = recipe.pop("config_overrides", None)
+    # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
+    parser.set_defaults(**{name: value for name, value in recipe.items() if isinstance(value, dict) or value == []})
+    model, data, *others = parser.parse_args_into_dataclasses(_as_flags(recipe) + argv, look_for_args_file=False)
+    if recipe.get("data_dir", "") is None and data.data_dir is None and not data.files:
+        raise ValueError(f"{path} needs its data. Add --data_dir FOLDER. The README says where each set is published.")
+    if isinstance(overrides, dict):
+        overrides = ",".join(f"{name}={value}" for name, value in overrides.items())
+    # The flag's fields go on top of the recipe's, so that an ablation keeps the rest of the recipe.
+    model = replace(model, config_overrides=",".join(filter(None, [overrides, model.config_overrides])) or None)
+    return Settings(model, data, *others)
+
+
+def _read_recipe(path: Path) -> dict[str, Any]:
+    text = read_text(path, "utf-8")
+    try:
+        recipe = json.loads(text) if path.suffix.lower() == ".json" else yaml.safe_load(text)
+    except (yaml.YAMLError, json.JSONDecodeError) as error:
+        raise ValueError(f"{path} is not a valid recipe: {error}") from error
+    if not isinstance(recipe, dict):
+        raise ValueError(f"{path} is not a recipe. Write one `flag: value` per line, or give data with --train_file.")
+    if unknown := recipe.keys() - {field.name for group in _GROUPS for field in fields(group)}:
+        raise ValueError(f"{path} sets {', '.join(sorted(map(str, unknown)))}, which `train --help` does not list.")
+    return recipe
+
+
+def _as_flags(recipe: dict[str, Any]) -> list[str]:
+    flags = []
+    for name, value in recipe.items():
+        if value is False and name.endswith("_strategy"):
+            value = "no"  # YAML reads a bare `no` as false.
+        if isinstance(value, list):
+            flags += [f"--{name}", *map(str, value)] if value else []
+        elif value is not None and not isinstance(value, dict):
+            flags.append(f"--{name}={value}")
+    return flags

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="focal-reasoner",
+    version="0.1.0",
+    description="Logical reading comprehension with fact graphs on any Hugging Face encoder",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    packages=find_packages(include=["modeling_focal*", "data_collators*", "focal_reasoner*"]),
+    # The lower bounds are the versions that the tests run on.
+    install_requires=[
+        "accelerate>=1.16",
+        "datasets>=5.2",
+        "evaluate>=0.4.6",
+        "numpy>=2.4",
+        "pyyaml>=6.0.5",
+        "spacy>=3.8.21,<3.9",
+        "torch>=2.13",
+        "tqdm>=4.70",
+        "transformers>=5.27.1,<6",
+    ],
+    extras_require={"scatter": ["torch-scatter>=2.1.2"], "dev": ["mypy", "pytest", "ruff", "types-PyYAML"]},
+    entry_points={"console_scripts": ["focal-reasoner = focal_reasoner.cli:main"]},
+)
