@@ -1,0 +1,25 @@
+# Focal Reasoner on ReClor with DeBERTa-xlarge, as in the paper's experimental setup.
+# Where the paper cannot be followed, docs/training.md lists it for all of these recipes.
+# The paper gives no separate settings for DeBERTa, so these are those of RoBERTa.
+data_dir: null  # Yours to give: --data_dir FOLDER
+output_dir: outputs/reclor-deberta-xlarge
+model_name_or_path: microsoft/deberta-xlarge
+option_encoding: separate
+max_seq_length: 384
+config_overrides:
+  num_graph_layers: 2
+  option_interaction: concat
+  answer_weight: 1.0
+  regulariser_weight: 0.5
+  regulariser_reduction: sum
+  head_dropout: 0.1
+num_train_epochs: 10
+learning_rate: 8.0e-6
+warmup_steps: 0.1
+weight_decay: 0.01
+total_batch_size: 16
+per_device_train_batch_size: 1  # A ceiling: accumulation makes up the total on 1, 2, 4, 8 or 16 GPUs.
+logging_steps: 50
+eval_strategy: epoch
+save_strategy: epoch
+save_total_limit: 1
