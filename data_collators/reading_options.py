@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 
-def flag(default: Any, help: str) -> Any:  # noqa: A002
+def flag(default: Any, help: str) -> Any:
     return field(default=default, metadata={"help": help})
 
 

@@ -47,7 +47,7 @@ def run(argv: Sequence[str]) -> None:
     args = parser.parse_args(argv)
 
     lines = read_lines(args.file, args.encoding)
-    text_parser = load_parser(args.spacy_model)
+    text_parser = load_parser(args.spacy_model, entities=False)
     for start in tqdm(range(0, len(lines), LINES_PER_BATCH), desc="Parsing", unit="batch"):
         batch = lines[start : start + LINES_PER_BATCH]
         parsed = text_parser.parse(batch)

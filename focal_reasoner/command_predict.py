@@ -49,7 +49,7 @@ def answer_row(question: Question, scores: list[float]) -> dict[str, Any]:
     own = question.columns | ({} if question.label is None else {"gold": question.label})
     for name, value in own.items():
         while name in row:  # The user's own column of that name is kept too.
-            name = f"input_{name}"  # noqa: PLW2901
+            name = f"input_{name}"
         row[name] = value
     return row
 

@@ -50,7 +50,7 @@ def _run(settings: Settings) -> dict[str, Any]:
     trainer, features = _prepare(settings, splits)
     if settings.run.overwrite_output_dir and args.should_save:
         remove_old_run(folder, splits, is_resuming=is_resuming)
-    results = {}
+    results: dict[str, Any] = {}
     if "train" in splits:
         results |= _train(trainer, splits["train"])
     for split, prefix in (("validation", "eval"), ("test", "test")):

@@ -59,9 +59,9 @@ def load_model(args: ModelArguments, *, needs_head: bool = False) -> tuple[Reaso
 
 
 def _stored_config(name: str, hub: dict[str, Any]) -> Any:
-    if name.startswith((".", "/")) or Path(name).exists() or Path(name).parent.is_dir() and "/" in name:
-        if not Path(name, "config.json").is_file():
-            raise FileNotFoundError(f"{name} holds no config.json. Name a model's folder, or its id on the Hub.")
+    is_local = name.startswith((".", "/")) or Path(name.split("/")[0]).exists()
+    if is_local and not Path(name, "config.json").is_file():
+        raise FileNotFoundError(f"{name} holds no config.json. Name a model's folder, or its id on the Hub.")
     return AutoConfig.from_pretrained(name, **hub)
 
 
@@ -80,12 +80,13 @@ def _configure(config: ReasonerConfig, args: ModelArguments, hub: dict[str, Any]
 def _load_whole(
     model_class: type[ReasonerForMultipleChoice], name: str, config: ReasonerConfig, hub: dict[str, Any]
 ) -> ReasonerForMultipleChoice:
-    model, report = model_class.from_pretrained(
+    loaded: Any = model_class.from_pretrained(
         name, config=config, output_loading_info=True, ignore_mismatched_sizes=True, **hub
     )
+    model, report = loaded
     if unfit := sorted([*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]):
         raise ValueError(
-            f"{name} has no weights that fit {unfit[0]} and {len(unfit) - 1} more. Either the checkpoint is incomplete, "
-            "or --config_overrides changes the head's shape, which needs a new head on an encoder."
+            f"{name} has no weights that fit {unfit[0]} and {len(unfit) - 1} more. Either the checkpoint is "
+            "incomplete, or --config_overrides changes the head's shape, which needs a new head on an encoder."
         )
     return model

@@ -27,10 +27,10 @@ def load_splits(data: DataArguments, reading: ReadingOptions, training: Training
         splits = _puzzles(data, asked or ["train", "validation"])
     else:
         paths = _paths(data)
-        for split in (split for split in asked if split not in paths):
+        if missing := [split for split in asked if split not in paths]:
+            split, found = missing[0], ", ".join(map(str, paths.values()))
             raise FileNotFoundError(
-                f"--{_STAGE_FLAGS[split]} needs a {split} split, and there is only {', '.join(map(str, paths.values()))}. "
-                f"Add --{split}_file FILE."
+                f"--{_STAGE_FLAGS[split]} needs a {split} split, and there is only {found}. Add --{split}_file FILE."
             )
         splits = {split: read_set(paths[split], reading) for split in asked or paths}
     for split, limit in (("train", data.max_train_samples), ("validation", data.max_eval_samples)):
@@ -39,9 +39,9 @@ def load_splits(data: DataArguments, reading: ReadingOptions, training: Training
             _require_labels(splits[split], split)
     for column in data.breakdown_columns or []:
         if "validation" in splits and not any(column in q.columns for q in splits["validation"].questions):
-            found = list(splits["validation"].questions[0].columns)
+            others = list(splits["validation"].questions[0].columns)
             raise ValueError(
-                f"--breakdown_columns names {column!r}, but the validation set's other columns are {found}."
+                f"--breakdown_columns names {column!r}, but the validation set's other columns are {others}."
             )
     return splits
 
@@ -51,7 +51,7 @@ def _paths(data: DataArguments) -> dict[str, Path]:
     if data.data_dir is None:
         return paths
     paths = find_splits(Path(data.data_dir), skip=paths) | paths
-    if len(paths) == len(data.files) == 0:
+    if not paths:
         raise no_splits_error(Path(data.data_dir))
     return paths
 

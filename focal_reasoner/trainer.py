@@ -1,7 +1,7 @@
 """The Hugging Face Trainer, with a learning rate for the head and the parts of the loss in its logs."""
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -31,7 +31,7 @@ class ReasonerTrainer(Trainer):
         is_new = self.optimizer is None
         optimizer = super().create_optimizer(model)
         if is_new and self.head_learning_rate is not None:
-            named = (self.model if model is None else model).named_parameters()
+            named = cast(nn.Module, self.model if model is None else model).named_parameters()
             head = {id(parameter) for name, parameter in named if "encoder" not in name.split(".")}
             for group in list(optimizer.param_groups):
                 moved = [parameter for parameter in group["params"] if id(parameter) in head]

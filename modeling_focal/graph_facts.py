@@ -43,7 +43,7 @@ def extract_facts(parsed: ParsedText) -> list[Fact]:
     facts: dict[tuple[Word, Word, Word | None], Fact] = {}
     for word in parsed.words:
         for fact in _clause_facts(parsed.words, word) if _is_predicate(word) else _apposition_facts(parsed.words, word):
-            facts.setdefault((fact.subject.head, fact.predicate.head, fact.object and fact.object.head), fact)
+            facts.setdefault((fact.subject.head, fact.predicate.head, fact.object.head if fact.object else None), fact)
     return list(facts.values())
 
 

@@ -40,6 +40,8 @@ class ReasonerOutput(ModelOutput):
 class ReasonerForMultipleChoice(PreTrainedModel):
     """A pretrained encoder under a head that gives one logit per option. A subclass names its config and head."""
 
+    config: Any
+    config_class: Any
     head_class: type[nn.Module]
     base_model_prefix = "encoder"
     supports_gradient_checkpointing = True

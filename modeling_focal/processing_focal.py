@@ -91,7 +91,7 @@ class FocalProcessor(ProcessorMixin):
             config.coref_source = parser.coref_source
         return processor
 
-    def __call__(  # type: ignore[override]
+    def __call__(
         self,
         *,
         context: str | Sequence[str],

@@ -14,7 +14,7 @@ _SPEAKER = re.compile(
     r"(?P<name>(?:(?:Mr|Mrs|Ms|Dr)\. )?[A-Z][\w'-]{0,30}(?: [\w'-]{1,30}){0,3}):(?:</b>)?\s"
 )
 _NOT_IN_A_LABEL = frozenset(
-    "a an the this that these those it he she they we i you there is are was were be has have had do does did "  # noqa: SIM905
+    "a an the this that these those it he she they we i you there is are was were be has have had do does did "
     "will can may must as if for in so said says say asked wrote follow follows consider know knows".split()
 )
 _CLITIC = r"(?:t|s|d|m|re|ve|ll)\b"

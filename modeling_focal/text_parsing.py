@@ -15,7 +15,7 @@ _COREF_PROBE = "Mary lost her keys. She found them later."
 
 
 @cache
-def load_parser(spacy_model: str, *, entities: bool = False) -> "Parser":
+def load_parser(spacy_model: str, *, entities: bool) -> "Parser":
     """One parser per process. It is kept out of the processor, which is copied and pickled."""
     return Parser(spacy_model, entities=entities)
 

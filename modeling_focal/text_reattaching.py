@@ -25,9 +25,10 @@ def reattach_relative_clauses(words: list[Word]) -> None:
         higher = noun.head.head
         finite = next((word for word in (*verb.having("aux", "auxpass"), verb) if word.tag in _FINITE), None)
         is_relative = any(word.tag in ("WDT", "WP") for word in verb.having("nsubj", "nsubjpass"))
-        if finite and is_relative and higher and higher.pos in ("NOUN", "PROPN"):
-            if _disagree(noun, finite) and not _disagree(higher, finite):
-                _attach(verb, higher, "relcl")
+        if not (finite and is_relative and higher and higher.pos in ("NOUN", "PROPN")):
+            continue
+        if _disagree(noun, finite) and not _disagree(higher, finite):
+            _attach(verb, higher, "relcl")
 
 
 def _disagree(noun: Word, verb: Word) -> bool:

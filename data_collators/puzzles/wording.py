@@ -32,8 +32,9 @@ class Voice:
 
 
 NAMES = Pool.of_words(
-    "Anna Ben Carla David Emma Frank Greta Henry Irene James Karen Leo Maria Nathan Olivia Peter Rosa Simon Tina Victor "
-    "Alice Bruno Clara Daniel Elena Felix Hannah Ivan Julia Kevin Laura Martin Nina Oscar Paula Robert Sarah Thomas",
+    "Anna Ben Carla David Emma Frank Greta Henry Irene James Karen Leo Maria Nathan Olivia Peter Rosa Simon Tina "
+    "Victor Alice Bruno Clara Daniel Elena Felix Hannah Ivan Julia Kevin Laura Martin Nina Oscar Paula Robert Sarah "
+    "Thomas",
     "Amir Bianca Carlos Diana Edgar Fatima Gordon Helen Isaac Joanna Lucas Monica Omar Rachel Stefan Teresa",
 )
 PROPERTIES = Pool.of_words(

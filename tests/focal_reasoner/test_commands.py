@@ -1,0 +1,93 @@
+"""`predict`, `facts`, `data`, and the metrics."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from transformers import EvalPrediction
+
+from focal_reasoner.metrics import compute_metrics
+from tests.samples import CLERK, FERRY, QUESTIONS, as_row, read_jsonl, write_jsonl, write_mutual
+
+
+def test_metrics_on_known_ranks():
+    scores = np.array([[4, 3, 2, 1], [4, 3, 2, 1], [4, 3, 2, 1], [0, 0, 0, 0]], dtype=np.float32)
+    metrics = compute_metrics(EvalPrediction(scores, np.array([0, 1, 3, 2])))
+    assert metrics == pytest.approx({"accuracy": 1 / 4, "recall_at_2": 2 / 4, "mrr": (1 + 1 / 2 + 1 / 4 + 1 / 3) / 4})
+
+
+def test_predict_agrees_with_evaluation_in_order_and_keeps_the_users_columns(command, trained, bank):
+    rows = read_jsonl(command("predict", trained, bank, "--batch_size", 3))
+    evaluated = read_jsonl((trained / "eval_predictions.jsonl").read_text())
+    for number, (row, expected, question) in enumerate(zip(rows, evaluated, QUESTIONS, strict=True)):
+        assert row == {
+            "id": question.id,
+            "label": question.label,
+            "answer": question.options[question.label],
+            "scores": pytest.approx(expected["scores"], abs=1e-5),
+            "topic": f"topic {number % 2}",
+            "gold": question.label,
+        }
+
+
+def test_predict_loses_no_column_whose_name_it_uses_itself(command, trained, tmp_path):
+    path = write_jsonl(tmp_path / "new.jsonl", [as_row(CLERK, label=None, scores="mine", answer="mine too")])
+    (row,) = read_jsonl(command("predict", trained, path))
+    assert (row["answer"], row["input_answer"], row["input_scores"]) == ("No", "mine too", "mine")
+
+
+def test_predict_refuses_a_bare_encoder(command, bert, bank):
+    with pytest.raises(SystemExit, match="no trained focal head"):
+        command("predict", bert, bank)
+
+
+def test_facts_gives_a_line_per_line_with_offsets_into_it(command, tmp_path):
+    (tmp_path / "text.txt").write_text("Léa has a cat.She doesn' t like it.\r\n\r\nA\u2028B", encoding="utf-8-sig")
+    first, empty, _ = (json.loads(line) for line in command("facts", tmp_path / "text.txt").split("\n")[:-1])
+    assert first["facts"][1] == {
+        "subject": {"text": "She", "start": 14, "end": 17, "head": "She"},
+        "predicate": {"text": "doesn' t like", "start": 18, "end": 31, "head": "like"},
+        "object": {"text": "it", "start": 32, "end": 34, "head": "it"},
+        "negated": True,
+    }
+    assert first["coref"] == [[[0, 3], [14, 17]], [[8, 13], [32, 34]]]
+    assert empty == {"facts": [], "coref": []}
+
+
+def test_data_prints_the_questions_as_read(command, bank):
+    assert read_jsonl(command("data", bank, "--jsonl")) == [as_row(question) for question in QUESTIONS]
+
+
+def test_data_summarises_a_file(command, tmp_path):
+    rows = [as_row(FERRY), as_row(CLERK), as_row(CLERK, label=None)]
+    summary = json.loads(command("data", write_jsonl(tmp_path / "bank.jsonl", rows)))
+    assert (summary["questions"], summary["labelled"], summary["labels"]) == (3, 2, {"1": 2})
+    assert summary["option_counts"] == {"2": 2, "4": 1}
+    assert summary["baselines"] == {"chance": 0.375, "majority_label": 1, "longest_option": 0.5, "word_overlap": 0.25}
+
+
+def test_data_summarises_each_split_of_a_folder(command, tmp_path):
+    write_mutual(tmp_path / "dev", 3)
+    write_mutual(tmp_path / "test", 2)
+    summary = json.loads(command("data", tmp_path))
+    assert {split: (s["questions"], s["labelled"]) for split, s in summary.items()} == {
+        "validation": (3, 3),
+        "test": (2, 0),
+    }
+
+
+@pytest.mark.parametrize("name", ["train", "predict", "data", "facts"])
+def test_every_command_has_help(command, capsys, name):
+    with pytest.raises(SystemExit) as stop:
+        command(name, "--help")
+    assert stop.value.code == 0
+    assert f"usage: focal-reasoner {name}" in capsys.readouterr().out
+
+
+def test_the_top_level_help_does_not_import_torch():
+    script = "import sys; sys.modules['torch'] = None; from focal_reasoner.cli import main; main(['--help'])"
+    assert (
+        "predict" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    )

@@ -1,0 +1,75 @@
+"""The shared encoding, on every encoder family that is allowed to use it."""
+
+from dataclasses import replace
+
+import pytest
+import torch
+from torch.testing import assert_close
+
+from modeling_focal import PlainEncoderForMultipleChoice
+from modeling_focal.configuration_base import SHARED_ENCODERS
+from tests.samples import CLERK, HEIGHTS, batch_of, build, reordered
+
+
+def states_per_view(model, batch):
+    seen = []
+    hook = model.head.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].states))
+    model(**batch)
+    hook.remove()
+    return seen[0]
+
+
+@pytest.mark.parametrize("attention", ["eager", "sdpa"])
+@pytest.mark.parametrize("model_type", SHARED_ENCODERS)
+def test_shared_equals_a_row_that_is_laid_out_by_hand(encoders, model_type, attention):
+    model, processor = build(encoders(model_type), option_encoding="shared", attn_implementation=attention)
+    batch = batch_of(processor, HEIGHTS, CLERK)
+    states = states_per_view(model, batch)
+    for question in range(2):
+        tokens = {}  # By owner and position, with the shared part last: the order in the row must not matter.
+        for option, position in batch["attention_mask"][question].nonzero().tolist():
+            segment = batch["segment_ids"][question, option, position].item()
+            owner = 99 if segment in (1, 2) else option
+            tokens.setdefault((owner, position), []).append((option, segment))
+        row = sorted(tokens)
+        mask = [[0.0 if a == b or 99 in (a, b) else -1e9 for b, _ in row] for a, _ in row]
+        inputs = {
+            "input_ids": [batch["input_ids"][question, tokens[key][0][0], key[1]].item() for key in row],
+            "position_ids": [position + (2 if "roberta" in model_type else 0) for _, position in row],
+            "attention_mask": [mask],
+        }
+        if model_type in ("bert", "albert", "electra"):
+            inputs["token_type_ids"] = [int(tokens[key][0][1] >= 2) for key in row]
+        expected = model.encoder(**{name: torch.tensor([values]) for name, values in inputs.items()})[0][0]
+        for key, state in zip(row, expected, strict=True):
+            for option, _ in tokens[key]:
+                assert_close(states[question, option, key[1]], state, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("model_type", SHARED_ENCODERS)
+def test_without_rivals_shared_equals_separate(encoders, model_type):
+    results = []
+    for encoding in ("shared", "separate"):
+        model, processor = build(encoders(model_type), PlainEncoderForMultipleChoice, option_encoding=encoding)
+        batch = batch_of(processor, HEIGHTS) | {"option_mask": torch.tensor([[1, 0, 0, 0]])}
+        results.append(model(**batch).logits)
+    assert_close(*results)
+
+
+@pytest.mark.parametrize("attention", ["eager", "sdpa"])
+@pytest.mark.parametrize("model_type", SHARED_ENCODERS)
+def test_an_option_hears_of_its_rivals_only_through_the_passage(encoders, model_type, attention):
+    model, processor = build(encoders(model_type), option_encoding="shared", attn_implementation=attention)
+    changed = replace(HEIGHTS, options=[*HEIGHTS.options[:3], "The ferry is late."])
+    batch = batch_of(processor, HEIGHTS, changed, reordered(HEIGHTS, [3, 2, 1, 0]))
+    output = model(**batch, output_hidden_states=True)
+    first_token_by_layer = [layer[:, 0] for layer in output.hidden_states]
+    assert_close(first_token_by_layer[1][0], first_token_by_layer[1][1])
+    assert not torch.allclose(first_token_by_layer[2][0], first_token_by_layer[2][1], atol=1e-4)
+    assert_close(output.logits[2], output.logits[0].flip(0))
+
+
+@pytest.mark.parametrize("model_type", ["deberta", "deberta-v2", "modernbert"])
+def test_shared_is_refused_where_it_is_not_proven(encoders, model_type):
+    with pytest.raises(ValueError, match=f"not proven for {model_type}.*--option_encoding separate"):
+        build(encoders(model_type), option_encoding="shared")

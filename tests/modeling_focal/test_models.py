@@ -1,0 +1,141 @@
+"""What holds for every architecture, under both option encodings."""
+
+from dataclasses import replace
+
+import pytest
+import torch
+from torch.testing import assert_close
+from transformers import Trainer, TrainingArguments
+
+from data_collators import DataCollatorForFocal, featurize
+from modeling_focal import _ARCHITECTURES
+from tests.samples import CLERK, ENCODERS, FERRY, HEIGHTS, NO_FACTS, QUESTIONS, batch_of, build, reordered
+
+
+@pytest.fixture(params=_ARCHITECTURES.values(), ids=_ARCHITECTURES)
+def model_class(request):
+    return request.param
+
+
+@pytest.fixture(params=["separate", "shared"])
+def built(request, bert, model_class):
+    return build(bert, model_class, option_encoding=request.param)
+
+
+def test_logits_do_not_depend_on_batch_mates_even_with_other_option_counts(built):
+    model, processor = built
+    together = model(**batch_of(processor, *QUESTIONS)).logits
+    for row, question in zip(together, QUESTIONS, strict=True):
+        count = len(question.options)
+        assert_close(row[:count], model(**batch_of(processor, question)).logits[0])
+        assert row.softmax(0)[count:].sum() == 0
+
+
+def test_logits_do_not_depend_on_padding_or_on_what_it_holds(built):
+    model, processor = built
+    rows = list(featurize(QUESTIONS, processor))
+    padded = DataCollatorForFocal(processor, pad_to_max_length=True)(rows)
+    assert padded["input_ids"].shape[-1] == processor.max_seq_length
+    padded["input_ids"][padded["attention_mask"] == 0] = 7
+    assert_close(model(**padded).logits, model(**DataCollatorForFocal(processor)(rows)).logits)
+
+
+def test_logits_follow_the_options_when_they_are_reordered(built):
+    model, processor = built
+    order = [2, 0, 3, 1]
+    logits = model(**batch_of(processor, HEIGHTS, reordered(HEIGHTS, order))).logits
+    assert logits[0].std() > 1e-3
+    assert_close(logits[1], logits[0, order])
+
+
+def test_a_slice_of_a_batch_is_a_batch(built):
+    model, processor = built
+    batch = batch_of(processor, *QUESTIONS)
+    assert_close(model(**{name: values[1:3] for name, values in batch.items()}).logits, model(**batch).logits[1:3])
+
+
+def test_the_loss_is_the_mean_over_questions(built):
+    model, processor = built
+    alone = [model(**batch_of(processor, question)).loss for question in QUESTIONS]
+    assert_close(model(**batch_of(processor, *QUESTIONS)).loss, sum(alone) / len(alone))
+
+
+def test_no_facts_gives_a_finite_loss_and_leaves_no_parameter_out(built):
+    model, processor = built
+    output = model(**batch_of(processor, NO_FACTS))
+    output.loss.backward()
+    assert output.loss.isfinite()
+    assert not output.regulariser_loss
+    assert [name for name, p in model.named_parameters() if p.grad is None or not p.grad.isfinite().all()] == []
+
+
+def test_every_parameter_gets_a_gradient(built):
+    model, processor = built
+    model(**batch_of(processor, HEIGHTS, FERRY)).loss.backward()
+    assert [name for name, p in model.named_parameters() if p.grad is None] == []
+    assert [name for name, p in model.head.named_parameters() if p.grad.abs().max() < 1e-6] == []
+
+
+def test_inputs_embeds_equal_input_ids(built):
+    model, processor = built
+    batch = batch_of(processor, HEIGHTS, CLERK)
+    expected = model(**batch).logits
+    embeds = model.get_input_embeddings()(batch.pop("input_ids"))
+    assert_close(model(**batch, inputs_embeds=embeds).logits, expected)
+
+
+def test_accumulation_over_uneven_batches_equals_a_full_batch_in_the_stock_trainer(bert, model_class, tmp_path):
+    questions = [*QUESTIONS, replace(FERRY, label=3)]
+
+    def trained(batch_size, steps):
+        model, processor = build(bert, model_class)
+        args = TrainingArguments(
+            tmp_path,
+            use_cpu=True,
+            per_device_train_batch_size=batch_size,
+            gradient_accumulation_steps=steps,
+            max_steps=1,
+            optim="sgd",
+            learning_rate=0.1,
+            max_grad_norm=0,
+            save_strategy="no",
+        )
+        collator = DataCollatorForFocal(processor)
+        Trainer(model, args, train_dataset=featurize(questions, processor), data_collator=collator).train()
+        return model.state_dict()
+
+    full = trained(5, 1)
+    assert_close(trained(2, 3), full)
+    assert not torch.allclose(full["head.score.weight"], build(bert, model_class)[0].head.score.weight)
+
+
+@pytest.mark.parametrize("model_type", ENCODERS)
+def test_every_encoder_family_trains(encoders, model_class, model_type):
+    model, processor = build(encoders(model_type), model_class)
+    batch = batch_of(processor, *QUESTIONS)
+    optimizer = torch.optim.Adam(model.train().parameters(), lr=5e-3)
+    losses = []
+    for _ in range(12):
+        optimizer.zero_grad()
+        output = model(**batch)
+        output.loss.backward()
+        optimizer.step()
+        losses.append(output.answer_loss.item())
+    assert [name for name, p in model.named_parameters() if p.grad is None] == []
+    assert losses[-1] < 0.7 * losses[0]
+
+
+def test_a_bfloat16_encoder_gets_a_bfloat16_head(bert, model_class):
+    model, processor = build(bert, model_class, dtype=torch.bfloat16, option_encoding="shared")
+    output = model(**batch_of(processor, *QUESTIONS))
+    assert output.logits.dtype == torch.bfloat16
+    assert output.loss.isfinite()
+
+
+def test_autocast_stays_close_to_full_precision(built):
+    model, processor = built
+    batch = batch_of(processor, *QUESTIONS)
+    with torch.autocast("cpu", torch.bfloat16):
+        loss = model(**batch).loss
+    loss.backward()
+    assert_close(loss, model(**batch).loss, atol=0.05, rtol=0)
