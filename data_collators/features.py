@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from modeling_focal import FocalProcessor
+from modeling_focal.processing_focal import truncation_summary
 from modeling_focal.processing_padding import GRAPH_FEATURES
 from modeling_focal.processing_question import Question
 
@@ -64,7 +63,10 @@ def featurize(
         load_from_cache_file=not overwrite_cache,
         desc=f"Featurizing {name}",
     )
-    log_truncation(features["cut"][:], name, processor.max_seq_length)
+    if summary := truncation_summary(features["cut"][:], name, processor.max_seq_length):
+        logger.warning(summary)
+    else:
+        logger.info("All %d %s fit in %d tokens.", len(features), name, processor.max_seq_length)
     labels = [question.label for question in questions]
     return features if None in labels else features.add_column("labels", labels)
 
@@ -96,16 +98,3 @@ def _fingerprint(texts: dict[str, Any], processor: FocalProcessor) -> str:
     parser = processor._parser()
     state = [FEATURES_VERSION, texts, tokenizer, settings, parser and parser.identity()]
     return hashlib.sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()[:32]
-
-
-def log_truncation(cuts: Sequence[Sequence[int]], name: str, limit: int) -> None:
-    """One summary, from each question's `cut` feature."""
-    lost = np.array(cuts)
-    if not lost.any():
-        logger.info("All %d %s fit in %d tokens.", len(lost), name, limit)
-        return
-    logger.warning(
-        "%d of %d %s were cut to %d tokens: %d in the context, %d in the question and %d in an option. "
-        "That dropped %d tokens and %d graph nodes.",
-        *(lost.any(1).sum(), len(lost), name, limit, *(lost[:, :3] > 0).sum(0), lost[:, :3].sum(), lost[:, 3].sum()),
-    )

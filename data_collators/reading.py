@@ -25,7 +25,8 @@ SUFFIXES = (".json", ".jsonl", ".txt")
 class QuestionSet:
     questions: list[Question]
     source: str
-    benchmark: str | None = None  # `reclor` or `mutual`, whose leaderboards take files of their own
+    dataset: str = "custom"  # The published set that it is, for the model card.
+    layout: str | None = None  # `reclor`, `logiqa` or `mutual`, whoever's questions they are
 
 
 def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Question]:
@@ -42,7 +43,10 @@ def read_set(path: Path, reading: ReadingOptions) -> QuestionSet:
     if not rows:
         raise ValueError(f"{path} holds no questions. Give a file of questions, or one of MuTual's split folders.")
     questions = [to_question(row, reading, default_id=number) for number, row in enumerate(rows)]
-    return QuestionSet(questions, str(path), _benchmark(rows[0]))
+    layout = _layout(rows[0])
+    names = [path.stem] if layout == "logiqa" else [str(question.id) for question in questions]
+    is_published = all(re.fullmatch(r"Train|Eval|Test|(train|val|dev|test)_\d+", name) for name in names)
+    return QuestionSet(questions, str(path), layout if layout and is_published else "custom", layout)
 
 
 def _numbered_files(folder: Path) -> list[Path]:
@@ -62,7 +66,9 @@ def _rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
     return json_rows(text, str(path))
 
 
-def _benchmark(row: Row) -> str | None:
+def _layout(row: Row) -> str | None:
+    if row.is_logiqa:
+        return "logiqa"
     if {"id_string", "answers"} <= row.cells.keys():
         return "reclor"
     return "mutual" if {"article", "options", "id"} <= row.cells.keys() and "question" not in row.cells else None

@@ -33,7 +33,7 @@ _PREFIX = re.compile(r"\(([A-Za-z])\)\s*|([A-Za-z])[.):]\s*")
 
 def to_question(row: Row, reading: ReadingOptions, *, default_id: int) -> Question:
     try:
-        return _Columns(row.cells).question(reading, default_id=default_id, strip_prefixes=not row.has_clean_options)
+        return _Columns(row.cells).question(reading, default_id=default_id, strip_prefixes=not row.is_logiqa)
     except ValueError as error:
         raise ValueError(f"{row.place}: {error}.") from error
 

@@ -10,7 +10,7 @@ from typing import Any
 class Row:
     place: str  # Where it stands, for messages: "train.jsonl, line 3".
     cells: dict[str, Any]
-    has_clean_options: bool = False  # The reader has dealt with the options' prefixes.
+    is_logiqa: bool = False  # That format's reader has dealt with the options' prefixes.
 
 
 def read_text(path: Path, encoding: str) -> str:

@@ -22,7 +22,7 @@ def logiqa_rows(text: str, source: str, *, by_letter: bool) -> Iterator[Row]:
             )
         label, context, question, *options = block
         cells = {"context": context, "question": question, "options": _options(options, by_letter=by_letter)}
-        yield Row(place, cells | {"label": _LETTERS.index(label.lower())}, has_clean_options=True)
+        yield Row(place, cells | {"label": _LETTERS.index(label.lower())}, is_logiqa=True)
 
 
 def _options(lines: list[str], *, by_letter: bool) -> list[str]:

@@ -4,14 +4,16 @@ from transformers import AutoConfig, AutoModel, AutoModelForMultipleChoice, Auto
 
 from .configuration_focal import FocalReasonerConfig
 from .configuration_plain import PlainEncoderConfig
-from .modeling_focal import FocalReasonerForMultipleChoice
+from .modeling_focal_reasoner import FocalReasonerForMultipleChoice
 from .modeling_plain import PlainEncoderForMultipleChoice
+from .pipeline_multiple_choice import MultipleChoicePipeline
 from .processing_focal import FocalProcessor
 
 __all__ = [
     "FocalProcessor",
     "FocalReasonerConfig",
     "FocalReasonerForMultipleChoice",
+    "MultipleChoicePipeline",
     "PlainEncoderConfig",
     "PlainEncoderForMultipleChoice",
 ]

@@ -25,9 +25,13 @@ class ReasonerConfig(PreTrainedConfig):
         encoder_config: The config of any `AutoModel` encoder.
         option_encoding: `separate` (a row per option) or `shared` (a row per question).
         head_dropout: Dropout on the vector that is scored.
+        label_smoothing: In training, this share of the target is spread over the question's own options.
+        base_model: The Hub id of the pretrained encoder, for the model card. None if it came from a folder.
         format_version: The version of the checkpoint's layout.
     """
 
+    title: ClassVar[str]
+    _auto_class = "AutoConfig"  # So that saving writes the code too.
     sub_configs_defaults = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)}
     keys_to_ignore_at_inference = ["answer_loss", "regulariser_loss", "hidden_states", "attentions"]
     choices: ClassVar[dict[str, tuple[str, ...]]] = {"option_encoding": ("separate", "shared")}
@@ -35,6 +39,8 @@ class ReasonerConfig(PreTrainedConfig):
     encoder_config: Any = None
     option_encoding: str = "separate"
     head_dropout: float = 0.1
+    label_smoothing: float = 0.0
+    base_model: str | None = None
     format_version: int = FORMAT_VERSION
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -54,6 +60,8 @@ class ReasonerConfig(PreTrainedConfig):
         for name, allowed in self.choices.items():
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} is {getattr(self, name)!r}. Use one of: {', '.join(allowed)}.")
+        if not 0 <= self.label_smoothing < 1:
+            raise ValueError(f"label_smoothing is {self.label_smoothing}. Use a value from 0 up to 1.")
         encoder = self.encoder_config
         if self.option_encoding == "shared" and encoder is not None and encoder.model_type not in SHARED_ENCODERS:
             raise ValueError(

@@ -28,6 +28,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
     """
 
     model_type = "focal_reasoner"
+    title = "Focal Reasoner"
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
         **ReasonerConfig.choices,
         "scatter_backend": ("auto", "torch_scatter", "native"),

@@ -7,3 +7,4 @@ class PlainEncoderConfig(ReasonerConfig):
     """The plain model has no settings beyond those of `ReasonerConfig`."""
 
     model_type = "plain_encoder"
+    title = "Plain encoder for multiple choice"

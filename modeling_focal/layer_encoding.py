@@ -58,7 +58,7 @@ class SharedRows:
         # Additive, because eager attention silently adds a boolean mask to the scores.
         mask = torch.zeros_like(visible, dtype=dtype).masked_fill(~(visible & real[:, None]), torch.finfo(dtype).min)
         first_position = config.pad_token_id + 1 if SHARED_ENCODERS[config.model_type] else 0
-        inputs = {"attention_mask": mask[:, None], "position_ids": origin % length + first_position}
+        inputs = {"attention_mask": mask[:, None], "position_ids": origin - owner * length + first_position}
         return cls(origin, torch.where(shared, place[:, :1], place), inputs)
 
     def to_rows(self, values: Tensor) -> Tensor:

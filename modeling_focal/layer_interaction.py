@@ -1,5 +1,7 @@
 """Equation 2: each option is compared with its rivals."""
 
+from itertools import permutations
+
 import torch
 from torch import Tensor, nn
 from transformers import initialization
@@ -28,16 +30,17 @@ class OptionInteraction(nn.Module):
 
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
         """`tokens` is [batch, options, length, d] and `mask` [batch, options, length], all False for no option."""
-        batch, options, length, width = tokens.shape
+        _, options, _, width = tokens.shape
         queries = (tokens * self.v_product + self.v_rival) * width**-0.5
         weights = masked_softmax(torch.einsum("bitd,bjsd->bitjs", queries, tokens), mask[:, None, None])
-        others = ~torch.eye(options, dtype=torch.bool, device=tokens.device)
         if self.num_options:
-            attended = torch.einsum("bitjs,bjsd->bijtd", weights, tokens)[:, others]
-            attended = attended.view(batch, options, options - 1, length, width).transpose(2, 3)
+            own_index, rival_index = map(list, zip(*permutations(range(self.num_options), 2), strict=True))
+            attended = torch.einsum("bitjs,bjsd->bijtd", weights, tokens)[:, own_index, rival_index]
+            attended = attended.unflatten(1, (options, options - 1)).transpose(2, 3)
         else:
             # Both terms are linear in O~, so the mean over rivals can be taken on the attention weights.
-            rivals = others & mask.any(-1)[:, None]
+            numbers = torch.arange(options, device=tokens.device)
+            rivals = (numbers[:, None] != numbers) & mask.any(-1)[:, None]
             shares = (rivals / rivals.sum(-1, keepdim=True).clamp(min=1)).to(weights.dtype)
             attended = torch.einsum("bitjs,bjsd->bitd", weights * shares[:, :, None, :, None], tokens)[:, :, :, None]
         own = tokens[:, :, :, None]

@@ -1,5 +1,7 @@
 """Masked selections and means over token states."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -30,7 +32,13 @@ def take_rows(states: Tensor, index: Tensor) -> Tensor:
 
 def selected_first(mask: Tensor) -> tuple[Tensor, Tensor]:
     """The positions that a boolean [..., length] selects, in order, as [..., most selected], and which are real."""
-    order = torch.argsort(~mask, dim=-1, stable=True)[..., : int(mask.sum(-1).max())]
+    length = mask.shape[-1]
+    # A view has two tokens or more. Saying so lets `torch.export` trace through a size that depends on the data.
+    count: Any = mask.sum(-1).max().clamp(min=2).item()
+    torch._check(count >= 2)
+    torch._check(count <= length)
+    positions = torch.arange(length, device=mask.device)
+    order = torch.argsort(torch.where(mask, positions, positions + length)).narrow(-1, 0, count)
     return order, mask.gather(-1, order)
 
 

@@ -25,9 +25,11 @@ class Neighbourhoods:
         total = edges.shape[0] * num_nodes
         graph, position = (edges[..., 2] >= 0).nonzero(as_tuple=True)
         source, target, relation = edges[graph, position].unbind(-1)
-        sets, group = torch.unique(relation * total + graph * num_nodes + target, return_inverse=True)
-        counts = torch.bincount(sets // total, minlength=num_relations).tolist()
-        return cls(graph * num_nodes + source, relation, group, sets % total, counts)
+        slot = relation * total + graph * num_nodes + target
+        exists = slot.new_zeros(num_relations * total).scatter(0, slot, torch.ones_like(slot))
+        targets = [row.nonzero()[:, 0] for row in exists.view(num_relations, total).unbind()]
+        group = exists.cumsum(0)[slot] - 1
+        return cls(graph * num_nodes + source, relation, group, torch.cat(targets), [row.shape[0] for row in targets])
 
 
 class GatedRelationalConv(nn.Module):

@@ -3,18 +3,29 @@
 import inspect
 import os
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Self
 
 import torch
+from huggingface_hub import ModelCard
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 from transformers.utils import ModelOutput, can_return_tuple
 
 from .configuration_base import ReasonerConfig
 from .layer_encoding import SeparateRows, SharedRows
+from .modeling_adapter import is_adapter, load_adapter
+from .modeling_card import model_card
 from .modeling_inputs import QUESTION, GraphBatch, OptionViews
+from .pipeline_multiple_choice import MultipleChoicePipeline
 
 HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "revision", "token", "trust_remote_code")
+_BLANK_CARD = "This model card has been automatically generated."
+
+
+def _code_reference(cls: type) -> str:
+    """How a checkpoint's config names a class in the files beside it."""
+    return f"{cls.__module__.rpartition('.')[2]}.{cls.__name__}"
 
 
 @dataclass
@@ -47,6 +58,7 @@ class ReasonerForMultipleChoice(PreTrainedModel):
     supports_gradient_checkpointing = True
     accepts_loss_kwargs = True
     _supports_sdpa = True
+    _auto_class = "AutoModel"  # So that saving writes the code too, with all that it imports.
 
     def __init__(self, config: ReasonerConfig, encoder: PreTrainedModel | None = None) -> None:
         super().__init__(config)
@@ -60,7 +72,21 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         if "add_pooling_layer" in inspect.signature(type(self.encoder).__init__).parameters:
             self.encoder.pooler = None  # No head reads it, and a weight without a gradient stops DDP.
         self.head = self.head_class(config).to(self.encoder.dtype)
+        config.auto_map = dict.fromkeys(["AutoModel", "AutoModelForMultipleChoice"], _code_reference(type(self)))
+        pipeline = {"impl": _code_reference(MultipleChoicePipeline), "pt": ["AutoModelForMultipleChoice"]}
+        config.custom_pipelines = {"multiple-choice": pipeline}
         self.post_init()
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        """As for any model. A LoRA run's `adapter/` folder loads too, merged into the encoder that it names."""
+        if not is_adapter(pretrained_model_name_or_path):
+            return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
+        loading = {name: kwargs[name] for name in (*HUB_ARGUMENTS, "attn_implementation", "dtype") if name in kwargs}
+        config = kwargs.get("config") or cls.config_class.from_pretrained(pretrained_model_name_or_path, **kwargs)
+        model = load_adapter(cls, pretrained_model_name_or_path, config, **loading)
+        report: dict[str, set[str]] = {"missing_keys": set(), "unexpected_keys": set(), "mismatched_keys": set()}
+        return (model, report) if kwargs.get("output_loading_info") else model
 
     @classmethod
     def from_encoder_pretrained(
@@ -86,7 +112,16 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         )
         encoder = source.encoder if is_ours else source
         config.encoder_config = encoder.config
+        if is_ours or not Path(name_or_path).exists():
+            config.base_model = stored.base_model if is_ours else os.fspath(name_or_path)
         return cls(config, encoder).train()
+
+    def _upload_modified_files(self, working_dir: Any, repo_id: str, *args: Any, **kwargs: Any) -> Any:
+        """The last step of `push_to_hub`. It puts our card in place of transformers' blank one, and keeps any other."""
+        path = Path(working_dir, "README.md")
+        if path.exists() and _BLANK_CARD in (card := ModelCard.load(path)).text:
+            model_card(self.config, location=repo_id, tags=card.data.get("tags")).save(path)
+        return super()._upload_modified_files(working_dir, repo_id, *args, **kwargs)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -156,14 +191,14 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         head = self.head(OptionViews(rows.to_views(encoded.last_hidden_state), token_mask, segment_ids, present), graph)
         logits = head.logits.masked_fill(~present, torch.finfo(head.logits.dtype).min)
 
-        losses = {} if labels is None else self._losses(logits, head.regulariser, labels, num_items_in_batch)
+        losses = {} if labels is None else self._losses(logits, present, head.regulariser, labels, num_items_in_batch)
         return ReasonerOutput(
             logits=logits, hidden_states=encoded.hidden_states, attentions=encoded.attentions, **losses
         )
 
     def _check_option_count(self, option_mask: Tensor) -> None:
         required = self.config.required_option_count
-        if required and not (option_mask.shape[1] == required and option_mask.all()):
+        if required and not (option_mask.shape[1] == required and (torch.compiler.is_exporting() or option_mask.all())):
             raise ValueError(
                 f"This model takes exactly {required} options (option_interaction='concat'), and the batch has "
                 f"{sorted(set(option_mask.sum(1).tolist()))}. A model with option_interaction='mean' takes any count."
@@ -186,10 +221,13 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         return SharedRows.lay_out(token_mask, segment_ids, config=self.encoder.config, dtype=self.encoder.dtype)
 
     def _losses(
-        self, logits: Tensor, regulariser: Tensor | None, labels: Tensor, count: Tensor | int | None
+        self, logits: Tensor, present: Tensor, regulariser: Tensor | None, labels: Tensor, count: Tensor | int | None
     ) -> dict[str, Any]:
         count = labels.shape[0] if count is None else count
         answer = nn.functional.cross_entropy(logits.float(), labels, reduction="sum") / count
+        if self.training and self.config.label_smoothing:
+            uniform = -logits.float().log_softmax(-1).masked_fill(~present, 0).sum(-1) / present.sum(-1)
+            answer = torch.lerp(answer, uniform.sum() / count, self.config.label_smoothing)
         if regulariser is None:
             return {"loss": answer, "answer_loss": answer}
         penalty = regulariser.sum() / count

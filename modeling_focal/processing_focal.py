@@ -37,6 +37,7 @@ class FocalProcessor(ProcessorMixin):
     """
 
     tokenizer: PreTrainedTokenizerBase
+    _auto_class = "AutoProcessor"  # So that saving writes the code too.
 
     def __init__(
         self,
@@ -174,6 +175,18 @@ class FocalProcessor(ProcessorMixin):
         parsed = parser.parse(text for q in questions for text in (q.context, q.question, *q.options))
         build = graph_builder(self.graph).build
         return [build(parsed[q.context], parsed[q.question], [parsed[text] for text in q.options]) for q in questions]
+
+
+def truncation_summary(cuts: Sequence[Sequence[int]], name: str, limit: int) -> str | None:
+    """What the questions lost, from each one's `cut` feature, or None if they lost nothing."""
+    if not (hit := [cut for cut in cuts if any(cut)]):
+        return None
+    contexts, questions, options = (sum(cut[part] > 0 for cut in hit) for part in range(3))
+    return (
+        f"{len(hit)} of {len(cuts)} {name} were cut to {limit} tokens: {contexts} in the context, {questions} in the "
+        f"question and {options} in an option. That dropped {sum(sum(cut[:3]) for cut in hit)} tokens and "
+        f"{sum(cut[3] for cut in hit)} graph nodes."
+    )
 
 
 def _graph_features(graphs: list[Graph], views: list[View]) -> dict[str, Any]:

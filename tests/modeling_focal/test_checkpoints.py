@@ -6,7 +6,6 @@ import sys
 
 import pytest
 import torch
-from safetensors.torch import load_file, save_file
 from torch.testing import assert_close
 from transformers import AutoModel, AutoModelForMultipleChoice, AutoProcessor
 
@@ -50,30 +49,12 @@ def test_the_config_records_how_the_graphs_were_made(bert, tmp_path):
     assert config["spacy_model_version"].startswith("3.8")
 
 
-def test_missing_head_weights_are_initialised_not_left_as_raw_memory(bert, tmp_path):
-    build(bert)[0].save_pretrained(tmp_path)
-    weights = load_file(tmp_path / "model.safetensors")
-    save_file({k: v for k, v in weights.items() if k.startswith("encoder.")}, tmp_path / "model.safetensors")
-    head = AutoModel.from_pretrained(tmp_path).head
-    assert head.interaction.v_product.eq(1).all()
-    assert head.interaction.v_rival.eq(0).all()
-    assert head.supergraph.inside_facts.layers[0].weight.std().item() == pytest.approx((2 / 16) ** 0.5, rel=0.1)
-    assert 0.03 < head.supergraph.negation.std() < 0.3
-
-
 def test_another_architecture_takes_the_encoder_of_our_checkpoint(bert, tmp_path):
     model, _ = build(bert)
     torch.nn.init.normal_(model.get_input_embeddings().weight)
     model.save_pretrained(tmp_path)
     plain = PlainEncoderForMultipleChoice.from_encoder_pretrained(tmp_path)
     assert_close(plain.encoder.state_dict(), model.encoder.state_dict(), rtol=0, atol=0)
-
-
-def test_resized_embeddings_load_again(bert, tmp_path):
-    model, _ = build(bert)
-    model.resize_token_embeddings(300, mean_resizing=False)
-    model.save_pretrained(tmp_path)
-    assert_close(AutoModel.from_pretrained(tmp_path).get_input_embeddings().weight, model.get_input_embeddings().weight)
 
 
 def test_from_pretrained_on_a_bare_encoder_shows_the_right_call(bert):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import torch
 from torch.testing import assert_close
-from transformers import Trainer, TrainingArguments
+from transformers import AutoModel, AutoModelForMultipleChoice, Trainer, TrainingArguments
 
 from data_collators import DataCollatorForFocal, featurize
 from modeling_focal import _ARCHITECTURES
@@ -125,6 +125,88 @@ def test_every_encoder_family_trains(encoders, model_class, model_type):
     assert losses[-1] < 0.7 * losses[0]
 
 
+def test_saving_and_loading_keeps_the_logits_and_the_class(built, tmp_path):
+    model, processor = built
+    model.save_pretrained(tmp_path)
+    for auto_class in (AutoModel, AutoModelForMultipleChoice):
+        loaded = auto_class.from_pretrained(tmp_path)
+        assert type(loaded) is type(model)
+        assert_close(loaded(**batch_of(processor, *QUESTIONS)).logits, model(**batch_of(processor, *QUESTIONS)).logits)
+
+
+def test_missing_weights_are_initialised_as_in_a_new_model(bert, model_class, tmp_path, monkeypatch):
+    new = model_class.from_encoder_pretrained(bert)
+    new.save_pretrained(tmp_path, state_dict={k: v for k, v in new.state_dict().items() if k.startswith("encoder.")})
+    empty_like = torch.empty_like
+    monkeypatch.setattr(torch, "empty_like", lambda *args, **kwargs: empty_like(*args, **kwargs).fill_(99))
+    loaded, report = model_class.from_pretrained(tmp_path, output_loading_info=True)
+    assert set(report["missing_keys"]) == {f"head.{name}" for name in new.head.state_dict()}
+    for name, weight in loaded.head.named_parameters():
+        assert 0.3 < (weight.norm() + 1e-9) / (new.head.get_parameter(name).norm() + 1e-9) < 3, name
+
+
+def test_a_model_builds_on_the_meta_device(built):
+    with torch.device("meta"):
+        model = type(built[0])(built[0].config)
+    assert {parameter.device.type for parameter in model.parameters()} == {"meta"}
+    assert model.num_parameters() == built[0].num_parameters()
+
+
+def test_evaluation_is_deterministic_and_training_has_dropout(built):
+    model, processor = built
+    model.head.dropout.p = 0.5
+    batch = batch_of(processor, *QUESTIONS)
+    assert torch.equal(model(**batch).logits, model(**batch).logits)
+    assert not torch.equal(model.train()(**batch).logits, model(**batch).logits)
+
+
+def test_eager_equals_sdpa_and_gives_hidden_states_and_attentions_by_encoder_row(built, tmp_path):
+    model, processor = built
+    model.save_pretrained(tmp_path)
+    eager, batch = (
+        type(model).from_pretrained(tmp_path, attn_implementation="eager"),
+        batch_of(processor, HEIGHTS, CLERK),
+    )
+    output = eager(**batch, output_hidden_states=True, output_attentions=True)
+    assert_close(output.logits, model(**batch).logits)
+    rows, length, width = output.hidden_states[0].shape
+    assert (rows, width, len(output.hidden_states)) == (2 if model.config.option_encoding == "shared" else 8, 16, 3)
+    assert [layer.shape for layer in output.attentions] == [(rows, 2, length, length)] * 2
+    assert_close(eager(**batch, return_dict=False)[:2], (output.loss, output.logits))
+
+
+def test_resized_embeddings_keep_the_logits_and_load_again(built, tmp_path):
+    model, processor = built
+    batch = batch_of(processor, HEIGHTS)
+    before = model(**batch).logits
+    model.resize_token_embeddings(300, mean_resizing=False)
+    model.save_pretrained(tmp_path)
+    loaded = AutoModel.from_pretrained(tmp_path)
+    assert loaded.get_input_embeddings().num_embeddings == 300
+    assert_close(loaded(**batch).logits, before)
+
+
+def test_activation_checkpointing_recomputes_layers_and_keeps_the_gradients(built):
+    model, processor = built
+    batch, calls = batch_of(processor, *QUESTIONS), []
+    model.encoder.encoder.layer[0].attention.register_forward_pre_hook(lambda *_: calls.append(1))
+    expected = torch.autograd.grad(model.train()(**batch).loss, list(model.parameters()))
+    model.activation_checkpointing_enable()
+    assert_close(torch.autograd.grad(model(**batch).loss, list(model.parameters())), expected)
+    assert len(calls) == 1 + 2
+
+
+def test_label_smoothing_spreads_over_a_questions_own_options_and_keeps_the_regulariser(built):
+    model, processor = built
+    model.config.label_smoothing = 0.2
+    output = model.train()(**batch_of(processor, *QUESTIONS))
+    losses = [
+        torch.nn.functional.cross_entropy(row[: len(q.options)], torch.tensor(q.label), label_smoothing=0.2)
+        for row, q in zip(output.logits, QUESTIONS, strict=True)
+    ]
+    assert_close(output.loss, sum(losses) / len(losses) + 0.5 * output.get("regulariser_loss", 0))
+
+
 def test_a_bfloat16_encoder_gets_a_bfloat16_head(bert, model_class):
     model, processor = build(bert, model_class, dtype=torch.bfloat16, option_encoding="shared")
     output = model(**batch_of(processor, *QUESTIONS))
@@ -132,10 +214,12 @@ def test_a_bfloat16_encoder_gets_a_bfloat16_head(bert, model_class):
     assert output.loss.isfinite()
 
 
-def test_autocast_stays_close_to_full_precision(built):
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_autocast_stays_close_to_full_precision(built, dtype):
     model, processor = built
     batch = batch_of(processor, *QUESTIONS)
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", dtype):
         loss = model(**batch).loss
     loss.backward()
+    assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
     assert_close(loss, model(**batch).loss, atol=0.05, rtol=0)

@@ -1,0 +1,92 @@
+"""`pipeline("multiple-choice")`."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import islice
+from typing import Any
+
+import torch
+from transformers import Pipeline
+from transformers.utils import logging
+
+from .processing_focal import FocalProcessor, truncation_summary
+from .processing_padding import pad_features
+from .processing_question import Question
+
+logger = logging.get_logger(f"transformers.{__name__}")
+
+DEFAULT_BATCH_SIZE = 8
+WINDOW = 500  # Questions that are parsed together, and sorted by length to share batches.
+
+
+class MultipleChoicePipeline(Pipeline):
+    """Answers `{"context", "question", "options"}` with `{"label", "answer", "scores"}`. Scores are probabilities.
+
+    One question gives one answer, a list or a dataset gives a list, and a generator gives an iterator, all in order.
+    Each step below takes a window of questions, because the stock batching cannot pad graphs.
+    """
+
+    processor: FocalProcessor
+    _load_processor = True
+    _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+
+    def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if unknown := parameters.keys() - {"local_files_only"}:  # `pipeline()` passes that one on.
+            raise TypeError(f"The multiple-choice pipeline takes no argument {', '.join(sorted(unknown))}.")
+        return {}, {}, {}
+
+    def __call__(self, inputs: Any, *, batch_size: int | None = None) -> Any:
+        batch_size = batch_size or self._batch_size or DEFAULT_BATCH_SIZE
+        if isinstance(inputs, Mapping | Question | str):
+            return list(self._answers([inputs], batch_size))[0]
+        answers = self._answers(inputs, batch_size)
+        return list(answers) if isinstance(inputs, Sized) else answers
+
+    def _answers(self, inputs: Iterable[Any], batch_size: int) -> Iterator[dict[str, Any]]:
+        questions, cuts = (_question(row, number) for number, row in enumerate(inputs)), []
+        while window := list(islice(questions, WINDOW)):
+            prepared = self.preprocess(window, batch_size=batch_size)
+            cuts += prepared.pop("cuts")
+            yield from self.postprocess(self.forward(prepared), questions=window)
+        if summary := truncation_summary(cuts, "questions", self.processor.max_seq_length):
+            logger.warning(summary)
+
+    def preprocess(self, input_: Sequence[Question], **parameters: Any) -> dict[str, Any]:
+        features, size = self.processor._features(input_), parameters["batch_size"]
+        order = sorted(range(len(features)), key=lambda index: max(map(len, features[index]["input_ids"])))
+        padding = self.processor.tokenizer.pad_token_id
+        padded = (
+            pad_features([features[i] for i in order[start : start + size]], pad_token_id=padding)
+            for start in range(0, len(order), size)
+        )
+        batches = [{name: torch.from_numpy(values) for name, values in batch.items()} for batch in padded]
+        return {"batches": batches, "order": order, "cuts": [feature["cut"] for feature in features]}
+
+    def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:
+        logits = [row for batch in input_tensors["batches"] for row in self.model(**batch).logits]
+        return dict(zip(input_tensors["order"], logits, strict=True))
+
+    def postprocess(self, model_outputs: Any, **parameters: Any) -> list[dict[str, Any]]:
+        answers = []
+        for index, question in enumerate(parameters["questions"]):
+            scores = model_outputs[index][: len(question.options)].double().softmax(-1).tolist()
+            label = scores.index(max(scores))
+            answers.append({"label": label, "answer": question.options[label], "scores": scores})
+        return answers
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
+        """The stock method would leave out the processor."""
+        self.model.save_pretrained(save_directory, **kwargs)
+        self.processor.save_pretrained(os.fspath(save_directory))
+
+
+def _question(row: Any, number: int) -> Question:
+    if isinstance(row, Question):
+        return row
+    if not isinstance(row, Mapping) or not {"context", "options"} <= row.keys():
+        found = f"has the keys {list(row)}" if isinstance(row, Mapping) else f"is a {type(row).__name__}"
+        raise ValueError(f'Question {number} {found}. Pass {{"context": ..., "question": ..., "options": [...]}}.')
+    try:
+        return Question(id=number, context=row["context"], question=row.get("question") or "", options=row["options"])
+    except ValueError as error:
+        raise ValueError(f"Question {number}: {error}.") from error
