@@ -28,6 +28,10 @@ class ModelArguments:
     model_revision: str = flag("main", "The model's branch, tag or commit on the Hub.")
     token: str | None = field(default=None, repr=False, metadata={"help": "A Hub token, for a private model."})
     trust_remote_code: bool = flag(False, "Run code that comes with the encoder or its tokenizer.")
+    use_lora: bool = flag(False, "Train LoRA weights in the encoder, and the head in full.")
+    lora_rank: int = flag(8, "The rank of the LoRA weights.")
+    lora_alpha: int | None = flag(None, "LoRA's scale is this over the rank. The default is twice the rank.")
+    lora_target_modules: list[str] | None = flag(None, "The encoder's layers to adapt. The default is query and value.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,4 +66,6 @@ class RunArguments:
     total_batch_size: int | None = flag(
         None, "Questions per optimiser step over all devices. It sets the accumulation."
     )
+    early_stopping_patience: int | None = flag(None, "Stop after so many evaluations that are no better than the best.")
+    model_license: str | None = flag(None, "The licence in the model card, as the Hub names it: mit, apache-2.0, ...")
     overwrite_output_dir: bool = flag(False, "Replace the run that --output_dir holds.")

@@ -12,6 +12,8 @@ COMMANDS = {
     "predict": "answer the questions in a file, one JSON line each",
     "data": "summarise a data file or folder, or print it as JSON lines",
     "facts": "print the facts and coreference of each line of a text file",
+    "export": "write a model as ONNX",
+    "push": "upload a saved model to the Hub",
 }
 
 
@@ -24,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     command = parser.parse_args(argv[:1]).command
 
     logging.basicConfig(format="%(levelname)s: %(message)s")
-    for package in ("focal_reasoner", "data_collators"):
+    for package in ("focal_reasoner", "data_collators", "focal_hub"):
         logging.getLogger(package).setLevel(logging.INFO)
     try:
         importlib.import_module(f".command_{command}", __package__).run(argv[1:])

@@ -1,14 +1,14 @@
 """From the model flags to a model and its processor."""
 
 import logging
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoConfig, PreTrainedConfig
+from transformers import AutoConfig
 
 from modeling_focal import _ARCHITECTURES, FocalProcessor
 from modeling_focal.configuration_base import ReasonerConfig
+from modeling_focal.modeling_adapter import own_settings
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 
 from .arguments import ModelArguments
@@ -49,9 +49,7 @@ def load_model(args: ModelArguments, *, needs_head: bool = False) -> tuple[Reaso
         config = _configure(
             model_class.config_class(encoder_config=stored.encoder_config if own else stored), args, hub
         )
-        inherited = {field.name for field in fields(PreTrainedConfig)}
-        settings = {field.name: getattr(config, field.name) for field in fields(config) if field.name not in inherited}
-        model = model_class.from_encoder_pretrained(name, **settings, **hub)
+        model = model_class.from_encoder_pretrained(name, **own_settings(config), **hub)
     processor = FocalProcessor.from_encoder_pretrained(
         args.tokenizer_name or name, config=model.config, max_seq_length=max_seq_length, **hub
     )

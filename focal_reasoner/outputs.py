@@ -11,6 +11,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from data_collators.reading import QuestionSet
+from modeling_focal.modeling_adapter import ADAPTER_FOLDER, is_adapter
 
 from .metrics import ranking
 
@@ -29,7 +30,8 @@ def files_in_the_way(folder: Path, splits: Collection[str]) -> list[Path]:
     paths = [folder / name for split in stages for name in _FILES_BY_SPLIT[split]]
     if "train" in splits:
         checkpoints = (path for path in folder.glob("checkpoint-*") if re.fullmatch(r"checkpoint-\d+", path.name))
-        paths += [folder / "all_results.json", *sorted(checkpoints, key=lambda path: int(path.name.split("-")[1]))]
+        paths += [folder / "all_results.json"] + [folder / ADAPTER_FOLDER] * is_adapter(folder / ADAPTER_FOLDER)
+        paths += sorted(checkpoints, key=lambda path: int(path.name.split("-")[1]))
     return [path for path in paths if path.exists()]
 
 
@@ -53,7 +55,7 @@ def remove_old_run(folder: Path, splits: Collection[str], *, is_resuming: bool) 
     if paths:
         logger.warning("Replacing the run in %s, as --overwrite_output_dir allows.", folder)
     for path in paths:
-        if path.is_dir() and not is_resuming:
+        if path.is_dir() and (path.name == ADAPTER_FOLDER or not is_resuming):
             shutil.rmtree(path)
         elif path.is_file() and not path.name.startswith("model."):
             path.unlink()
@@ -72,9 +74,9 @@ def write_predictions(path: Path, found: QuestionSet, scores: Sequence[list[floa
 def write_submission(folder: Path, found: QuestionSet, scores: Sequence[list[float]]) -> None:
     """The file that the benchmark's leaderboard takes, if it has one."""
     rankings = [ranking(row) for row in scores]
-    if found.benchmark == "reclor":
+    if found.layout == "reclor":
         np.save(folder / "test_submission.npy", np.array([ranked[0] for ranked in rankings], dtype=np.int64))
-    elif found.benchmark == "mutual":
+    elif found.layout == "mutual":
         with (folder / "test_submission.txt").open("w", encoding="utf-8", newline="\n") as file:
             for question, ranked in zip(found.questions, rankings, strict=True):
                 print(question.id, *(ascii_uppercase[option] for option in ranked), sep="\t", file=file)

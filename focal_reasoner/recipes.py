@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+import focal_recipes
 import yaml
 from transformers import HfArgumentParser, TrainingArguments
 
@@ -28,20 +29,32 @@ class Settings:
 
 def parse_settings(argv: Sequence[str]) -> Settings:
     argv = list(argv)
-    path = Path(argv.pop(0)) if argv and not argv[0].startswith("-") else None
+    path = _find_recipe(argv.pop(0)) if argv and not argv[0].startswith("-") else None
     recipe = _read_recipe(path) if path else {}
     parser = HfArgumentParser(_GROUPS, prog="focal-reasoner train", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
+    parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
     overrides = recipe.pop("config_overrides", None)
     # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
     parser.set_defaults(**{name: value for name, value in recipe.items() if isinstance(value, dict) or value == []})
     model, data, *others = parser.parse_args_into_dataclasses(_as_flags(recipe) + argv, look_for_args_file=False)
     if recipe.get("data_dir", "") is None and data.data_dir is None and not data.files:
-        raise ValueError(f"{path} needs its data. Add --data_dir FOLDER. The README says where each set is published.")
+        raise ValueError(
+            "The recipe needs its data. Add --data_dir FOLDER. The README says where each set is published."
+        )
     if isinstance(overrides, dict):
         overrides = ",".join(f"{name}={value}" for name, value in overrides.items())
     # The flag's fields go on top of the recipe's, so that an ablation keeps the rest of the recipe.
     model = replace(model, config_overrides=",".join(filter(None, [overrides, model.config_overrides])) or None)
     return Settings(model, data, *others)
+
+
+def _find_recipe(name: str) -> Path:
+    shipped = {path.stem: path for path in sorted(Path(focal_recipes.__file__).parent.glob("*.yaml"))}
+    if Path(name).is_file():
+        return Path(name)
+    if name not in shipped:
+        raise FileNotFoundError(f"{name} is neither a file nor one of the recipes {', '.join(shipped)}.")
+    return shipped[name]
 
 
 def _read_recipe(path: Path) -> dict[str, Any]:

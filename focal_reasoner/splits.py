@@ -64,7 +64,7 @@ def _puzzles(data: DataArguments, wanted: list[str]) -> dict[str, QuestionSet]:
         held_out_depths=data.puzzle_eval_depths,
         seed=data.puzzle_seed,
     )
-    return {split: QuestionSet(generated[split], f"the {split} puzzles") for split in wanted}
+    return {split: QuestionSet(generated[split], f"the {split} puzzles", "focal-reasoner-puzzles") for split in wanted}
 
 
 def _require_labels(found: QuestionSet, split: str) -> None:

@@ -1,11 +1,18 @@
-"""The Hugging Face Trainer, with a learning rate for the head and the parts of the loss in its logs."""
+"""The Hugging Face Trainer, with a learning rate for the head, the loss's parts in its logs, and merged LoRA saves."""
 
 from collections import defaultdict
+from pathlib import Path
 from typing import Any, cast
 
 import torch
+from peft import PeftModel
 from torch import Tensor, nn
 from transformers import Trainer, TrainingArguments
+
+from modeling_focal import FocalProcessor
+from modeling_focal.modeling_adapter import ADAPTER_FOLDER, is_adapter, load_adapter_weights
+
+from .lora import save_merged
 
 LOSS_PARTS = ("answer_loss", "regulariser_loss")
 
@@ -38,6 +45,28 @@ class ReasonerTrainer(Trainer):
                 group["params"] = [parameter for parameter in group["params"] if id(parameter) not in head]
                 optimizer.add_param_group({**group, "params": moved, "lr": self.head_learning_rate})
         return optimizer
+
+    def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
+        if not isinstance(self.model, PeftModel):
+            super()._save(output_dir, state_dict)
+        elif self.args.should_save:
+            folder = Path(output_dir or self.args.output_dir or ".")
+            save_merged(self.model, cast(FocalProcessor, self.processing_class), folder, state_dict)
+
+    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: nn.Module | None = None) -> None:
+        adapter = Path(resume_from_checkpoint, ADAPTER_FOLDER)
+        if is_adapter(adapter) != isinstance(self.model, PeftModel):
+            raise ValueError(f"{resume_from_checkpoint} is from a run with another --use_lora. Resume with its flags.")
+        if is_adapter(adapter) and not self.is_fsdp_enabled:
+            load_adapter_weights(self.model, adapter)
+        else:
+            super()._load_from_checkpoint(resume_from_checkpoint, model)
+
+    def _load_best_model(self) -> None:
+        if isinstance(self.model, PeftModel) and self.state.best_model_checkpoint:
+            self._load_from_checkpoint(self.state.best_model_checkpoint)
+        else:
+            super()._load_best_model()
 
     def compute_loss(
         self,

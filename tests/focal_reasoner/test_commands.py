@@ -78,7 +78,7 @@ def test_data_summarises_each_split_of_a_folder(command, tmp_path):
     }
 
 
-@pytest.mark.parametrize("name", ["train", "predict", "data", "facts"])
+@pytest.mark.parametrize("name", ["train", "predict", "data", "facts", "export", "push"])
 def test_every_command_has_help(command, capsys, name):
     with pytest.raises(SystemExit) as stop:
         command(name, "--help")

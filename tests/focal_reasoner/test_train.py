@@ -1,18 +1,14 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from torch.testing import assert_close
 
 from focal_reasoner.trainer import ReasonerTrainer
 from tests.samples import CLERK, FERRY, HEIGHTS, QUESTIONS, as_row, read_jsonl, write_jsonl, write_mutual
-
-ROOT = Path(__file__).parents[2]
 
 
 def stored(folder, name):
@@ -63,16 +59,6 @@ def test_mutual_gets_its_ranked_letters(train, tmp_path):
     assert [
         line.split("\t") for line in (tmp_path / "run" / "test_submission.txt").read_text().splitlines()
     ] == expected
-
-
-def test_the_script_trains_on_puzzles_when_no_data_is_given(bert, tmp_path):
-    flags = "--puzzle_train_size 8 --puzzle_eval_size 9 --max_steps 1 --use_cpu".split()
-    script = [sys.executable, ROOT / "run_multiple_choice.py", ROOT / "recipes" / "demo.yaml"]
-    done = subprocess.run([*script, "--model_name_or_path", bert, *flags], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout)["eval_questions[family=syllogism,depth=3]"] == 1
-    assert "100%" in done.stderr
-    assert (tmp_path / "outputs" / "demo" / "model.safetensors").exists()
 
 
 def test_our_checkpoint_keeps_its_encoding_length_and_head(train, trained, bank, tmp_path):
@@ -148,6 +134,8 @@ def test_an_unfinished_run_resumes_to_the_same_weights(train, bank, tmp_path):
         (as_row(FERRY), ["--architecture", "other"], "focal, plain"),
         (as_row(FERRY), ["--config_overrides", "use_coref=false"], "use_coref_edges"),
         (as_row(FERRY), ["--config_overrides", "num_graph_layers=many"], "num_graph_layers is 2"),
+        (as_row(FERRY), ["--early_stopping_patience", "2"], "Add --eval_strategy"),
+        (as_row(FERRY), ["--use_lora", "--lora_target_modules", "q_proj"], "the encoder has .*'query'"),
         (as_row(FERRY, label=4), [], "train.jsonl, line 2.*--label_base 1"),
         (as_row(FERRY, label=None), [], "train.jsonl: 1 of 2 questions have no label.*'ferry'"),
         (as_row(FERRY, options=["One"]), [], "train.jsonl, line 2.*2 to 26"),
@@ -171,3 +159,27 @@ def test_a_packed_data_folder_says_to_unpack_it(train, tmp_path):
     (tmp_path / "mutual.tar.gz").touch()
     with pytest.raises(SystemExit, match="Unpack mutual.tar.gz"):
         train("--data_dir", tmp_path)
+
+
+def test_early_stopping_ends_the_run_and_the_best_model_is_kept(train, bank, tmp_path):
+    # The validation labels contradict the training ones, so the first evaluation has the lowest loss.
+    wrong = write_jsonl(tmp_path / "wrong.jsonl", [as_row(q, label=(q.label + 1) % 2) for q in (HEIGHTS, FERRY, CLERK)])
+    flags = (
+        "--max_steps 60 --learning_rate 5e-3 --eval_strategy steps --eval_steps 5 --save_steps 5 --architecture plain "
+        "--metric_for_best_model loss --load_best_model_at_end --early_stopping_patience 2"
+    )
+    results = train("--train_file", bank, "--validation_file", wrong, *flags.split())
+    state = stored(tmp_path / "run", "trainer_state.json")
+    assert (state["best_global_step"], state["global_step"]) == (5, 15)
+    assert results["eval_loss"] == pytest.approx(state["best_metric"])
+
+
+def test_mixed_precision_checkpointing_smoothing_and_reporting_together(train, bank, tmp_path):
+    flags = "--bf16 --activation_checkpointing --label_smoothing_factor 0.1 --report_to tensorboard --logging_steps 1"
+    results = train("--train_file", bank, "--validation_file", bank, *flags.split())
+    assert 0.5 < results["train_loss"] < 2
+    assert stored(tmp_path / "run", "config.json")["label_smoothing"] == 0.1
+    tags = set()
+    for events in (tmp_path / "run").rglob("events.out.*"):
+        tags |= set(EventAccumulator(str(events)).Reload().Tags()["scalars"])
+    assert {"train/answer_loss", "train/regulariser_loss", "eval/accuracy"} <= tags

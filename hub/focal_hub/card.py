@@ -1,0 +1,147 @@
+"""The model card of a training run."""
+
+import logging
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import EvalResult, ModelCard
+
+from modeling_focal.modeling_card import MARK, as_text, model_card
+
+logger = logging.getLogger(__name__)
+
+_METRICS = {"accuracy": "Accuracy (R@1)", "recall_at_2": "R@2", "mrr": "MRR"}
+_LIBRARIES = ("focal-reasoner", "transformers", "torch", "accelerate", "datasets", "peft", "spacy")
+
+
+@dataclass(frozen=True)
+class DataNote:
+    title: str
+    terms: str
+    citation: str = ""
+    licence: dict[str, str] = field(default_factory=dict)
+
+
+def _bibtex(key: str, title: str, authors: str, venue: str) -> str:
+    entries = {"title": title, "author": authors, "booktitle": venue, "year": "2020"}
+    return (
+        f"@inproceedings{{{key},\n" + ",\n".join(f"  {name} = {{{text}}}" for name, text in entries.items()) + "\n}\n"
+    )
+
+
+_DATA = {
+    "reclor": DataNote(
+        "ReClor",
+        "ReClor is for non-commercial research only, and its terms cover what is derived from it.",
+        _bibtex(
+            "yu2020reclor",
+            "ReClor: A Reading Comprehension Dataset Requiring Logical Reasoning",
+            "Yu, W. and Jiang, Z. and Dong, Y. and Feng, J.",
+            "ICLR",
+        ),
+        {"license": "other", "license_name": "non-commercial-research", "license_link": "https://whyu.me/reclor/"},
+    ),
+    "logiqa": DataNote(
+        "LogiQA",
+        "LogiQA is published without a licence.",
+        _bibtex(
+            "liu2020logiqa",
+            "LogiQA: A Challenge Dataset for Machine Reading Comprehension with Logical Reasoning",
+            "Liu, J. and Cui, L. and Liu, H. and Huang, D. and Wang, Y. and Zhang, Y.",
+            "IJCAI",
+        ),
+    ),
+    "mutual": DataNote(
+        "MuTual",
+        "MuTual is published without a licence.",
+        _bibtex(
+            "cui2020mutual",
+            "MuTual: A Dataset for Multi-Turn Dialogue Reasoning",
+            "Cui, L. and Wu, Y. and Liu, S. and Zhang, Y. and Zhou, M.",
+            "ACL",
+        ),
+    ),
+    "focal-reasoner-puzzles": DataNote("generated logic puzzles", "The puzzles come from focal-reasoner (Apache 2.0)."),
+    "custom": DataNote("the publisher's own questions", "The terms of the training data are not recorded here."),
+}
+
+
+@dataclass(frozen=True)
+class SplitRecord:
+    dataset: str  # A key of `_DATA`.
+    questions: int
+    metrics: dict[str, float] = field(default_factory=dict)  # By their names without a prefix.
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    """What a card says of a run. It holds no path, no token and no text of the data."""
+
+    train: SplitRecord
+    hyperparameters: dict[str, Any]
+    results: dict[str, SplitRecord] = field(default_factory=dict)
+    licence: str | None = None
+
+
+def run_card(config: Any, run: RunRecord) -> ModelCard:
+    data = _DATA[run.train.dataset]
+    used = dict.fromkeys(split.dataset for split in (run.train, *run.results.values()))
+    results = [
+        EvalResult(
+            task_type="multiple-choice",
+            dataset_type=split.dataset,
+            dataset_name=_DATA[split.dataset].title,
+            dataset_split=name,
+            metric_type=metric,
+            metric_name=title,
+            metric_value=split.metrics[metric],
+        )
+        for name, split in run.results.items()
+        for metric, title in _METRICS.items()
+    ]
+    return model_card(
+        config,
+        run="".join(f"\n## {title}\n\n{text}\n" for title, text in _sections(run).items()),
+        citations="".join(_DATA[name].citation for name in used),
+        datasets=[run.train.dataset],
+        model_name=config.title,
+        eval_results=results or None,
+        **({"license": run.licence} if run.licence else data.licence),
+    )
+
+
+def _sections(run: RunRecord) -> dict[str, str]:
+    data = _DATA[run.train.dataset]
+    rows = [
+        [f"{_DATA[split.dataset].title}, {name}", split.questions, *(f"{100 * split.metrics[m]:.1f}" for m in _METRICS)]
+        for name, split in run.results.items()
+    ]
+    measured = _table(["Data", "Questions", *_METRICS.values()], rows) + "\n\nIn percent, from one run with one seed."
+    return {
+        "Results": measured if rows else "These weights have not been evaluated.",
+        "Data and terms": (
+            f"Trained on {data.title} ({run.train.questions} questions). {data.terms} The terms of the model that the "
+            "run started from apply too. The code beside the weights is under Apache 2.0."
+        ),
+        "Hyperparameters": _table(["Setting", "Value"], [list(item) for item in run.hyperparameters.items()]),
+        "Versions": ", ".join(f"{library} {version(library)}" for library in _LIBRARIES) + ".",
+    }
+
+
+def _table(header: list[str], rows: list[list[Any]]) -> str:
+    lines = [header, ["---"] * len(header), *([as_text(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def write_card(folder: Path, config: Any, run: RunRecord) -> None:
+    """Write README.md, unless someone has put their own there. A card is never worth a run, so this only warns."""
+    path = folder / "README.md"
+    try:
+        if path.exists() and MARK.encode() not in path.read_bytes():
+            logger.warning("%s is not a generated card, so it stays as it is.", path)
+        else:
+            run_card(config, run).save(path)
+    except Exception:
+        logger.exception("The model card was not written. The checkpoint in %s is whole.", folder)

@@ -1,0 +1,65 @@
+"""Uploading a saved model."""
+
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from huggingface_hub import HfApi
+
+import modeling_focal
+from modeling_focal.modeling_adapter import ADAPTER_FOLDER
+from modeling_focal.modeling_card import MARK
+
+# A list of what may go, because an output folder also holds predictions, logs, pickles and the user's own files.
+_PUBLISHED = [
+    *("README.md", "config.json", "processor_config.json", "model*.safetensors", "model.safetensors.index.json"),
+    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", f"{ADAPTER_FOLDER}/*"),
+    *(f"{stage}_results.json" for stage in ("train", "eval", "test", "all")),
+    *(path.name for path in Path(modeling_focal.__file__).parent.glob("[!_]*.py")),
+]
+
+
+class PushError(OSError):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Destination:
+    repo_id: str
+    private: bool | None = None
+    revision: str | None = None
+    token: str | None = field(default=None, repr=False)
+
+    def push(self, folder: Path, *, message: str, whole_into: str | None = None) -> str:
+        """Upload the model in `folder`, or all of the folder into the subfolder `whole_into`. Returns the repo's id."""
+        api = HfApi(token=self.token)
+        try:
+            repo_id = api.create_repo(self.repo_id, private=self.private, exist_ok=True).repo_id
+            if self.revision:
+                api.create_branch(repo_id, branch=self.revision, exist_ok=True)
+            _point_card_at(folder / "README.md", repo_id)
+            api.upload_folder(
+                repo_id=repo_id,
+                folder_path=folder,
+                path_in_repo=whole_into,
+                allow_patterns=None if whole_into else _PUBLISHED,
+                revision=self.revision,
+                commit_message=message,
+            )
+        except Exception as error:  # The client raises its own, httpx's, and plain runtime and value errors.
+            retry = ["focal-reasoner", "push", str(folder), self.repo_id]
+            retry += ["--private"] * bool(self.private) + (["--revision", self.revision] if self.revision else [])
+            raise PushError(
+                f"The push to {self.repo_id} failed: {error}\nNothing is lost: the model is in {folder}. Check the "
+                f"connection and `hf auth login`, then retry with: {shlex.join(retry)}"
+            ) from error
+        return repo_id
+
+
+def _point_card_at(path: Path, repo_id: str) -> None:
+    """A generated card's snippet loads the folder that it is in, until the model has an id."""
+    card = path.read_bytes() if path.exists() else b""
+    if MARK.encode() in card:
+        before, opening, rest = card.partition(b'pipeline("multiple-choice", model="')
+        if opening:
+            path.write_bytes(before + opening + repo_id.encode() + rest[rest.index(b'"') :])

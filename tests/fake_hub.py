@@ -1,0 +1,124 @@
+"""As much of the Hub's HTTP interface as its client needs to push and download a model, on the loopback address."""
+
+import base64
+import hashlib
+import json
+import re
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+PART_SIZE = 16_384  # Small, so that a tiny model's weights go up in several parts, as large files do.
+
+
+class FakeHub(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.repos, self.private, self.commits = {}, {}, []
+        self.parts, self.large_files = {}, {}
+        self.refuses_commits = False
+
+    def head_of(self, repo):
+        files = sorted(self.repos[repo].items())
+        return hashlib.sha1(b"".join(name.encode() + content for name, content in files)).hexdigest()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+    def handle_request(self):
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        repo = r"([\w.-]+/[\w.-]+)"
+        routes = {
+            "/api/repos/create": self.create,
+            "/api/validate-yaml": lambda: self.reply({}),
+            rf"/api/models/{repo}/preupload/.+": self.preupload,
+            rf"/api/models/{repo}/commit/.+": self.commit,
+            rf"/api/models/{repo}/tree/[^/]+/?(.*)": self.tree,
+            rf"/api/models/{repo}(?:/revision/.+)?": self.info,
+            rf"/{repo}\.git/info/lfs/objects/batch": self.lfs_batch,
+            rf"/{repo}/resolve/[^/]+/(.+)": self.resolve,
+            r"/part/(\w+)/(\d+)": self.part,
+            r"/complete/(\w+)": self.complete,
+        }
+        for pattern, route in routes.items():
+            if match := re.fullmatch(pattern, unquote(urlsplit(self.path).path)):
+                if repo in pattern and match[1] not in self.server.repos:
+                    return self.reply({}, 404, {"X-Error-Code": "RepoNotFound"})
+                return route(*match.groups())
+        return self.reply({}, 404)
+
+    do_GET = do_HEAD = do_POST = do_PUT = handle_request
+
+    def reply(self, content, status=200, headers=None):
+        content = content if isinstance(content, bytes) else json.dumps(content).encode()
+        self.send_response(status)
+        for name, value in {"Content-Length": len(content), **(headers or {})}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(content)
+
+    def create(self):
+        request = json.loads(self.body)
+        repo = f"{request.get('organization') or 'tester'}/{request['name']}"
+        self.server.repos.setdefault(repo, {})
+        self.server.private.setdefault(repo, bool(request.get("private")) or request.get("visibility") == "private")
+        self.reply({"url": f"{self.server.url}/{repo}"})
+
+    def preupload(self, repo):
+        def mode(path):
+            return "lfs" if path.endswith((".safetensors", ".bin", ".pt", ".pth")) else "regular"
+
+        files = json.loads(self.body)["files"]
+        self.reply(
+            {"files": [{"path": f["path"], "uploadMode": mode(f["path"]), "shouldIgnore": False} for f in files]}
+        )
+
+    def lfs_batch(self, repo):
+        objects = json.loads(self.body)["objects"]
+        for item in objects:
+            numbers = range(1, -(-item["size"] // PART_SIZE) + 1)
+            parts = {str(number): f"{self.server.url}/part/{item['oid']}/{number}" for number in numbers}
+            upload = {"href": f"{self.server.url}/complete/{item['oid']}", "header": {"chunk_size": PART_SIZE, **parts}}
+            item["actions"] = {"upload": upload}
+        self.reply({"transfer": "multipart", "objects": objects})
+
+    def part(self, oid, number):
+        self.server.parts.setdefault(oid, {})[int(number)] = self.body
+        self.reply({}, headers={"ETag": f'"{number}"'})
+
+    def complete(self, oid):
+        content = b"".join(part for _, part in sorted(self.server.parts[oid].items()))
+        self.server.large_files[hashlib.sha256(content).hexdigest()] = content
+        self.reply({})
+
+    def commit(self, repo):
+        if self.server.refuses_commits:
+            return self.reply({"error": "No write access"}, 403)
+        for line in map(json.loads, self.body.splitlines()):
+            value = line["value"]
+            if line["key"] == "header":
+                self.server.commits.append(value["summary"])
+            else:
+                large = line["key"] == "lfsFile"
+                content = self.server.large_files[value["oid"]] if large else base64.b64decode(value["content"])
+                self.server.repos[repo][value["path"]] = content
+        head = self.server.head_of(repo)
+        return self.reply({"commitUrl": f"{self.server.url}/{repo}/commit/{head}", "commitOid": head})
+
+    def info(self, repo):
+        siblings = [{"rfilename": name} for name in self.server.repos[repo]]
+        self.reply({"id": repo, "sha": self.server.head_of(repo), "siblings": siblings})
+
+    def tree(self, repo, folder):
+        files = [(name, content) for name, content in self.server.repos[repo].items() if name.startswith(folder)]
+        self.reply([{"type": "file", "path": n, "size": len(c), "oid": hashlib.sha1(c).hexdigest()} for n, c in files])
+
+    def resolve(self, repo, name):
+        headers = {"X-Repo-Commit": self.server.head_of(repo)}
+        if name not in self.server.repos[repo]:
+            return self.reply({}, 404, headers | {"X-Error-Code": "EntryNotFound"})
+        content = self.server.repos[repo][name]
+        return self.reply(content, headers=headers | {"ETag": f'"{hashlib.sha1(content).hexdigest()}"'})

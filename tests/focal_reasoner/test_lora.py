@@ -1,0 +1,100 @@
+import json
+import shutil
+
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+from torch.testing import assert_close
+from transformers import AutoModel
+
+from focal_reasoner import lora
+from focal_reasoner.arguments import ModelArguments
+from tests.processes import python
+from tests.samples import ENCODERS, HEIGHTS, batch_of, build, read_jsonl
+
+
+@pytest.fixture
+def lora_run(train, bank, tmp_path):
+    def run(*flags, name="run"):
+        usual = "--use_lora --lora_rank 2 --learning_rate 0.02 --max_steps 4 --per_device_train_batch_size 2".split()
+        results = train(
+            "--train_file", bank, "--validation_file", bank, *usual, "--output_dir", tmp_path / name, *flags
+        )
+        return tmp_path / name, results
+
+    return run
+
+
+def scores(text):
+    return [pytest.approx(row["scores"], abs=1e-5) for row in read_jsonl(text)]
+
+
+def test_only_the_targets_and_the_whole_head_are_trained(lora_run, trained):
+    folder, _ = lora_run("--model_name_or_path", trained)
+    new, old = (load_file(each / "model.safetensors") for each in (folder, trained))
+    assert new.keys() == old.keys()
+    targets = {f"encoder.encoder.layer.{n}.attention.self.{part}.weight" for n in (0, 1) for part in ("query", "value")}
+    assert {name for name in old if not torch.equal(new[name], old[name])} == targets | {n for n in old if "head." in n}
+    stored = load_file(folder / "adapter" / "adapter_model.safetensors")
+    assert [name for name in stored if "lora_" not in name and ".head." not in name] == []
+
+
+def test_the_merged_model_and_the_moved_adapter_score_as_the_trained_one_did(lora_run, command, bank, tmp_path):
+    folder, _ = lora_run("--option_encoding", "shared", "--max_seq_length", 30)
+    evaluated = [row["scores"] for row in read_jsonl((folder / "eval_predictions.jsonl").read_text())]
+    assert scores(command("predict", folder, bank)) == evaluated
+    shutil.move(folder / "adapter", tmp_path / "moved")
+    shutil.rmtree(folder)
+    assert scores(python("-m", "focal_reasoner", "predict", "moved", bank, cwd=tmp_path).stdout) == evaluated
+
+
+@pytest.mark.parametrize("model_type", ENCODERS)
+def test_the_default_targets_train_on_every_encoder_family(encoders, model_type):
+    model, processor = build(encoders(model_type))
+    wrapped = lora.with_lora(model, ModelArguments(model_name_or_path=encoders(model_type)))
+    wrapped(**batch_of(processor, HEIGHTS)).loss.backward()
+    adapted = {name: p.grad for name, p in wrapped.named_parameters() if "lora_B" in name}
+    assert 1 <= len(adapted) <= 4
+    assert all(gradient.abs().max() > 0 and ".head." not in name for name, gradient in adapted.items())
+
+
+def test_an_adapter_on_a_hub_encoder_pins_its_commit(bert, monkeypatch):
+    monkeypatch.setattr(lora, "resolve_revision", lambda name, revision, **_: f"commit of {name} at {revision}")
+    stored = lora.with_lora(build(bert)[0], ModelArguments(model_name_or_path="org/encoder")).peft_config["default"]
+    assert (stored.base_model_name_or_path, stored.revision) == ("org/encoder", "commit of org/encoder at main")
+
+
+def test_a_lora_run_resumes_to_the_same_weights(lora_run):
+    whole, _ = lora_run("--save_steps", 2)
+    resumed, _ = lora_run("--resume_from_checkpoint", whole / "checkpoint-2", name="resumed")
+    assert_close(*(load_file(folder / "model.safetensors") for folder in (whole, resumed)), rtol=0, atol=0)
+
+
+def test_the_best_lora_model_is_the_one_that_is_saved(lora_run):
+    flags = "--eval_strategy steps --eval_steps 1 --save_steps 1 --load_best_model_at_end --metric_for_best_model loss"
+    folder, results = lora_run(*flags.split(), "--greater_is_better", "true")
+    state = json.loads((folder / "trainer_state.json").read_text())
+    assert state["best_global_step"] < 4
+    assert results["eval_loss"] == pytest.approx(state["best_metric"])
+    best = folder / f"checkpoint-{state['best_global_step']}"
+    assert_close(load_file(folder / "model.safetensors"), load_file(best / "model.safetensors"))
+
+
+def test_an_adapter_without_its_head_or_its_encoder_is_refused(lora_run, bert, tmp_path):
+    shutil.copytree(bert, tmp_path / "encoder")
+    adapter = lora_run("--model_name_or_path", tmp_path / "encoder")[0] / "adapter"
+    weights = adapter / "adapter_model.safetensors"
+    save_file({name: weight for name, weight in load_file(weights).items() if "score" not in name}, weights)
+    with pytest.raises(ValueError, match="lacks .*head.score"):
+        AutoModel.from_pretrained(adapter)
+    shutil.rmtree(tmp_path / "encoder")
+    with pytest.raises(OSError, match="(?s)needs the encoder.*correct base_model_name_or_path"):
+        AutoModel.from_pretrained(adapter)
+
+
+def test_a_run_never_replaces_its_adapters_encoder_nor_leaves_an_old_adapter(lora_run, train, bank):
+    folder, _ = lora_run()
+    with pytest.raises(SystemExit, match="adapter would need the model"):
+        lora_run("--model_name_or_path", folder, "--overwrite_output_dir")
+    train("--train_file", bank, "--overwrite_output_dir")
+    assert not (folder / "adapter").exists()
