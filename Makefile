@@ -8,7 +8,7 @@ install: .venv/installed
 
 .venv/installed: setup.py constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --constraint constraints.txt --editable '.[dev,onnx]'
 	scripts/install_spacy_model.sh $(BIN)/python
 	touch $@
 
@@ -24,7 +24,7 @@ demo: install
 	@if [ -f $(DEMO)/eval_results.json ]; then \
 		echo "$(DEMO) holds a finished run. Delete it to train again."; cat $(DEMO)/eval_results.json; echo; \
 	else \
-		$(BIN)/focal-reasoner train recipes/demo.yaml --output_dir $(DEMO); \
+		$(BIN)/focal-reasoner train demo --output_dir $(DEMO); \
 	fi
 	@cat examples/question.jsonl
 	$(BIN)/focal-reasoner predict $(DEMO) examples/question.jsonl

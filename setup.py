@@ -10,19 +10,31 @@ setup(
     long_description_content_type="text/markdown",
     license="Apache-2.0",
     python_requires=">=3.11",
-    packages=find_packages(include=["modeling_focal*", "data_collators*", "focal_reasoner*"]),
+    packages=[
+        *find_packages(include=["modeling_focal*", "data_collators*", "focal_reasoner*"]),
+        "focal_hub",
+        "focal_recipes",
+    ],
+    package_dir={"focal_hub": "hub/focal_hub", "focal_recipes": "recipes"},
+    package_data={"focal_recipes": ["*.yaml", "accelerate/*.yaml"]},
     # The lower bounds are the versions that the tests run on.
     install_requires=[
         "accelerate>=1.16",
         "datasets>=5.2",
         "evaluate>=0.4.6",
+        "huggingface_hub>=2.8",
         "numpy>=2.4",
+        "peft>=0.22",
         "pyyaml>=6.0.5",
         "spacy>=3.8.21,<3.9",
         "torch>=2.13",
         "tqdm>=4.70",
         "transformers>=5.27.1,<6",
     ],
-    extras_require={"scatter": ["torch-scatter>=2.1.2"], "dev": ["mypy", "pytest", "ruff", "types-PyYAML"]},
+    extras_require={
+        "scatter": ["torch-scatter>=2.1.2"],
+        "onnx": ["onnx>=1.24", "onnxruntime>=1.32", "onnxscript>=0.7.2"],
+        "dev": ["mypy", "pytest", "ruff", "setuptools", "tensorboard", "types-PyYAML"],
+    },
     entry_points={"console_scripts": ["focal-reasoner = focal_reasoner.cli:main"]},
 )
