@@ -7,12 +7,13 @@ from transformers.configuration_utils import SubConfigSpec
 
 FORMAT_VERSION = 1
 
-# Encoders whose `shared` encoding is proven by test, and whether their positions start after the padding index.
+# Encoders for which shared and packed rows are proven by test, and whether their positions start after the pad id.
 SHARED_ENCODERS = {
     "albert": False,
     "bert": False,
     "distilbert": False,
     "electra": False,
+    "modernbert": False,
     "roberta": True,
     "xlm-roberta": True,
 }
@@ -24,6 +25,8 @@ class ReasonerConfig(PreTrainedConfig):
     Args:
         encoder_config: The config of any `AutoModel` encoder.
         option_encoding: `separate` (a row per option) or `shared` (a row per question).
+        row_layout: How the rows reach the encoder, which changes speed and not scores: `auto` (packed where that is
+            proven, else bucketed), `bucketed` (a call per group of like length) or `padded` (to the longest).
         head_dropout: Dropout on the vector that is scored.
         label_smoothing: In training, this share of the target is spread over the question's own options.
         base_model: The Hub id of the pretrained encoder, for the model card. None if it came from a folder.
@@ -34,10 +37,14 @@ class ReasonerConfig(PreTrainedConfig):
     _auto_class = "AutoConfig"  # So that saving writes the code too.
     sub_configs_defaults = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)}
     keys_to_ignore_at_inference = ["answer_loss", "regulariser_loss", "hidden_states", "attentions"]
-    choices: ClassVar[dict[str, tuple[str, ...]]] = {"option_encoding": ("separate", "shared")}
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {
+        "option_encoding": ("separate", "shared"),
+        "row_layout": ("auto", "bucketed", "padded"),
+    }
 
     encoder_config: Any = None
     option_encoding: str = "separate"
+    row_layout: str = "auto"
     head_dropout: float = 0.1
     label_smoothing: float = 0.0
     base_model: str | None = None

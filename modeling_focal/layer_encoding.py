@@ -1,71 +1,109 @@
-"""The two ways to lay a question before the encoder. Both take and give one view per option."""
+"""From one view per option to the encoder's rows, and back."""
 
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from transformers import PreTrainedConfig
 
 from .configuration_base import SHARED_ENCODERS
-from .layer_pooling import selected_first, take_rows
+from .layer_packing import bucket, pack
+from .layer_pooling import selected_first
 from .modeling_inputs import CONTEXT, QUESTION
 
 
-class SeparateRows:
-    """One encoder row per option."""
-
-    def __init__(self, token_mask: Tensor) -> None:
-        """`token_mask` is [batch, options, length]."""
-        self.views = token_mask.shape[:2]
-        # The row of an option that is padding keeps one token, or attention would divide by zero.
-        first = torch.arange(token_mask.shape[-1], device=token_mask.device) == 0
-        self.encoder_inputs = {"attention_mask": self.to_rows(token_mask | first).long()}
-
-    def to_rows(self, values: Tensor) -> Tensor:
-        """[batch, options, length, ...] to [rows, row length, ...]."""
-        return values.flatten(0, 1)
-
-    def to_views(self, states: Tensor) -> Tensor:
-        """[rows, row length, d] to [batch, options, length, d]."""
-        return states.unflatten(0, self.views)
-
-
 @dataclass(frozen=True)
-class SharedRows:
-    """One encoder row per question: the first option's whole view, then each other option's own tokens.
+class Rows:
+    """The rows of one encoder call."""
 
-    Every token keeps the position that it has in its view, so the options' order cannot matter.
+    origin: Tensor  # [rows, width] where in the batch's flattened views each token comes from
+    real: Tensor  # [rows, width] False for padding
+    is_packed: bool = False
+
+    def take(self, values: Tensor) -> Tensor:
+        """[batch, options, length, ...] to [rows, width, ...]."""
+        return values.flatten(0, 2)[self.origin]
+
+    def bucketed(self) -> list["Rows"]:
+        lengths = self._lengths()
+        cuts = [(self.origin.new_tensor(rows), slice(lengths[rows[0]])) for rows in bucket(lengths)]
+        return [Rows(self.origin[cut], self.real[cut]) for cut in cuts]
+
+    def packed(self, *, hidden_size: int) -> "Rows":
+        lengths, width = self._lengths(), self.origin.shape[1]
+        rows = [
+            np.concatenate([index * width + np.arange(lengths[index]) for index in row])
+            for row in pack(lengths, hidden_size=hidden_size)
+        ]
+        longest = max(map(len, rows))
+        padded = np.stack([np.pad(row, (0, longest - len(row)), constant_values=-1) for row in rows])
+        picks = torch.from_numpy(padded).to(self.origin.device)
+        return Rows(self.origin.flatten()[picks], self.real.flatten()[picks] & (picks >= 0), is_packed=True)
+
+    def _lengths(self) -> list[int]:
+        ends = torch.arange(1, self.real.shape[1] + 1, device=self.real.device)
+        return (self.real * ends).amax(1).tolist()
+
+
+class OptionEncoding:
+    """Which tokens the encoder reads together.
+
+    `separate` has a row per option. `shared` has a row per question: the first option's whole view, then each other
+    option's own tokens. A token keeps the position that it has in its view, so neither the options' order nor its
+    place in a packed row can matter.
     """
 
-    origin: Tensor  # [batch, row length] where in the flattened views each token of the row comes from
-    place: Tensor  # [batch, options, length] where in the row each token of a view is
-    encoder_inputs: dict[str, Tensor]
+    def __init__(self, token_mask: Tensor, segment_ids: Tensor, *, is_shared: bool) -> None:
+        """`token_mask` and `segment_ids` are [batch, options, length]."""
+        self.token_mask, self.is_shared = token_mask, is_shared
+        self.common = (segment_ids == CONTEXT) | (segment_ids == QUESTION)
 
-    @classmethod
-    def lay_out(
-        cls, token_mask: Tensor, segment_ids: Tensor, *, config: PreTrainedConfig, dtype: torch.dtype
-    ) -> "SharedRows":
-        """`token_mask` and `segment_ids` are [batch, options, length]. `config` and `dtype` are the encoder's."""
-        _, options, length = token_mask.shape
-        shared = (segment_ids == CONTEXT) | (segment_ids == QUESTION)
-        is_first_option = torch.arange(options, device=shared.device)[:, None] == 0
-        in_row = (token_mask & (~shared | is_first_option)).flatten(1)
-        origin, real = selected_first(in_row)
-        place = (in_row.cumsum(1) - 1).clamp(min=0).view_as(shared)
+    def rows(self) -> Rows:
+        """Each row padded to the longest."""
+        batch, options, length = self.token_mask.shape
+        device = self.token_mask.device
+        if not self.is_shared:
+            origin = torch.arange(batch * options * length, device=device).view(-1, length)
+            return Rows(origin, self.token_mask.flatten(0, 1))
+        is_first_option = torch.arange(options, device=device)[:, None] == 0
+        order, real = selected_first((self.token_mask & (~self.common | is_first_option)).flatten(1))
+        return Rows(order + torch.arange(batch, device=device)[:, None] * (options * length), real)
 
-        owner, is_shared = origin // length, shared.flatten(1).gather(1, origin)
-        visible = (owner[:, :, None] == owner[:, None]) | is_shared[:, :, None] | is_shared[:, None]
-        # Additive, because eager attention silently adds a boolean mask to the scores.
-        mask = torch.zeros_like(visible, dtype=dtype).masked_fill(~(visible & real[:, None]), torch.finfo(dtype).min)
+    def attention_inputs(self, rows: Rows, *, config: PreTrainedConfig, dtype: torch.dtype) -> dict[str, Any]:
+        """The mask and the positions for the encoder with this `config` and `dtype`."""
+        if not (self.is_shared or rows.is_packed):
+            # The row of an option that is padding keeps one token, or attention would divide by zero.
+            first = torch.arange(rows.real.shape[1], device=rows.real.device) == 0
+            return {"attention_mask": (rows.real | first).long()}
+        _, options, length = self.token_mask.shape
+        view = rows.origin // length
+        positions = rows.origin - view * length
+        visible = view[:, :, None] == view[:, None]
+        if self.is_shared:
+            question, common = view // options, rows.take(self.common)
+            visible = visible | ((question[:, :, None] == question[:, None]) & (common[:, :, None] | common[:, None]))
+        visible = visible & rows.real[:, None]
+        mask: Any = _additive(visible, dtype)
+        if config.model_type == "modernbert":  # Its window counts places in the row, unless it is given both masks.
+            near = (positions[:, :, None] - positions[:, None]).abs() <= config.sliding_window
+            mask = {"full_attention": mask, "sliding_attention": _additive(visible & near, dtype)}
         first_position = config.pad_token_id + 1 if SHARED_ENCODERS[config.model_type] else 0
-        inputs = {"attention_mask": mask[:, None], "position_ids": origin - owner * length + first_position}
-        return cls(origin, torch.where(shared, place[:, :1], place), inputs)
+        return {"attention_mask": mask, "position_ids": positions * rows.real + first_position}
 
-    def to_rows(self, values: Tensor) -> Tensor:
-        """[batch, options, length, ...] to [batch, row length, ...]."""
-        questions = torch.arange(values.shape[0], device=values.device)[:, None]
-        return values.flatten(1, 2)[questions, self.origin]
+    def to_views(self, calls: list[Rows], states: list[Tensor]) -> Tensor:
+        """Each call's [rows, width, d] to [batch, options, length, d]."""
+        total = self.token_mask.numel()
+        origin = torch.cat([rows.origin.masked_fill(~rows.real, total).flatten() for rows in calls])
+        place = origin.new_zeros(total + 1).scatter(0, origin, torch.arange(origin.shape[0], device=origin.device))
+        place = place[:total].view_as(self.token_mask)
+        if self.is_shared:
+            place = torch.where(self.common, place[:, :1], place)
+        flat = torch.cat([each.flatten(0, 1) for each in states])
+        return flat.index_select(0, place.flatten()).view(*place.shape, -1)
 
-    def to_views(self, states: Tensor) -> Tensor:
-        """[batch, row length, d] to [batch, options, length, d]."""
-        return take_rows(states, self.place.flatten(1)).unflatten(1, self.place.shape[1:])
+
+def _additive(visible: Tensor, dtype: torch.dtype) -> Tensor:
+    """Not boolean, because eager attention silently adds a boolean mask to the scores."""
+    return torch.zeros_like(visible, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)[:, None]

@@ -27,9 +27,13 @@ class Neighbourhoods:
         source, target, relation = edges[graph, position].unbind(-1)
         slot = relation * total + graph * num_nodes + target
         exists = slot.new_zeros(num_relations * total).scatter(0, slot, torch.ones_like(slot))
-        targets = [row.nonzero()[:, 0] for row in exists.view(num_relations, total).unbind()]
         group = exists.cumsum(0)[slot] - 1
-        return cls(graph * num_nodes + source, relation, group, torch.cat(targets), [row.shape[0] for row in targets])
+        if torch.compiler.is_exporting():  # It can follow the size of each `nonzero`, but not a list of counts.
+            rows = [row.nonzero()[:, 0] for row in exists.view(num_relations, total).unbind()]
+            targets, counts = torch.cat(rows), [row.shape[0] for row in rows]
+        else:  # The host waits for the device twice, not once per relation.
+            targets, counts = exists.nonzero()[:, 0] % total, exists.view(num_relations, total).sum(1).tolist()
+        return cls(graph * num_nodes + source, relation, group, targets, counts)
 
 
 class GatedRelationalConv(nn.Module):

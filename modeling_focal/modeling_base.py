@@ -10,10 +10,11 @@ import torch
 from huggingface_hub import ModelCard
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedModel
+from transformers.integrations import is_deepspeed_zero3_enabled, is_fsdp_managed_module
 from transformers.utils import ModelOutput, can_return_tuple
 
-from .configuration_base import ReasonerConfig
-from .layer_encoding import SeparateRows, SharedRows
+from .configuration_base import SHARED_ENCODERS, ReasonerConfig
+from .layer_encoding import OptionEncoding, Rows
 from .modeling_adapter import is_adapter, load_adapter
 from .modeling_card import model_card
 from .modeling_inputs import QUESTION, GraphBatch, OptionViews
@@ -176,19 +177,10 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         graph = self._graph(node_spans, node_types, node_edges, supernodes, supernode_edges)
 
         token_mask = attention_mask.bool() & present[..., None]
-        rows = self._lay_out(token_mask, segment_ids)
-        if getattr(self.encoder.config, "type_vocab_size", 0) > 1:
-            tokens["token_type_ids"] = (segment_ids >= QUESTION).long()
-        encoded = self.encoder(
-            **{name: rows.to_rows(values) for name, values in tokens.items() if values is not None},
-            **rows.encoder_inputs,
-            output_attentions=self.config.output_attentions if output_attentions is None else output_attentions,
-            output_hidden_states=(
-                self.config.output_hidden_states if output_hidden_states is None else output_hidden_states
-            ),
-            return_dict=True,
-        )
-        head = self.head(OptionViews(rows.to_views(encoded.last_hidden_state), token_mask, segment_ids, present), graph)
+        wanted = {"output_attentions": output_attentions, "output_hidden_states": output_hidden_states}
+        wanted = {name: getattr(self.config, name) if value is None else value for name, value in wanted.items()}
+        states, encoded = self._encode(tokens, token_mask, segment_ids, wanted)
+        head = self.head(OptionViews(states, token_mask, segment_ids, present), graph)
         logits = head.logits.masked_fill(~present, torch.finfo(head.logits.dtype).min)
 
         losses = {} if labels is None else self._losses(logits, present, head.regulariser, labels, num_items_in_batch)
@@ -215,10 +207,36 @@ class ReasonerForMultipleChoice(PreTrainedModel):
             )
         return GraphBatch(*given)
 
-    def _lay_out(self, token_mask: Tensor, segment_ids: Tensor) -> SeparateRows | SharedRows:
-        if self.config.option_encoding == "separate":
-            return SeparateRows(token_mask)
-        return SharedRows.lay_out(token_mask, segment_ids, config=self.encoder.config, dtype=self.encoder.dtype)
+    def _encode(
+        self, tokens: dict[str, Tensor | None], token_mask: Tensor, segment_ids: Tensor, wanted: dict[str, Any]
+    ) -> tuple[Tensor, Any]:
+        """The states [batch, options, length, d], and the output of the encoder's last call."""
+        config = self.encoder.config
+        if getattr(config, "type_vocab_size", 0) > 1:
+            tokens = tokens | {"token_type_ids": (segment_ids >= QUESTION).long()}
+        encoding = OptionEncoding(token_mask, segment_ids, is_shared=self.config.option_encoding == "shared")
+        calls = [encoding.rows()] if any(wanted.values()) else self._arrange(encoding.rows())
+        outputs = [
+            self.encoder(
+                **{name: rows.take(values) for name, values in tokens.items() if values is not None},
+                **encoding.attention_inputs(rows, config=config, dtype=self.encoder.dtype),
+                **wanted,
+                return_dict=True,
+            )
+            for rows in calls
+        ]
+        return encoding.to_views(calls, [output.last_hidden_state for output in outputs]), outputs[-1]
+
+    def _arrange(self, rows: Rows) -> list[Rows]:
+        """The encoder's calls, as `row_layout` says."""
+        layout, config = self.config.row_layout, self.encoder.config
+        if layout == "padded" or torch.compiler.is_exporting():
+            return [rows]
+        if layout != "bucketed" and config.model_type in SHARED_ENCODERS:
+            return [rows.packed(hidden_size=config.hidden_size)]
+        # Ranks that gather shards would wait for each other for ever, once their numbers of calls differ.
+        is_sharded = is_deepspeed_zero3_enabled() or any(map(is_fsdp_managed_module, self.encoder.modules()))
+        return [rows] if is_sharded else rows.bucketed()
 
     def _losses(
         self, logits: Tensor, present: Tensor, regulariser: Tensor | None, labels: Tensor, count: Tensor | int | None

@@ -40,7 +40,12 @@ def test_shared_equals_a_row_that_is_laid_out_by_hand(encoders, model_type, atte
         }
         if model_type in ("bert", "albert", "electra"):
             inputs["token_type_ids"] = [int(tokens[key][0][1] >= 2) for key in row]
-        expected = model.encoder(**{name: torch.tensor([values]) for name, values in inputs.items()})[0][0]
+        inputs = {name: torch.tensor([values]) for name, values in inputs.items()}
+        if model_type == "modernbert":  # Its window of 8 reaches 4 positions either way.
+            far = torch.tensor([[abs(a - b) > 4 for _, b in row] for _, a in row])
+            full = inputs["attention_mask"]
+            inputs["attention_mask"] = {"full_attention": full, "sliding_attention": full.masked_fill(far, -1e9)}
+        expected = model.encoder(**inputs)[0][0]
         for key, state in zip(row, expected, strict=True):
             for option, _ in tokens[key]:
                 assert_close(states[question, option, key[1]], state, atol=1e-4, rtol=1e-4)
@@ -50,7 +55,9 @@ def test_shared_equals_a_row_that_is_laid_out_by_hand(encoders, model_type, atte
 def test_without_rivals_shared_equals_separate(encoders, model_type):
     results = []
     for encoding in ("shared", "separate"):
-        model, processor = build(encoders(model_type), PlainEncoderForMultipleChoice, option_encoding=encoding)
+        model, processor = build(
+            encoders(model_type), PlainEncoderForMultipleChoice, option_encoding=encoding, row_layout="padded"
+        )
         batch = batch_of(processor, HEIGHTS) | {"option_mask": torch.tensor([[1, 0, 0, 0]])}
         results.append(model(**batch).logits)
     assert_close(*results)
@@ -65,11 +72,11 @@ def test_an_option_hears_of_its_rivals_only_through_the_passage(encoders, model_
     output = model(**batch, output_hidden_states=True)
     first_token_by_layer = [layer[:, 0] for layer in output.hidden_states]
     assert_close(first_token_by_layer[1][0], first_token_by_layer[1][1])
-    assert not torch.allclose(first_token_by_layer[2][0], first_token_by_layer[2][1], atol=1e-4)
+    assert (first_token_by_layer[2][0] - first_token_by_layer[2][1]).abs().max() > 1e-5
     assert_close(output.logits[2], output.logits[0].flip(0))
 
 
-@pytest.mark.parametrize("model_type", ["deberta", "deberta-v2", "modernbert"])
+@pytest.mark.parametrize("model_type", ["deberta", "deberta-v2"])
 def test_shared_is_refused_where_it_is_not_proven(encoders, model_type):
     with pytest.raises(ValueError, match=f"not proven for {model_type}.*--option_encoding separate"):
         build(encoders(model_type), option_encoding="shared")

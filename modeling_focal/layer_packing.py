@@ -1,0 +1,57 @@
+"""Two ways to spend little on padding: put several sequences in one row, or run like lengths together."""
+
+from bisect import bisect_left, insort
+from collections.abc import Sequence
+
+import numpy as np
+
+_WIDTHS_TRIED = 16
+# What one more call costs, in padded tokens: it reads every weight again, and launches every kernel again.
+_CALL_COST = 128
+
+
+def pack(lengths: Sequence[int], *, hidden_size: int) -> list[list[int]]:
+    """The sequences that share each row. Wider rows fill better, but every token attends over its whole row."""
+
+    def cost(rows: list[list[int]]) -> float:
+        width = max(sum(lengths[index] for index in row) for row in rows)
+        # Attention's arithmetic equals the linear layers' at 6 times the hidden size, and runs at half their rate.
+        return len(rows) * width * (1 + width / (3 * hidden_size))
+
+    longest = max(lengths)
+    return min((_best_fit(lengths, longest + longest * n // _WIDTHS_TRIED) for n in range(_WIDTHS_TRIED + 1)), key=cost)
+
+
+def _best_fit(lengths: Sequence[int], width: int) -> list[list[int]]:
+    rows: list[list[int]] = []
+    gaps: list[tuple[int, int]] = []  # The room that is left and its row, tightest first.
+    for index in _longest_first(lengths):
+        tightest = bisect_left(gaps, (lengths[index], 0))
+        if tightest == len(gaps):
+            gaps.append((width, len(rows)))
+            rows.append([])
+        room, row = gaps.pop(tightest)
+        rows[row].append(index)
+        insort(gaps, (room - lengths[index], row))
+    return rows
+
+
+def bucket(lengths: Sequence[int]) -> list[list[int]]:
+    """The sequences of each call, longest first, such that padded tokens and calls together cost least."""
+    order = _longest_first(lengths)
+    widths = np.array([lengths[index] for index in order])
+    least, last_start = np.zeros(len(order) + 1), [0]
+    for end in range(1, len(order) + 1):
+        costs = least[:end] + widths[:end] * np.arange(end, 0, -1) + _CALL_COST
+        least[end] = costs.min()
+        last_start.append(int(costs.argmin()))
+    buckets, end = [], len(order)
+    while end:
+        buckets.append(order[last_start[end] : end])
+        end = last_start[end]
+    return buckets[::-1]
+
+
+def _longest_first(lengths: Sequence[int]) -> list[int]:
+    """Empty sequences are left out."""
+    return sorted((index for index, length in enumerate(lengths) if length), key=lambda index: -lengths[index])
