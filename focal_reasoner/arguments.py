@@ -17,6 +17,9 @@ class ModelArguments:
     config_overrides: str | None = flag(
         None, "Config fields, as in `use_coref_edges=false,encoder_config.hidden_dropout_prob=0`."
     )
+    attn_implementation: Literal["sdpa", "eager"] | None = flag(
+        None, "The encoder's attention. The default is its own."
+    )
     tokenizer_name: str | None = flag(None, "The tokenizer, if not the one beside the weights.")
     spacy_model: str | None = flag(
         None, "A spaCy package or folder. The default is a checkpoint's own, or en_core_web_sm."

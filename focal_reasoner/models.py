@@ -32,13 +32,14 @@ def load_model(args: ModelArguments, *, needs_head: bool = False) -> tuple[Reaso
     own = next((key for key, model in _ARCHITECTURES.items() if type(stored) is model.config_class), None)
     architecture = args.architecture or own or "focal"
     model_class = _ARCHITECTURES[architecture]
+    loading = hub | ({"attn_implementation": args.attn_implementation} if args.attn_implementation else {})
     max_seq_length = args.max_seq_length
     if own and max_seq_length is None:
         max_seq_length = FocalProcessor.get_processor_dict(name, **hub)[0].get("max_seq_length")
 
     if architecture == own:
         config = _configure(stored, args, hub)
-        model = _load_whole(model_class, name, config, hub)
+        model = _load_whole(model_class, name, config, loading)
     elif needs_head:
         raise ValueError(f"{name} has no trained {architecture} head. Train it, or name a folder that `train` saved.")
     else:
@@ -49,7 +50,7 @@ def load_model(args: ModelArguments, *, needs_head: bool = False) -> tuple[Reaso
         config = _configure(
             model_class.config_class(encoder_config=stored.encoder_config if own else stored), args, hub
         )
-        model = model_class.from_encoder_pretrained(name, **own_settings(config), **hub)
+        model = model_class.from_encoder_pretrained(name, **own_settings(config), **loading)
     processor = FocalProcessor.from_encoder_pretrained(
         args.tokenizer_name or name, config=model.config, max_seq_length=max_seq_length, **hub
     )

@@ -16,6 +16,6 @@ learning_rate: 1.5e-4
 head_learning_rate: 1.0e-3
 warmup_steps: 0.1
 total_batch_size: 8
-per_device_train_batch_size: 4
+per_device_train_batch_size: 8
 logging_steps: 25
 save_strategy: "no"

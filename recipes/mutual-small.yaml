@@ -15,7 +15,7 @@ head_learning_rate: 5.0e-4
 warmup_steps: 0.1
 weight_decay: 0.01
 total_batch_size: 16
-per_device_train_batch_size: 2  # Little padding, which suits a CPU. On a GPU, pass 16.
+per_device_train_batch_size: 16
 logging_steps: 25
 save_steps: 100
 save_total_limit: 1
