@@ -9,7 +9,9 @@ from data_collators.reading_options import flag
 @dataclass(frozen=True, kw_only=True)
 class ModelArguments:
     model_name_or_path: str = flag("sentence-transformers/all-MiniLM-L6-v2", "An encoder, or one of our checkpoints.")
-    architecture: str | None = flag(None, "focal or plain. The default is a checkpoint's own, or else focal.")
+    architecture: str | None = flag(
+        None, "focal, dagn, dependency or plain. The default is a checkpoint's own, or else focal."
+    )
     option_encoding: Literal["separate", "shared"] | None = flag(
         None, "The default is a checkpoint's own, or separate."
     )
@@ -31,6 +33,7 @@ class ModelArguments:
     model_revision: str = flag("main", "The model's branch, tag or commit on the Hub.")
     token: str | None = field(default=None, repr=False, metadata={"help": "A Hub token, for a private model."})
     trust_remote_code: bool = flag(False, "Run code that comes with the encoder or its tokenizer.")
+    prompt_tokens: int | None = flag(None, "Prompt tuning: add so many new tokens before the question.")
     use_lora: bool = flag(False, "Train LoRA weights in the encoder, and the head in full.")
     lora_rank: int = flag(8, "The rank of the LoRA weights.")
     lora_alpha: int | None = flag(None, "LoRA's scale is this over the rank. The default is twice the rank.")

@@ -54,7 +54,9 @@ def _run(settings: Settings) -> dict[str, Any]:
         refuse_overwriting(folder, splits, is_resuming=is_resuming)
 
     set_seed(args.seed)
-    model, processor = load_model(settings.model, needs_head="train" not in splits)
+    model, processor = load_model(
+        settings.model, needs_head="train" not in splits, optional_fields=settings.optional_fields
+    )
     features = _featurize(settings, splits, processor)
     trainer = _trainer(settings, model, processor, features)
     if settings.run.overwrite_output_dir and args.should_save:

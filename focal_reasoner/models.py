@@ -1,6 +1,7 @@
 """From the model flags to a model and its processor."""
 
 import logging
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,13 @@ from .overrides import apply_overrides
 logger = logging.getLogger(__name__)
 
 
-def load_model(args: ModelArguments, *, needs_head: bool = False) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
-    """One of our checkpoints as it is, or a new head on an encoder. `needs_head` refuses the latter."""
+def load_model(
+    args: ModelArguments, *, needs_head: bool = False, optional_fields: Collection[str] = ()
+) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
+    """One of our checkpoints as it is, or a new head on an encoder. `needs_head` refuses the latter.
+
+    `optional_fields` are the config overrides that the model may lack.
+    """
     if args.architecture not in (None, *_ARCHITECTURES):
         raise ValueError(f"--architecture {args.architecture} is unknown. Use one of: {', '.join(_ARCHITECTURES)}.")
     name = args.model_name_or_path
@@ -38,7 +44,7 @@ def load_model(args: ModelArguments, *, needs_head: bool = False) -> tuple[Reaso
         max_seq_length = FocalProcessor.get_processor_dict(name, **hub)[0].get("max_seq_length")
 
     if architecture == own:
-        config = _configure(stored, args, hub)
+        config = _configure(stored, args, hub, optional_fields)
         model = _load_whole(model_class, name, config, loading)
     elif needs_head:
         raise ValueError(f"{name} has no trained {architecture} head. Train it, or name a folder that `train` saved.")
@@ -48,9 +54,18 @@ def load_model(args: ModelArguments, *, needs_head: bool = False) -> tuple[Reaso
                 "%s is a %s checkpoint. Taking only its encoder, for a new %s head.", name, own, architecture
             )
         config = _configure(
-            model_class.config_class(encoder_config=stored.encoder_config if own else stored), args, hub
+            model_class.config_class(encoder_config=stored.encoder_config if own else stored),
+            args,
+            hub,
+            optional_fields,
         )
         model = model_class.from_encoder_pretrained(name, **own_settings(config), **loading)
+    if args.prompt_tokens and args.prompt_tokens != len(model.config.prompt_token_ids or []):
+        if needs_head or args.use_lora:
+            raise ValueError(
+                "New prompt tokens need training, with all weights. Give training data, without --use_lora."
+            )
+        model.add_prompt_tokens(args.prompt_tokens)
     processor = FocalProcessor.from_encoder_pretrained(
         args.tokenizer_name or name, config=model.config, max_seq_length=max_seq_length, **hub
     )
@@ -64,14 +79,16 @@ def _stored_config(name: str, hub: dict[str, Any]) -> Any:
     return AutoConfig.from_pretrained(name, **hub)
 
 
-def _configure(config: ReasonerConfig, args: ModelArguments, hub: dict[str, Any]) -> ReasonerConfig:
+def _configure(
+    config: ReasonerConfig, args: ModelArguments, hub: dict[str, Any], optional_fields: Collection[str]
+) -> ReasonerConfig:
     if args.config_name:
         config.encoder_config = AutoConfig.from_pretrained(args.config_name, **hub)
     if args.option_encoding:
         config.option_encoding = args.option_encoding
     if args.spacy_model and config.graph_settings() is not None:
         config.spacy_model = args.spacy_model
-    apply_overrides(config, args.config_overrides or "")
+    apply_overrides(config, args.config_overrides or "", optional=optional_fields)
     config.check_values()
     return config
 

@@ -1,14 +1,18 @@
 """`--config_overrides`."""
 
+import logging
+from collections.abc import Collection
 from dataclasses import fields
 
 from transformers import PreTrainedConfig
+
+logger = logging.getLogger(__name__)
 
 _ENCODER = "encoder_config."
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-def apply_overrides(config: PreTrainedConfig, overrides: str) -> None:
+def apply_overrides(config: PreTrainedConfig, overrides: str, *, optional: Collection[str] = ()) -> None:
     """Set `name=value,...` on the config, or with the prefix `encoder_config.` on its encoder's.
 
     `update_from_string` would not reach the encoder, and takes a dropout that is stored as 0 for an integer.
@@ -17,6 +21,9 @@ def apply_overrides(config: PreTrainedConfig, overrides: str) -> None:
         path, equals, text = (part.strip() for part in item.partition("="))
         target = config.encoder_config if path.startswith(_ENCODER) else config
         name = path.removeprefix(_ENCODER)
+        if path in optional and not hasattr(target, name):
+            logger.warning("The recipe's %s does not apply to this model.", path)
+            continue
         if not equals or not hasattr(target, name):
             known = {field.name for field in fields(target)} - {field.name for field in fields(PreTrainedConfig)}
             raise ValueError(

@@ -15,8 +15,6 @@ from data_collators.reading_options import ReadingOptions
 
 from .arguments import DataArguments, ModelArguments, RunArguments
 
-_GROUPS: Any = (ModelArguments, DataArguments, ReadingOptions, RunArguments, TrainingArguments)
-
 
 @dataclass(frozen=True)
 class Settings:
@@ -25,27 +23,38 @@ class Settings:
     reading: ReadingOptions
     run: RunArguments
     training: TrainingArguments
+    optional_fields: frozenset[str]  # The recipe's config overrides, if the flags chose another model than its own.
 
 
-def parse_settings(argv: Sequence[str]) -> Settings:
+def parse_settings(argv: Sequence[str], *, command: str = "train", data_arguments: type = DataArguments) -> Settings:
     argv = list(argv)
+    groups: Any = (ModelArguments, data_arguments, ReadingOptions, RunArguments, TrainingArguments)
     path = _find_recipe(argv.pop(0)) if argv and not argv[0].startswith("-") else None
     recipe = _read_recipe(path) if path else {}
-    parser = HfArgumentParser(_GROUPS, prog="focal-reasoner train", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
+    if unknown := recipe.keys() - {field.name for group in groups for field in fields(group)}:
+        raise ValueError(f"{path} sets {', '.join(sorted(map(str, unknown)))}, which `{command} --help` does not list.")
+    parser = HfArgumentParser(groups, prog=f"focal-reasoner {command}", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
     parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
     overrides = recipe.pop("config_overrides", None)
     # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
     parser.set_defaults(**{name: value for name, value in recipe.items() if isinstance(value, dict) or value == []})
-    model, data, *others = parser.parse_args_into_dataclasses(_as_flags(recipe) + argv, look_for_args_file=False)
+    model, data, reading, run, training = parser.parse_args_into_dataclasses(
+        _as_flags(recipe) + argv, look_for_args_file=False
+    )
     if recipe.get("data_dir", "") is None and data.data_dir is None and not data.files:
         raise ValueError(
             "The recipe needs its data. Add --data_dir FOLDER. The README says where each set is published."
         )
     if isinstance(overrides, dict):
         overrides = ",".join(f"{name}={value}" for name, value in overrides.items())
+    is_its_own = all(
+        getattr(model, name) == recipe.get(name, getattr(ModelArguments, name))
+        for name in ("architecture", "model_name_or_path")
+    )
+    optional = [] if is_its_own else [item.partition("=")[0].strip() for item in (overrides or "").split(",")]
     # The flag's fields go on top of the recipe's, so that an ablation keeps the rest of the recipe.
     model = replace(model, config_overrides=",".join(filter(None, [overrides, model.config_overrides])) or None)
-    return Settings(model, data, *others)
+    return Settings(model, data, reading, run, training, frozenset(optional))
 
 
 def _find_recipe(name: str) -> Path:
@@ -65,8 +74,6 @@ def _read_recipe(path: Path) -> dict[str, Any]:
         raise ValueError(f"{path} is not a valid recipe: {error}") from error
     if not isinstance(recipe, dict):
         raise ValueError(f"{path} is not a recipe. Write one `flag: value` per line, or give data with --train_file.")
-    if unknown := recipe.keys() - {field.name for group in _GROUPS for field in fields(group)}:
-        raise ValueError(f"{path} sets {', '.join(sorted(map(str, unknown)))}, which `train --help` does not list.")
     return recipe
 
 

@@ -29,6 +29,7 @@ class ReasonerConfig(PreTrainedConfig):
             proven, else bucketed), `bucketed` (a call per group of like length) or `padded` (to the longest).
         head_dropout: Dropout on the vector that is scored.
         label_smoothing: In training, this share of the target is spread over the question's own options.
+        prompt_token_ids: The tokens that `add_prompt_tokens` added, which go before every question.
         base_model: The Hub id of the pretrained encoder, for the model card. None if it came from a folder.
         format_version: The version of the checkpoint's layout.
     """
@@ -41,12 +42,14 @@ class ReasonerConfig(PreTrainedConfig):
         "option_encoding": ("separate", "shared"),
         "row_layout": ("auto", "bucketed", "padded"),
     }
+    counts: ClassVar[tuple[str, ...]] = ()  # The fields that must be 1 or more.
 
     encoder_config: Any = None
     option_encoding: str = "separate"
     row_layout: str = "auto"
     head_dropout: float = 0.1
     label_smoothing: float = 0.0
+    prompt_token_ids: list[int] | None = None
     base_model: str | None = None
     format_version: int = FORMAT_VERSION
 
@@ -67,6 +70,9 @@ class ReasonerConfig(PreTrainedConfig):
         for name, allowed in self.choices.items():
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} is {getattr(self, name)!r}. Use one of: {', '.join(allowed)}.")
+        for name in self.counts:
+            if getattr(self, name) < 1:
+                raise ValueError(f"{name} is {getattr(self, name)}. Use 1 or more.")
         if not 0 <= self.label_smoothing < 1:
             raise ValueError(f"label_smoothing is {self.label_smoothing}. Use a value from 0 up to 1.")
         encoder = self.encoder_config
@@ -93,8 +99,28 @@ class GraphReasonerConfig(ReasonerConfig):
         spacy_model: The name or folder of the spaCy pipeline that parses the text.
         spacy_model_version: That pipeline's version. `FocalProcessor.from_encoder_pretrained` fills it in.
         coref_source: `rules` or `spacy`, filled in likewise.
+        scatter_backend: `auto` (torch-scatter if it imports), `torch_scatter` or `native`.
+        graph_version: The version of the graph builder.
+        relations: The relation names, in the order of their ids.
     """
+
+    builder: ClassVar[str]
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {
+        **ReasonerConfig.choices,
+        "scatter_backend": ("auto", "torch_scatter", "native"),
+    }
 
     spacy_model: str = "en_core_web_sm"
     spacy_model_version: str | None = None
     coref_source: str | None = None
+    scatter_backend: str = "auto"
+    graph_version: int = 1
+    relations: tuple[str, ...] | list[str] = ()
+
+    def check_values(self) -> None:
+        super().check_values()
+        if list(self.relations) != (written := list(type(self).relations)):
+            raise ValueError(f"relations is {list(self.relations)}, but the graph builder writes {written}.")
+
+    def graph_settings(self) -> dict[str, Any]:
+        return {"builder": self.builder, "version": self.graph_version}

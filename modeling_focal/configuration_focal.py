@@ -2,8 +2,8 @@
 
 from typing import Any, ClassVar
 
-from .configuration_base import GraphReasonerConfig, ReasonerConfig
-from .graph_supergraph import GRAPH_VERSION, RELATIONS
+from .configuration_base import GraphReasonerConfig
+from .graph_supergraph import RELATIONS
 
 
 class FocalReasonerConfig(GraphReasonerConfig):
@@ -11,7 +11,6 @@ class FocalReasonerConfig(GraphReasonerConfig):
 
     Args:
         num_graph_layers: Layers of equation 1, at each of the two levels.
-        scatter_backend: `auto` (torch-scatter if it imports), `torch_scatter` or `native`.
         option_interaction: `mean` over the rivals, `concat` (equation 2 to the letter) or `none`.
         num_options: The option count that `concat` is built for. The other modes ignore it.
         answer_weight: The paper's alpha.
@@ -23,22 +22,20 @@ class FocalReasonerConfig(GraphReasonerConfig):
         use_edge_types: False gives all edges of a level one weight matrix.
         graph_units: `facts`, or named `entities` in their place.
         shuffle_edges: The control: keep each relation's count and draw its endpoints at random.
-        graph_version: The version of the graph builder.
-        relations: The relation names, in the order of their ids.
     """
 
     model_type = "focal_reasoner"
     title = "Focal Reasoner"
+    builder = "facts"
+    counts = ("num_graph_layers", "num_options")
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
-        **ReasonerConfig.choices,
-        "scatter_backend": ("auto", "torch_scatter", "native"),
+        **GraphReasonerConfig.choices,
         "option_interaction": ("mean", "concat", "none"),
         "regulariser_reduction": ("mean", "sum"),
         "graph_units": ("facts", "entities"),
     }
 
     num_graph_layers: int = 2
-    scatter_backend: str = "auto"
     option_interaction: str = "mean"
     num_options: int = 4
     answer_weight: float = 1.0
@@ -50,24 +47,11 @@ class FocalReasonerConfig(GraphReasonerConfig):
     use_edge_types: bool = True
     graph_units: str = "facts"
     shuffle_edges: bool = False
-    graph_version: int = GRAPH_VERSION
     relations: tuple[str, ...] | list[str] = RELATIONS
-
-    def check_values(self) -> None:
-        super().check_values()
-        if self.num_graph_layers < 1:
-            raise ValueError(f"num_graph_layers is {self.num_graph_layers}. Use 1 or more, or the plain architecture.")
-        if tuple(self.relations) != RELATIONS:
-            raise ValueError(f"relations is {list(self.relations)}, but the graph builder writes {list(RELATIONS)}.")
 
     @property
     def required_option_count(self) -> int | None:
         return self.num_options if self.option_interaction == "concat" else None
 
     def graph_settings(self) -> dict[str, Any]:
-        return {
-            "builder": "facts",
-            "version": self.graph_version,
-            "units": self.graph_units,
-            "shuffle_edges": self.shuffle_edges,
-        }
+        return super().graph_settings() | {"units": self.graph_units, "shuffle_edges": self.shuffle_edges}

@@ -11,9 +11,6 @@ from .graph_phrases import content_words, head_key, is_pronoun
 from .graph_structure import Edge, Graph, Node
 from .text_words import ParsedText, Phrase
 
-# A change to what this builder returns, facts and coreference included, needs a new version.
-GRAPH_VERSION = 1
-
 RELATIONS = ("default-in", "default-out", "reverse-in", "reverse-out", "self", "aggregate", "same", "coref")
 DEFAULT_IN, DEFAULT_OUT, REVERSE_IN, REVERSE_OUT, SELF, AGGREGATE, SAME, COREF = range(len(RELATIONS))
 LEVI_RELATIONS = tuple(name for name in RELATIONS if name != "aggregate")
@@ -42,16 +39,8 @@ class _Unit:
 
 @dataclass(frozen=True, kw_only=True)
 class SupergraphBuilder:
-    version: int = GRAPH_VERSION
     units: str = "facts"
     shuffle_edges: bool = False
-
-    def __post_init__(self) -> None:
-        if self.version != GRAPH_VERSION:
-            raise ValueError(
-                f"This model's graphs come from builder version {self.version}, and this release has version "
-                f"{GRAPH_VERSION}. Upgrade focal-reasoner."
-            )
 
     @property
     def needs_entities(self) -> bool:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 
 def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
@@ -13,8 +13,13 @@ def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
 
 def span_means(states: Tensor, spans: Tensor) -> Tensor:
     """[..., length, d] and half-open [..., spans, 2] to [..., spans, d]. Zero for an empty span."""
-    positions = torch.arange(states.shape[-2], device=states.device)
-    return _means(states, (positions >= spans[..., :1]) & (positions < spans[..., 1:]))
+    return _means(states, span_members(spans, states.shape[-2]))
+
+
+def span_members(spans: Tensor, length: int) -> Tensor:
+    """Half-open [..., spans, 2] to the boolean [..., spans, length] of the tokens in each."""
+    positions = torch.arange(length, device=spans.device)
+    return (positions >= spans[..., :1]) & (positions < spans[..., 1:])
 
 
 def _means(states: Tensor, members: Tensor) -> Tensor:
@@ -51,3 +56,16 @@ def compact(states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     """Softmax over the last dimension's selected entries. All zero, not NaN, where none is selected."""
     return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1) * mask
+
+
+class AttentionPooling(nn.Module):
+    """sum_i softmax(w.h)_i x_i over the selected rows, where x is h unless `values` are given."""
+
+    def __init__(self, *, width: int) -> None:
+        super().__init__()
+        self.gate = nn.Linear(width, 1, bias=False)  # A bias would cancel in the softmax.
+
+    def forward(self, states: Tensor, mask: Tensor, values: Tensor | None = None) -> Tensor:
+        """[..., length, d] and a boolean [..., length] to [..., d]. Zero where nothing is selected."""
+        weights = masked_softmax(self.gate(states).squeeze(-1), mask)
+        return (weights.unsqueeze(-2) @ (states if values is None else values)).squeeze(-2)

@@ -1,4 +1,4 @@
-"""Equation 1: gated relational graph convolution."""
+"""Relational graph convolution, and its gated form, equation 1."""
 
 from dataclasses import dataclass
 
@@ -36,31 +36,49 @@ class Neighbourhoods:
         return cls(graph * num_nodes + source, relation, group, targets, counts)
 
 
-class GatedRelationalConv(nn.Module):
-    """h_i' = ReLU(sum_r sum_{j in N_r(i)} g_rj W_r h_j / |N_r(i)|), with g_rj = sigmoid(u_r.h_j + v_r.q + b_r).
+class RelationalConv(nn.Module):
+    """h_i' = ReLU(sum_r sum_{j in N_r(i)} W_r h_j / |N_r(i)|). With `num_bases`, W_r = sum_b a_rb V_b.
 
     Each set is averaged before it meets W_r, so the matrix work grows with the sets that exist: not with
     edges, padding, or nodes times relations.
     """
 
-    def __init__(self, *, width: int, num_relations: int, scatter_backend: str = "auto") -> None:
+    def __init__(
+        self, *, width: int, num_relations: int, num_bases: int | None = None, scatter_backend: str = "auto"
+    ) -> None:
         super().__init__()
         self.backend = resolve_backend(scatter_backend)
-        self.weight = nn.Parameter(torch.empty(num_relations, width, width))
-        self.source_gate = nn.Linear(width, num_relations)
-        self.query_gate = nn.Linear(width, num_relations, bias=False)
+        self.weight = nn.Parameter(torch.empty(num_bases or num_relations, width, width))
+        self.mixture = nn.Parameter(torch.empty(num_relations, num_bases)) if num_bases else None
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
-        # Equation 1 has no residual. At the usual 0.02, four half-open layers would pass next to nothing on.
+        # There is no residual. At the usual 0.02, a few layers would pass next to nothing on.
         initialization.normal_(self.weight, std=(2 / self.weight.shape[-1]) ** 0.5)
+        if self.mixture is not None:  # A node of a tree hears three relations on average.
+            initialization.normal_(self.mixture, std=(3 * self.mixture.shape[1]) ** -0.5)
 
-    def forward(self, nodes: Tensor, query: Tensor, edges: Neighbourhoods) -> Tensor:
-        """`nodes` is [graphs, nodes, d] and `query`, the question-option vector q, is [graphs, d]."""
-        gates = torch.sigmoid(self.source_gate(nodes) + self.query_gate(query)[:, None]).flatten(0, 1)
+    def forward(self, nodes: Tensor, edges: Neighbourhoods, gates: Tensor | None = None) -> Tensor:
+        """`nodes` is [graphs, nodes, d]. `gates` [graphs, nodes, relations] scales what each node sends."""
         flat = nodes.flatten(0, 1)
-        sent = gates[edges.source, edges.relation, None] * flat.index_select(0, edges.source)
+        sent = flat.index_select(0, edges.source)
+        if gates is not None:
+            sent = gates.flatten(0, 1)[edges.source, edges.relation, None] * sent
         heard = scatter_mean(sent, edges.group, edges.target.shape[0], backend=self.backend)
-        by_relation = zip(heard.split(edges.sets_per_relation), self.weight.unbind(), strict=True)
+        weights = self.weight if self.mixture is None else torch.einsum("rb,bij->rij", self.mixture, self.weight)
+        by_relation = zip(heard.split(edges.sets_per_relation), weights.unbind(), strict=True)
         messages = torch.cat([nn.functional.linear(means, weight) for means, weight in by_relation])
         return scatter_sum(messages, edges.target, flat.shape[0], backend=self.backend).relu().view_as(nodes)
+
+
+class GatedRelationalConv(RelationalConv):
+    """h_i' = ReLU(sum_r sum_{j in N_r(i)} g_rj W_r h_j / |N_r(i)|), with g_rj = sigmoid(u_r.h_j + v_r.q + b_r)."""
+
+    def __init__(self, *, width: int, num_relations: int, scatter_backend: str = "auto") -> None:
+        super().__init__(width=width, num_relations=num_relations, scatter_backend=scatter_backend)
+        self.source_gate = nn.Linear(width, num_relations)
+        self.query_gate = nn.Linear(width, num_relations, bias=False)
+
+    def forward(self, nodes: Tensor, query: Tensor, edges: Neighbourhoods) -> Tensor:  # type: ignore[override]
+        """`nodes` is [graphs, nodes, d] and `query`, the question-option vector q, is [graphs, d]."""
+        return super().forward(nodes, edges, torch.sigmoid(self.source_gate(nodes) + self.query_gate(query)[:, None]))

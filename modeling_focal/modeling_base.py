@@ -127,7 +127,8 @@ class ReasonerForMultipleChoice(PreTrainedModel):
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
         super()._init_weights(module)
-        if type(module).__module__.rpartition(".")[0] == __package__ and hasattr(module, "reset_parameters"):
+        is_ours = type(module).__module__.rpartition(".")[0] == __package__
+        if isinstance(module, nn.RNNBase) or (is_ours and hasattr(module, "reset_parameters")):
             module.reset_parameters()  # type: ignore[operator]
 
     def get_input_embeddings(self) -> nn.Module:
@@ -139,6 +140,17 @@ class ReasonerForMultipleChoice(PreTrainedModel):
     def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Embedding:
         """Resize on the encoder, so that the new size is saved in the config that builds it."""
         return self.encoder.resize_token_embeddings(*args, **kwargs)
+
+    def add_prompt_tokens(self, count: int) -> None:
+        """MERIt's prompt tuning: `count` new tokens before every question. Make the processor afterwards."""
+        if count < 1 or self.config.prompt_token_ids:
+            raise ValueError(
+                f"Cannot add {count} prompt tokens to a model with {len(self.config.prompt_token_ids or [])}. "
+                "Add 1 or more, to a model that has none."
+            )
+        first = self.encoder.config.vocab_size
+        self.resize_token_embeddings(first + count, mean_resizing=False)
+        self.config.prompt_token_ids = list(range(first, first + count))
 
     @can_return_tuple
     def forward(

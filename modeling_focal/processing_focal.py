@@ -34,6 +34,7 @@ class FocalProcessor(ProcessorMixin):
         spacy_model: The spaCy pipeline, which is loaded when the first text is parsed.
         spacy_model_version: The version that the model was trained with.
         option_count: The only option count that the model takes, if it has one.
+        prompt_token_ids: The model's prompt tokens, which go before the question.
     """
 
     tokenizer: PreTrainedTokenizerBase
@@ -48,11 +49,12 @@ class FocalProcessor(ProcessorMixin):
         spacy_model: str | None = None,
         spacy_model_version: str | None = None,
         option_count: int | None = None,
+        prompt_token_ids: list[int] | None = None,
     ) -> None:
         super().__init__(tokenizer)
         if not tokenizer.is_fast:
             raise ValueError(f"{type(tokenizer).__name__} gives no offsets. Use a tokenizer with a tokenizer.json.")
-        if max_seq_length <= (specials := len(Template.of(tokenizer))):
+        if max_seq_length <= (specials := len(Template.of(tokenizer, prompt_token_ids))):
             raise ValueError(f"max_seq_length is {max_seq_length}, and the special tokens alone take {specials}.")
         self.max_seq_length = max_seq_length
         self.option_encoding = option_encoding
@@ -60,6 +62,7 @@ class FocalProcessor(ProcessorMixin):
         self.spacy_model = spacy_model
         self.spacy_model_version = spacy_model_version
         self.option_count = option_count
+        self.prompt_token_ids = prompt_token_ids
 
     @classmethod
     def from_encoder_pretrained(
@@ -86,6 +89,7 @@ class FocalProcessor(ProcessorMixin):
             spacy_model=getattr(config, "spacy_model", None),
             spacy_model_version=getattr(config, "spacy_model_version", None),
             option_count=config.required_option_count,
+            prompt_token_ids=config.prompt_token_ids,
         )
         if parser := processor._parser():
             config.spacy_model_version = processor.spacy_model_version = parser.version
@@ -139,7 +143,7 @@ class FocalProcessor(ProcessorMixin):
         """Per question: unpadded lists by option, and `cut`: the context, question and option tokens and the graph
         nodes that its worst-hit option lost."""
         self._check(questions)
-        template = Template.of(self.tokenizer)
+        template = Template.of(self.tokenizer, self.prompt_token_ids)
         opening = tokenise(self.tokenizer, (text for q in questions for text in (q.context, q.question, *q.options)))
         following = tokenise(self.tokenizer, (text for q in questions for text in q.options), lead=" ")
         features = []

@@ -44,18 +44,18 @@ def tokenise(tokenizer: PreTrainedTokenizerBase, texts: Iterable[str], *, lead: 
 
 @dataclass(frozen=True)
 class Template:
-    """The special tokens that a tokenizer puts before, between and after a pair of texts."""
+    """The special tokens that a tokenizer puts before, between and after a pair of texts, and the model's prompt."""
 
     before: list[int]
     between: list[int]
     after: list[int]
 
     @classmethod
-    def of(cls, tokenizer: PreTrainedTokenizerBase) -> "Template":
+    def of(cls, tokenizer: PreTrainedTokenizerBase, prompt: list[int] | None = None) -> "Template":
         pair = tokenizer("a", "b")
         ids, owners = pair["input_ids"], pair.sequence_ids()
         first, second = ([index for index, owner in enumerate(owners) if owner == text] for text in (0, 1))
-        return cls(ids[: first[0]], ids[first[-1] + 1 : second[0]], ids[second[-1] + 1 :])
+        return cls(ids[: first[0]], ids[first[-1] + 1 : second[0]] + (prompt or []), ids[second[-1] + 1 :])
 
     def __len__(self) -> int:
         return len(self.before) + len(self.between) + len(self.after)

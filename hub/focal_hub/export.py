@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from modeling_focal import FocalProcessor
+from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
 from modeling_focal.layer_rgcn import GatedRelationalConv
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 
@@ -38,6 +38,8 @@ class _Logits(nn.Module):
 
 def export_onnx(model: ReasonerForMultipleChoice, processor: FocalProcessor, folder: Path) -> float:
     """Write model.onnx and the processor. Returns the largest difference from PyTorch's probabilities."""
+    if not isinstance(model, FocalReasonerForMultipleChoice | PlainEncoderForMultipleChoice):
+        raise ValueError(f"Export takes Focal Reasoner and the plain model, and this is {model.config.title}.")
     try:
         import onnxruntime
         import onnxscript  # noqa: F401  The exporter needs it.

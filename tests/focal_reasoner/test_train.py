@@ -131,7 +131,7 @@ def test_an_unfinished_run_resumes_to_the_same_weights(train, bank, tmp_path):
         (as_row(FERRY), ["--do_train", "--do_predict"], "Add --test_file"),
         (as_row(FERRY), ["--spacy_model", "en_absent"], "python -m spacy download en_absent"),
         (as_row(FERRY), ["--model_name_or_path", "./absent"], "absent holds no config.json"),
-        (as_row(FERRY), ["--architecture", "other"], "focal, plain"),
+        (as_row(FERRY), ["--architecture", "other"], "focal, dagn, dependency, plain"),
         (as_row(FERRY), ["--config_overrides", "use_coref=false"], "use_coref_edges"),
         (as_row(FERRY), ["--config_overrides", "num_graph_layers=many"], "num_graph_layers is 2"),
         (as_row(FERRY), ["--early_stopping_patience", "2"], "Add --eval_strategy"),

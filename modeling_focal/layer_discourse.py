@@ -1,0 +1,54 @@
+"""DAGN's reasoning over discourse units."""
+
+import torch
+from torch import Tensor, nn
+
+from .configuration_dagn import DagnConfig
+from .graph_connectives import CONNECTIVES
+from .graph_discourse import CONNECTIVE, RELATIONS
+from .layer_pooling import span_members
+from .layer_scatter import resolve_backend, scatter_mean
+from .modeling_inputs import GraphBatch
+
+
+class DiscourseReasoner(nn.Module):
+    """v_i <- ReLU(W v_i + b + sum_j a_j (W_type v_j + e_ij) / degree_i), with a_j = sigmoid(w.v_j + c).
+
+    v_i starts as the sum of unit i's tokens, and e_ij is the connective's embedding if the config has those.
+    """
+
+    def __init__(self, config: DagnConfig) -> None:
+        super().__init__()
+        width = config.encoder_config.hidden_size
+        self.iterations = config.num_graph_iterations
+        self.backend = resolve_backend(config.scatter_backend)
+        self.importance = nn.Linear(width, 1)
+        self.own = nn.Linear(width, width)
+        self.by_relation = nn.Linear(width, len(RELATIONS) * width, bias=False)
+        self.positions = nn.Embedding(config.max_unit_positions, width) if config.use_unit_positions else None
+        self.connectives = nn.Embedding(1 + len(CONNECTIVES), width) if config.use_connective_embeddings else None
+
+    def forward(self, states: Tensor, graph: GraphBatch) -> Tensor:
+        """`states` is [batch, options, length, d]. Returns, in that shape, each token's unit, or zero for none."""
+        members = span_members(graph.node_spans, states.shape[-2]).to(states.dtype)
+        units = members @ states
+        count, width = units.shape[-2:]
+        if self.positions is not None:
+            numbers = torch.arange(count, device=units.device).clamp(max=self.positions.num_embeddings - 1)
+            units = units + members.sum(-1, keepdim=True) * self.positions(numbers)
+
+        edges = graph.node_edges.flatten(0, 1)
+        number, position = (edges[..., 2] >= 0).nonzero(as_tuple=True)
+        source, target, relation = edges[number, position].unbind(-1)
+        source, target = source + number * count, target + number * count
+        on_edges: Tensor | int = 0
+        if self.connectives is not None:  # A connective is the type of the later unit.
+            connective = graph.node_types.flatten()[torch.maximum(source, target)]
+            on_edges = self.connectives(connective) * (relation == CONNECTIVE)[:, None]
+
+        nodes = units.flatten(0, 2)
+        for _ in range(self.iterations):
+            sent = self.by_relation(nodes).view(-1, width).index_select(0, source * len(RELATIONS) + relation)
+            messages = torch.sigmoid(self.importance(nodes))[source] * (sent + on_edges)
+            nodes = (self.own(nodes) + scatter_mean(messages, target, len(nodes), backend=self.backend)).relu()
+        return members.transpose(-1, -2) @ nodes.view_as(units)

@@ -1,0 +1,53 @@
+"""DepReasoner (Men, Yi and Li, "On the Progress of Machine Logical Reasoning")."""
+
+import torch
+from torch import nn
+
+from .configuration_dependency import DepReasonerConfig
+from .graph_dependency import PARTS_OF_SPEECH
+from .layer_pooling import AttentionPooling, span_means
+from .layer_rgcn import Neighbourhoods, RelationalConv
+from .modeling_base import ReasonerForMultipleChoice
+from .modeling_inputs import GraphBatch, HeadOutput, OptionViews
+
+
+class DependencyHead(nn.Module):
+    """R-GCN layers over the words, then gated global attention pooling: sum_i softmax(gate(h_i)) tanh(F h_i)."""
+
+    def __init__(self, config: DepReasonerConfig) -> None:
+        super().__init__()
+        width, self.num_relations = config.graph_width, len(config.relations)
+        self.part_of_speech = nn.Embedding(len(PARTS_OF_SPEECH), config.pos_embedding_size)
+        self.project = nn.Linear(config.encoder_config.hidden_size + config.pos_embedding_size, width)
+        self.layers = nn.ModuleList(
+            RelationalConv(
+                width=width,
+                num_relations=self.num_relations,
+                num_bases=config.num_bases,
+                scatter_backend=config.scatter_backend,
+            )
+            for _ in range(config.num_graph_layers)
+        )
+        self.features = nn.Linear(width, width)
+        self.pool = AttentionPooling(width=width)
+        self.dropout = nn.Dropout(config.head_dropout)
+        self.score = nn.Linear(width, 1, bias=False)
+
+    def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
+        words = torch.cat([span_means(views.states, graph.node_spans), self.part_of_speech(graph.node_types)], -1)
+        nodes = self.project(words).flatten(0, 1)
+        edges = Neighbourhoods.from_edges(
+            graph.node_edges.flatten(0, 1), num_nodes=nodes.shape[1], num_relations=self.num_relations
+        )
+        for layer in self.layers:
+            nodes = layer(nodes, edges)
+        nodes = nodes.unflatten(0, words.shape[:2])
+        pooled = self.pool(nodes, graph.node_spans[..., 1] > 0, values=self.features(nodes).tanh())
+        return HeadOutput(self.score(self.dropout(pooled)).squeeze(-1))
+
+
+class DepReasonerForMultipleChoice(ReasonerForMultipleChoice):
+    """A pretrained encoder under the dependency graph of the context, the question and each option."""
+
+    config_class = DepReasonerConfig
+    head_class = DependencyHead
