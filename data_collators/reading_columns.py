@@ -1,114 +1,116 @@
-"""From a row, whatever its columns are called, to a question."""
+"""From rows, whatever their columns are called, to questions."""
 
-import re
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from string import ascii_lowercase
 from typing import Any
 
 from modeling_focal.processing_question import Question
 
+from .reading_choices import Choices, as_text
 from .reading_files import Row
-from .reading_labels import read_label
+from .reading_labels import LabelReader
+from .reading_names import CONTEXT, ID, LABEL, OPTIONS, QUESTION, key, listed, matching, option_runs
 from .reading_options import ReadingOptions
 
-# In order of preference.
-_ID = ("id", "id_string", "example_id", "question_id", "qid")
-_CONTEXT = ("context", "passage", "article", "text", "paragraph", "premise", "story", "sent1")
-_QUESTION = ("question", "query", "sent2")
-_OPTIONS = ("options", "choices", "answers", "endings")
-_LABEL = (
-    "label",
-    "answer",
-    "answers",
-    "correct_option",
-    "answerkey",
-    "answer_key",
-    "correct_answer",
-    "correct",
-    "gold",
-)
-_PREFIX = re.compile(r"\(([A-Za-z])\)\s*|([A-Za-z])[.):]\s*")
+logger = logging.getLogger(__name__)
 
 
-def to_question(row: Row, reading: ReadingOptions, *, default_id: int) -> Question:
-    try:
-        return _Columns(row.cells).question(reading, default_id=default_id, strip_prefixes=not row.is_logiqa)
-    except ValueError as error:
-        raise ValueError(f"{row.place}: {error}.") from error
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.strip().lower())
+def to_questions(rows: Iterable[Row], reading: ReadingOptions, *, source: str, warn: bool = True) -> Iterator[Question]:
+    labels, number, doubt = LabelReader(reading), -1, None
+    for number, row in enumerate(rows):
+        columns = _Columns(row, reading)
+        try:
+            question = columns.question(labels, default_id=number)
+        except ValueError as error:
+            raise ValueError(f"{row.place}: {error}.") from error
+        doubt = doubt or columns.doubt()
+        yield question
+    if number < 0:
+        raise ValueError(f"{source} holds no questions. Give a file of questions, or one of MuTual's split folders.")
+    if warn:
+        if not row.is_logiqa:  # Its labels are letters.
+            labels.warn(source)
+        if doubt:
+            logger.warning("%s: %s", source, doubt)
 
 
 class _Columns:
     """A row's cells. Those that no part of the question takes are the user's own."""
 
-    def __init__(self, cells: dict[str, Any]) -> None:
-        self.found = ", ".join(map(repr, cells))
-        self.left = dict(cells)
+    def __init__(self, row: Row, reading: ReadingOptions) -> None:
+        self.row, self.reading, self.left = row, reading, dict(row.cells)
+        self.absent: list[str] = []
+        self.named = [reading.context_column, reading.question_column, reading.label_column]
 
-    def question(self, reading: ReadingOptions, *, default_id: int, strip_prefixes: bool) -> Question:
-        options = self._options(reading.option_columns)
-        context_name = self._find(_CONTEXT, reading.context_column, "--context_column")
-        context = _text(self._take(context_name), "the context")
-        asked = _text(self._take(self._find(_QUESTION, reading.question_column, "--question_column")), "the question")
-        if context_name is None and not asked:
-            raise ValueError(f"there is no context and no question among {self.found}. Name one with --context_column")
-        label = self._take(self._find(_LABEL, reading.label_column, "--label_column"))
-        identifier = self._take(self._find(_ID))
+    def question(self, labels: LabelReader, *, default_id: int) -> Question:
+        choices = self._choices()
+        context = self._text("context", CONTEXT, self.reading.context_column)
+        asked = self._text("question", QUESTION, self.reading.question_column)
+        if len(self.absent) == 2:
+            found = listed(self.row.cells)
+            raise ValueError(f"there is no context and no question among {found}. Name one with --context_column")
+        label_name = self._find(LABEL, self.reading.label_column, "--label_column")
+        label, identifier = self._take(label_name), self._take(self._find(ID))
+        keeps_prefixes = self.row.is_logiqa or self.reading.keep_option_prefixes
         question = Question(
-            id=default_id if identifier in (None, "") else identifier,
+            id=identifier if isinstance(identifier, int) else as_text(identifier, "the id") or default_id,
             context=context,
             question=asked,
-            options=_without_prefixes(options) if strip_prefixes else options,
+            options=choices.written if keeps_prefixes else choices.without_prefixes(),
             columns=self.left,
         )
-        if isinstance(label, str) and label.strip() in options and label.strip() not in question.options:
-            label = question.options[options.index(label.strip())]  # The option's text, with its prefix.
-        return replace(question, label=read_label(label, question.options, reading))
+        index = labels.read(label, choices, question.options)
+        for rival in matching(self.left, LABEL) if index is not None and not self.reading.label_column else []:
+            value = self.left[rival]
+            named = {} if isinstance(value, list | dict) else labels.meanings(value, choices, question.options)
+            if named and not any(index in indices for indices in named.values()):
+                raise ValueError(f"{label_name!r} and {rival!r} name different options. Choose with --label_column")
+        return replace(question, label=index)
+
+    def doubt(self) -> str | None:
+        """A passage or a question under a name that is not known would be left out without a word."""
+        long = [name for name, value in self.left.items() if self.absent and len(str(value).split()) > 3]
+        if not long:
+            return None
+        part = self.absent[0]
+        return f"there is no {part} column. If the model should read {long[0]!r}, name it with --{part}_column."
+
+    def _text(self, part: str, usual: Sequence[str], chosen: str | None) -> str:
+        name = self._find(usual, chosen, f"--{part}_column")
+        self.absent += [part] * (name is None)
+        return as_text(self._take(name), f"the {part}")
 
     def _find(self, usual: Sequence[str], chosen: str | None = None, flag: str = "") -> str | None:
-        names = {_key(name): name for name in self.left}
-        if chosen is None:
-            return next((names[name] for name in usual if name in names), None)
-        if chosen not in self.left and _key(chosen) not in names:
-            raise ValueError(f"{flag} names {chosen!r}, but the columns are {self.found}")
-        return chosen if chosen in self.left else names[_key(chosen)]
+        if chosen in self.left:
+            return chosen
+        found = matching(self.left, [key(chosen)]) if chosen else matching(self._unnamed(), usual)
+        if chosen and not found:
+            raise ValueError(f"{flag} names {chosen!r}, but the columns are {listed(self.row.cells)}")
+        if len(found) > 1 and key(found[0]) == key(found[1]):
+            raise ValueError(f"the columns {found[0]!r} and {found[1]!r} differ only in case or spaces. Rename one")
+        return found[0] if found else None
+
+    def _unnamed(self) -> list[str]:
+        """The columns that no flag has claimed."""
+        claimed = [key(name) for name in self.named if name]
+        return [name for name in self.left if key(name) not in claimed]
 
     def _take(self, name: str | None) -> Any:
         return None if name is None else self.left.pop(name)
 
-    def _options(self, chosen: Sequence[str] | None) -> list[str]:
-        names = [self._find((), name, "--option_columns") for name in chosen] if chosen else [self._find(_OPTIONS)]
-        if names == [None]:
-            raise ValueError(f"there are no options among the columns {self.found}. Name them with --option_columns")
-        values = [self._take(name) for name in names]
-        if len(values) == 1:
-            if not isinstance(values[0], list):
-                raise ValueError(f"{names[0]!r} is not a list. Give a list of options, or a column for each option")
-            values = values[0]
-        options = [_text(value, f"option {number}") for number, value in enumerate(values, start=1)]
-        while len(names) > 1 and options and not options[-1]:
-            options.pop()  # A question with fewer options than there are columns.
-        if "" in options:
-            raise ValueError(f"option {options.index('') + 1} is empty. Fill it in, or remove it and check the label")
-        return options
-
-
-def _text(value: Any, what: str) -> str:
-    if isinstance(value, list | dict):
-        raise ValueError(f"{what} is a {type(value).__name__}. Write it as one text")
-    return "" if value is None else str(value).strip()
-
-
-def _without_prefixes(options: list[str]) -> list[str]:
-    """A letter is a prefix only if every option opens with its own, and has more to say."""
-    texts = []
-    for option, letter in zip(options, ascii_lowercase, strict=False):
-        prefix = _PREFIX.match(option)
-        if not prefix or (prefix[1] or prefix[2]).lower() != letter or prefix.end() == len(option):
-            return options
-        texts.append(option[prefix.end() :])
-    return texts if len(texts) == len(options) else options
+    def _choices(self) -> Choices:
+        chosen = self.reading.option_columns or []
+        if len(chosen) > 1:
+            return Choices.from_columns([self._take(self._find((), name, "--option_columns")) for name in chosen])
+        name = self._find(OPTIONS, chosen[0] if chosen else None, "--option_columns")
+        if name is not None and (choices := Choices.from_cell(self.left[name])):
+            del self.left[name]
+            return choices
+        runs = [] if chosen else option_runs(self._unnamed())
+        if len(runs) == 1 and list(runs[0]) == list(range(len(runs[0]))):
+            return Choices.from_columns([self._take(name) for name in runs[0].values()])
+        if name is not None and not runs:
+            raise ValueError(f"{name!r} is not a list. Give a list of options, or a column for each option")
+        cause = "the options are unclear" if runs else "there are no options"
+        raise ValueError(f"{cause} among the columns {listed(self.row.cells)}. Name them with --option_columns")

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
+from typing import TextIO
 
 from .reading_files import Row
 
@@ -10,11 +12,10 @@ _LINES_PER_QUESTION = 7
 _PREFIX = re.compile(r"([A-Da-d])(?:\s*([.?,:)\uff0e\u3001])\s*|\s+)(?=\S)")
 
 
-def logiqa_rows(text: str, source: str, *, by_letter: bool) -> Iterator[Row]:
-    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
-    for start in range(0, len(lines), _LINES_PER_QUESTION):
-        place = f"{source}, line {lines[start][0]}"
-        block = [line for _, line in lines[start : start + _LINES_PER_QUESTION]]
+def logiqa_rows(file: TextIO, source: str, *, by_letter: bool) -> Iterator[Row]:
+    lines = ((number, line.strip()) for number, line in enumerate(file, start=1) if line.strip())
+    while numbered := list(islice(lines, _LINES_PER_QUESTION)):
+        place, block = f"{source}, line {numbered[0][0]}", [line for _, line in numbered]
         if len(block) < _LINES_PER_QUESTION or block[0].lower() not in list(_LETTERS):
             raise ValueError(
                 f"{place}: expected a LogiQA question here: its answer (a to d), context, question and four options, "

@@ -16,6 +16,7 @@ class ReadingOptions:
     label_column: str | None = flag(None, "The column that holds the right answer.")
     label_base: Literal[0, 1] = flag(0, "The number of the first option, for labels that are numbers.")
     label_format: Literal["auto", "index", "letter", "text"] = flag("auto", "What a label is, where it could be two.")
+    keep_option_prefixes: bool = flag(False, "Leave an opening A., B., ... in the options, where those are initials.")
     encoding: str = flag("utf-8", "The text encoding of the files.")
     logiqa_option_order: Literal["letter", "position"] = flag(
         "letter", "Order LogiQA's options by their letters, or by position as published loaders do."

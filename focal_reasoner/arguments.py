@@ -1,4 +1,4 @@
-"""The flags of `train` beyond `TrainingArguments`."""
+"""The flags of `train` and `pretrain` beyond `TrainingArguments`."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -41,17 +41,39 @@ class ModelArguments:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DataArguments:
-    data_dir: str | None = flag(None, "A folder of splits, such as ReClor's, LogiQA's or MuTual's as published.")
-    train_file: str | None = flag(None, "The training questions, in place of those in --data_dir.")
-    validation_file: str | None = flag(None, "The questions for --do_eval, in place of those in --data_dir.")
-    test_file: str | None = flag(None, "The questions for --do_predict, in place of those in --data_dir.")
+class SourceArguments:
+    """What `train` and `pretrain` share about their data."""
+
+    dataset_name: str | None = flag(None, "A dataset on the Hub, or a folder that `datasets` can load.")
+    dataset_config_name: str | None = flag(None, "That dataset's subset.")
     max_train_samples: int | None = flag(None, "Train on the first so many questions.")
     max_eval_samples: int | None = flag(None, "Evaluate on the first so many questions.")
     breakdown_columns: list[str] | None = flag(None, "Also report accuracy by each value of these columns.")
     pad_to_max_length: bool = flag(False, "Pad every option's tokens to --max_seq_length, not to the batch's longest.")
     overwrite_cache: bool = flag(False, "Compute the features again.")
     preprocessing_num_workers: int | None = flag(None, "Processes for parsing and tokenising.")
+
+    def __post_init__(self) -> None:
+        for name in ("max_train_samples", "max_eval_samples", "max_paragraphs"):
+            if (limit := getattr(self, name, None)) is not None and limit < 1:
+                raise ValueError(f"--{name} is {limit}. Use 1 or more.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusArguments(SourceArguments):
+    train_file: list[str] | None = flag(None, "Files of raw text: a paragraph per line, or JSON Lines or Parquet.")
+    text_column: str = flag("text", "The column that holds the text, in a dataset, JSON Lines or Parquet.")
+    max_paragraphs: int | None = flag(None, "Read only the first so many paragraphs.")
+    validation_fraction: float = flag(0.1, "Hold out the last documents, with about this share of the text.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataArguments(SourceArguments):
+    data_dir: str | None = flag(None, "A folder of splits, such as ReClor's, LogiQA's or MuTual's as published.")
+    train_file: str | None = flag(None, "The training questions, in place of those of a folder or dataset.")
+    validation_file: str | None = flag(None, "The questions for --do_eval, likewise.")
+    test_file: str | None = flag(None, "The questions for --do_predict, likewise.")
+    validation_fraction: float | None = flag(None, "Hold out this share of the training questions, by passage.")
     puzzle_train_size: int = flag(4000, "With no data given: how many puzzles to generate for training.")
     puzzle_eval_size: int = flag(600, "With no data given: how many held-out puzzles to generate.")
     puzzle_depths: list[int] | None = flag(
@@ -64,6 +86,10 @@ class DataArguments:
     def files(self) -> dict[str, str]:
         named = {"train": self.train_file, "validation": self.validation_file, "test": self.test_file}
         return {split: path for split, path in named.items() if path is not None}
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.files or self.data_dir is not None or self.dataset_name)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,8 +2,10 @@
 
 import argparse
 import importlib
+import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -12,6 +14,7 @@ COMMANDS = {
     "predict": "answer the questions in a file, one JSON line each",
     "data": "summarise a data file or folder, or print it as JSON lines",
     "facts": "print the facts and coreference of each line of a text file",
+    "pretrain": "pre-train an encoder on raw text, as MERIt does",
     "export": "write a model as ONNX",
     "push": "upload a saved model to the Hub",
 }
@@ -28,6 +31,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     logging.basicConfig(format="%(levelname)s: %(message)s")
     for package in ("focal_reasoner", "data_collators", "focal_hub"):
         logging.getLogger(package).setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # JSON is UTF-8, whatever the console's code page is.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         importlib.import_module(f".command_{command}", __package__).run(argv[1:])
     except BrokenPipeError:  # The reader, such as `head`, has what it wanted.
@@ -35,4 +40,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     except (OSError, ValueError, ImportError) as error:
         if os.environ.get("FOCAL_REASONER_DEBUG"):
             raise
-        raise SystemExit(f"focal-reasoner {command}: error: {error}") from error
+        # A misspelt flag, or a broken line of a recipe, is quoted with its value.
+        message = re.sub(r"\bhf_[A-Za-z0-9]{16,}", "hf_...", str(error))
+        raise SystemExit(f"focal-reasoner {command}: error: {message}") from error

@@ -13,6 +13,7 @@ from data_collators.reading_files import read_lines
 from modeling_focal import FocalReasonerConfig
 from modeling_focal.graph_coref import Discourse
 from modeling_focal.graph_facts import extract_facts
+from modeling_focal.processing_question import check_text
 from modeling_focal.text_parsing import load_parser
 from modeling_focal.text_words import ParsedText, Phrase
 
@@ -47,6 +48,8 @@ def run(argv: Sequence[str]) -> None:
     args = parser.parse_args(argv)
 
     lines = read_lines(args.file, args.encoding)
+    for number, line in enumerate(lines, start=1):
+        check_text(line, f"{args.file}, line {number}")
     text_parser = load_parser(args.spacy_model, entities=False)
     for start in tqdm(range(0, len(lines), LINES_PER_BATCH), desc="Parsing", unit="batch"):
         batch = lines[start : start + LINES_PER_BATCH]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from tqdm.auto import tqdm
 from transformers import HfArgumentParser
 
 from data_collators import Question
-from data_collators.reading import read_set
+from data_collators.reading import stream_questions
 from data_collators.reading_options import ReadingOptions
 from modeling_focal.pipeline_multiple_choice import DEFAULT_BATCH_SIZE, MultipleChoicePipeline
 
@@ -37,10 +38,15 @@ def run(argv: Sequence[str]) -> None:
     if args.batch_size < 1:
         parser.error("--batch_size must be 1 or more")
 
-    questions = read_set(args.file, reading).questions
+    # A first pass finds a bad row before any answer is printed. Neither keeps the questions.
+    count, option_counts = 0, dict[int, Question]()
+    for question in stream_questions(args.file, reading):
+        count += 1
+        option_counts.setdefault(len(question.options), question)
     flags = ModelArguments(model_name_or_path=args.model, spacy_model=args.spacy_model)
     model, processor = load_model(flags, needs_head=True)
-    processor._check(questions)
-    answers = MultipleChoicePipeline(model, processor=processor)(iter(questions), batch_size=args.batch_size)
-    for answer, question in zip(tqdm(answers, total=len(questions), desc="Predicting"), questions, strict=True):
-        print(json.dumps(answer_row(question, answer), ensure_ascii=False))
+    processor._check(list(option_counts.values()))
+    asked, questions = tee(stream_questions(args.file, reading, warn=False))
+    answers = MultipleChoicePipeline(model, processor=processor)(asked, batch_size=args.batch_size)
+    for answer, question in zip(tqdm(answers, total=count, desc="Predicting"), questions, strict=True):
+        print(json.dumps(answer_row(question, answer), ensure_ascii=False, default=str))

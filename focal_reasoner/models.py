@@ -7,7 +7,7 @@ from typing import Any
 
 from transformers import AutoConfig
 
-from modeling_focal import _ARCHITECTURES, FocalProcessor
+from modeling_focal import _ARCHITECTURES, FocalProcessor, PlainEncoderConfig
 from modeling_focal.configuration_base import ReasonerConfig
 from modeling_focal.modeling_adapter import own_settings
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
@@ -28,12 +28,7 @@ def load_model(
     if args.architecture not in (None, *_ARCHITECTURES):
         raise ValueError(f"--architecture {args.architecture} is unknown. Use one of: {', '.join(_ARCHITECTURES)}.")
     name = args.model_name_or_path
-    hub: dict[str, Any] = {
-        "cache_dir": args.cache_dir,
-        "revision": args.model_revision,
-        "token": args.token,
-        "trust_remote_code": args.trust_remote_code,
-    }
+    hub = hub_arguments(args)
     stored = _stored_config(name, hub)
     own = next((key for key, model in _ARCHITECTURES.items() if type(stored) is model.config_class), None)
     architecture = args.architecture or own or "focal"
@@ -41,7 +36,7 @@ def load_model(
     loading = hub | ({"attn_implementation": args.attn_implementation} if args.attn_implementation else {})
     max_seq_length = args.max_seq_length
     if own and max_seq_length is None:
-        max_seq_length = FocalProcessor.get_processor_dict(name, **hub)[0].get("max_seq_length")
+        max_seq_length = FocalProcessor.get_processor_dict(name, **hub)[0]["max_seq_length"]
 
     if architecture == own:
         config = _configure(stored, args, hub, optional_fields)
@@ -72,6 +67,27 @@ def load_model(
     return model, processor
 
 
+def load_tokenising_processor(name: str, max_seq_length: int | None, option_encoding: str | None) -> FocalProcessor:
+    """A processor that cuts text as this model's would, and needs neither its weights nor spaCy."""
+    stored = _stored_config(name, {})
+    config = PlainEncoderConfig(encoder_config=stored)
+    if isinstance(stored, ReasonerConfig):
+        max_seq_length = max_seq_length or FocalProcessor.get_processor_dict(name)[0]["max_seq_length"]
+        shared = ("encoder_config", "option_encoding", "prompt_token_ids")
+        config = PlainEncoderConfig(**{field: getattr(stored, field) for field in shared})
+    config.option_encoding = option_encoding or config.option_encoding
+    return FocalProcessor.from_encoder_pretrained(name, config=config, max_seq_length=max_seq_length)
+
+
+def hub_arguments(args: ModelArguments) -> dict[str, Any]:
+    return {
+        "cache_dir": args.cache_dir,
+        "revision": args.model_revision,
+        "token": args.token,
+        "trust_remote_code": args.trust_remote_code,
+    }
+
+
 def _stored_config(name: str, hub: dict[str, Any]) -> Any:
     is_local = name.startswith((".", "/")) or Path(name.split("/")[0]).exists()
     if is_local and not Path(name, "config.json").is_file():
@@ -82,6 +98,7 @@ def _stored_config(name: str, hub: dict[str, Any]) -> Any:
 def _configure(
     config: ReasonerConfig, args: ModelArguments, hub: dict[str, Any], optional_fields: Collection[str]
 ) -> ReasonerConfig:
+    trained_with = config.spacy_model if getattr(config, "spacy_model_version", None) else None
     if args.config_name:
         config.encoder_config = AutoConfig.from_pretrained(args.config_name, **hub)
     if args.option_encoding:
@@ -89,6 +106,11 @@ def _configure(
     if args.spacy_model and config.graph_settings() is not None:
         config.spacy_model = args.spacy_model
     apply_overrides(config, args.config_overrides or "", optional=optional_fields)
+    if trained_with not in (None, getattr(config, "spacy_model", None)):
+        logger.warning(
+            "The model was trained with the spaCy model %s, not %s. The graphs, and so the scores, may differ.",
+            *(trained_with, config.spacy_model),
+        )
     config.check_values()
     return config
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from focal_hub.card import RunRecord, SplitRecord, write_card
+from focal_hub.card import CardRecord, SplitRecord, write_card
 from focal_hub.publishing import Destination, PushError
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
@@ -54,7 +54,7 @@ class Publisher(TrainerCallback):
         values |= {name: value for name, value in own_settings(config).items() if name not in _UNLISTED_FIELDS}
         values = {name: value for name, value in values.items() if value is not None}
         trained_on = SplitRecord(train.dataset, len(train.questions))
-        self.record = RunRecord(trained_on, values, licence=settings.run.model_license)
+        self.record = CardRecord(trained_on, values, licence=settings.run.model_license)
         self.config, self.destination = config, destination
 
     def on_save(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:

@@ -1,6 +1,7 @@
 """A recipe, followed by flags that override it, to the arguments of `train`."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -15,15 +16,25 @@ from data_collators.reading_options import ReadingOptions
 
 from .arguments import DataArguments, ModelArguments, RunArguments
 
+_NO_EFFECT = re.compile(
+    r".*token|(push_to_)?hub(_.*)?|overwrite_.*|(output|cache|logging)_dir|resume_from_checkpoint|local_rank|run_name"
+    r"|preprocessing_num_workers|disable_tqdm|report_to|log_level.*|model_license"
+)
+
 
 @dataclass(frozen=True)
 class Settings:
     model: ModelArguments
-    data: DataArguments
+    data: Any  # The command's own `SourceArguments`.
     reading: ReadingOptions
     run: RunArguments
     training: TrainingArguments
     optional_fields: frozenset[str]  # The recipe's config overrides, if the flags chose another model than its own.
+    given: dict[str, Any]  # The flags that are not at their defaults and can change the result. It holds no token.
+
+    @property
+    def data_seed(self) -> int:
+        return self.training.seed if self.training.data_seed is None else self.training.data_seed
 
 
 def parse_settings(argv: Sequence[str], *, command: str = "train", data_arguments: type = DataArguments) -> Settings:
@@ -37,11 +48,10 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
     parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
     overrides = recipe.pop("config_overrides", None)
     # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
+    defaults, flags = vars(parser.parse_args([])), _as_flags(recipe) + argv
     parser.set_defaults(**{name: value for name, value in recipe.items() if isinstance(value, dict) or value == []})
-    model, data, reading, run, training = parser.parse_args_into_dataclasses(
-        _as_flags(recipe) + argv, look_for_args_file=False
-    )
-    if recipe.get("data_dir", "") is None and data.data_dir is None and not data.files:
+    model, data, reading, run, training = parser.parse_args_into_dataclasses(flags, look_for_args_file=False)
+    if recipe.get("data_dir", "") is None and not data.is_given:
         raise ValueError(
             "The recipe needs its data. Add --data_dir FOLDER. The README says where each set is published."
         )
@@ -54,7 +64,9 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
     optional = [] if is_its_own else [item.partition("=")[0].strip() for item in (overrides or "").split(",")]
     # The flag's fields go on top of the recipe's, so that an ablation keeps the rest of the recipe.
     model = replace(model, config_overrides=",".join(filter(None, [overrides, model.config_overrides])) or None)
-    return Settings(model, data, reading, run, training, frozenset(optional))
+    values = vars(parser.parse_args(flags)) | {"config_overrides": model.config_overrides}
+    given = {name: v for name, v in values.items() if v != defaults[name] and not _NO_EFFECT.fullmatch(name)}
+    return Settings(model, data, reading, run, training, frozenset(optional), given)
 
 
 def _find_recipe(name: str) -> Path:

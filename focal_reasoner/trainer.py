@@ -1,4 +1,4 @@
-"""The Hugging Face Trainer, with a learning rate for the head, the loss's parts in its logs, and merged LoRA saves."""
+"""The Hugging Face Trainer, with a rate for the head, the loss's parts in its logs, merged saves and exact resuming."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -7,14 +7,15 @@ from typing import Any, cast
 import torch
 from peft import PeftModel
 from torch import Tensor, nn
-from transformers import Trainer, TrainingArguments
+from transformers import EarlyStoppingCallback, PreTrainedModel, Trainer, TrainingArguments
 
 from modeling_focal import FocalProcessor
 from modeling_focal.modeling_adapter import ADAPTER_FOLDER, is_adapter, load_adapter_weights
 
 from .lora import save_merged
 
-LOSS_PARTS = ("answer_loss", "regulariser_loss")
+LOSS_PARTS = ("answer_loss", "regulariser_loss", "mlm_loss")
+_WHEN_NOT_FINITE = "Earlier checkpoints are kept. Lower the learning rate, or use --bf16 in place of --fp16."
 
 
 def set_total_batch_size(args: TrainingArguments, total: int) -> None:
@@ -28,6 +29,8 @@ def set_total_batch_size(args: TrainingArguments, total: int) -> None:
 
 
 class ReasonerTrainer(Trainer):
+    processing_class: FocalProcessor
+
     def __init__(self, *args: Any, head_learning_rate: float | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.head_learning_rate = head_learning_rate
@@ -47,11 +50,38 @@ class ReasonerTrainer(Trainer):
         return optimizer
 
     def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
-        if not isinstance(self.model, PeftModel):
+        weights = state_dict.values() if state_dict else cast(nn.Module, self.model).parameters()
+        if not all(weight.isfinite().all() for weight in weights):
+            raise ValueError(f"Some weights are not finite after step {self.state.global_step}. {_WHEN_NOT_FINITE}")
+        if isinstance(self.model, PreTrainedModel):
             super()._save(output_dir, state_dict)
         elif self.args.should_save:
-            folder = Path(output_dir or self.args.output_dir or ".")
-            save_merged(self.model, cast(FocalProcessor, self.processing_class), folder, state_dict)
+            self._save_weights(Path(output_dir or self.args.output_dir or "."), state_dict)
+
+    def _save_weights(self, folder: Path, state_dict: dict[str, Tensor] | None) -> None:
+        """Save a model in a wrapper as an ordinary checkpoint."""
+        save_merged(self.model, self.processing_class, folder, state_dict)
+
+    def _save_rng_state(self, output_dir: str) -> None:
+        super()._save_rng_state(output_dir)
+        self.accelerator.wait_for_everyone()  # So that trainer_state.json is the last file of all ranks.
+
+    def _issue_warnings_after_load(self, load_result: Any) -> None:
+        if unfit := [*load_result.missing_keys, *load_result.unexpected_keys]:
+            raise ValueError(f"The checkpoint and this run's model differ in {unfit[0]}. Resume with its own flags.")
+
+    def _run_epoch(self, *args: Any, **kwargs: Any) -> None:
+        """Resumed from the checkpoint of its last step, Trainer would take more steps."""
+        stoppers = [each for each in self.callback_handler.callbacks if isinstance(each, EarlyStoppingCallback)]
+        has_stopped = any(0 < each.early_stopping_patience_counter >= each.early_stopping_patience for each in stoppers)
+        if has_stopped or self.state.global_step >= self.state.max_steps:
+            self.control.should_training_stop = True
+        else:
+            super()._run_epoch(*args, **kwargs)
+
+    def _evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
+        with torch.random.fork_rng(devices=[]):  # Its loader draws a seed, which a resumed run may not draw again.
+            return super()._evaluate(*args, **kwargs)
 
     def _load_from_checkpoint(self, resume_from_checkpoint: str, model: nn.Module | None = None) -> None:
         adapter = Path(resume_from_checkpoint, ADAPTER_FOLDER)
@@ -63,7 +93,7 @@ class ReasonerTrainer(Trainer):
             super()._load_from_checkpoint(resume_from_checkpoint, model)
 
     def _load_best_model(self) -> None:
-        if isinstance(self.model, PeftModel) and self.state.best_model_checkpoint:
+        if not isinstance(self.model, PreTrainedModel) and self.state.best_model_checkpoint:
             self._load_from_checkpoint(self.state.best_model_checkpoint)
         else:
             super()._load_best_model()
@@ -78,6 +108,10 @@ class ReasonerTrainer(Trainer):
         questions = len(inputs["labels"])
         loss, outputs = super().compute_loss(model, inputs, True, num_items_in_batch)
         if model.training:
+            if not loss.isfinite().all():
+                raise ValueError(
+                    f"The loss is {loss.sum().item()} at step {self.state.global_step + 1}. {_WHEN_NOT_FINITE}"
+                )
             divisor = questions if num_items_in_batch is None else num_items_in_batch
             self._questions_summed += questions
             for part in LOSS_PARTS:

@@ -1,6 +1,6 @@
 """DepReasoner's graph: the dependency trees of all sentences, joined at their roots."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -29,8 +29,8 @@ class DependencyBuilder:
 
     needs_entities = False
 
-    def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> list[Graph]:
-        return [_forest([context, question, option]) for option in options]
+    def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> Iterator[Graph]:
+        return (_forest([context, question, option]) for option in options)
 
 
 def _forest(texts: list[ParsedText]) -> Graph:

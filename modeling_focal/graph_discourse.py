@@ -21,9 +21,9 @@ class DiscourseBuilder:
 
     needs_entities = False
 
-    def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> list[Graph]:
+    def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> Iterator[Graph]:
         shared = [*_units(context.words, 0), *_units(question.words, 1)]
-        return [_chain([*shared, *_units(option.words, 2)]) for option in options]
+        return (_chain([*shared, *_units(option.words, 2)]) for option in options)
 
 
 def _units(words: list[Word], part: int) -> Iterator[Node]:

@@ -1,12 +1,14 @@
 """The graph that every builder returns: nodes as character spans, and typed edges."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from .text_words import ParsedText
 
 Edge = tuple[int, int, int]  # source, target, relation
+
+MAX_GRAPH_SIZE = 1_000_000  # Nodes and edges, over all of a question's options.
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,24 @@ def _renumbered_edges(edges: list[Edge], ids: dict[int, int]) -> list[Edge]:
     ]
 
 
+def within_limit(graphs: Iterable[Graph], question_id: object) -> list[Graph]:
+    """A question's graphs. None is built once the limit is passed."""
+    built, size = [], 0
+    for graph in graphs:
+        size += len(graph.nodes) + len(graph.node_edges) + len(graph.supernodes) + len(graph.supernode_edges)
+        if size > MAX_GRAPH_SIZE:
+            raise ValueError(
+                f"The graphs of question {question_id!r} have more than {MAX_GRAPH_SIZE:,} nodes and edges. "
+                "Shorten its passage, or give it fewer options."
+            )
+        built.append(graph)
+    return built
+
+
 class GraphBuilder(Protocol):
     @property
     def needs_entities(self) -> bool:
         """Whether the parser must find named entities."""
 
-    def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> list[Graph]:
+    def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> Iterator[Graph]:
         """One graph per option."""

@@ -46,15 +46,15 @@ class SupergraphBuilder:
     def needs_entities(self) -> bool:
         return self.units == "entities"
 
-    def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> list[Graph]:
+    def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> Iterator[Graph]:
         discourse = Discourse()
         shared = self._units(context, 0, discourse) + self._units(question, 1, discourse)
-        graphs = [_connect(shared + self._units(option, 2, discourse.branch())) for option in options]
-        if not self.shuffle_edges:
-            return graphs
-        # The text is the seed, so neither the run, the batch nor the options' order changes the draw.
-        seeds = (ascii((context.text, question.text, option.text)) for option in options)
-        return [_shuffled(graph, random.Random(seed)) for graph, seed in zip(graphs, seeds, strict=True)]
+        for option in options:
+            graph = _connect(shared + self._units(option, 2, discourse.branch()))
+            if self.shuffle_edges:
+                # The text is the seed, so neither the run, the batch nor the options' order changes the draw.
+                graph = _shuffled(graph, random.Random(ascii((context.text, question.text, option.text))))
+            yield graph
 
     def _units(self, parsed: ParsedText, part: int, discourse: Discourse) -> list[_Unit]:
         entities = {reference.phrase.head: reference.entity for reference in discourse.read(parsed)}

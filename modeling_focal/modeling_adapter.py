@@ -7,6 +7,8 @@ from typing import Any
 
 from transformers import PreTrainedConfig
 
+from .modeling_loading import refusing_damage
+
 ADAPTER_FOLDER = "adapter"
 
 
@@ -47,7 +49,8 @@ def load_adapter_weights(wrapped: Any, folder: str | os.PathLike[str]) -> None:
         from peft import get_peft_model_state_dict, load_peft_weights, set_peft_model_state_dict
     except ImportError as error:
         raise ImportError("An adapter needs PEFT. Install it with `pip install peft`.") from error
-    weights = load_peft_weights(os.fspath(folder), device="cpu")
+    with refusing_damage(folder):
+        weights = load_peft_weights(os.fspath(folder), device="cpu")
     if missing := get_peft_model_state_dict(wrapped, save_embedding_layers=False).keys() - weights.keys():
         raise ValueError(f"The adapter {folder} lacks {min(missing)} and {len(missing) - 1} more weights.")
     set_peft_model_state_dict(wrapped, weights)

@@ -18,6 +18,7 @@ from .layer_encoding import OptionEncoding, Rows
 from .modeling_adapter import is_adapter, load_adapter
 from .modeling_card import model_card
 from .modeling_inputs import QUESTION, GraphBatch, OptionViews
+from .modeling_loading import load_whole
 from .pipeline_multiple_choice import MultipleChoicePipeline
 
 HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "revision", "token", "trust_remote_code")
@@ -80,9 +81,12 @@ class ReasonerForMultipleChoice(PreTrainedModel):
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
-        """As for any model. A LoRA run's `adapter/` folder loads too, merged into the encoder that it names."""
+        """As for any model, but missing weights are an error unless `output_loading_info` asks for their names.
+
+        A LoRA run's `adapter/` folder loads too, merged into the encoder that it names.
+        """
         if not is_adapter(pretrained_model_name_or_path):
-            return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
+            return load_whole(super().from_pretrained, pretrained_model_name_or_path, *args, **kwargs)
         loading = {name: kwargs[name] for name in (*HUB_ARGUMENTS, "attn_implementation", "dtype") if name in kwargs}
         config = kwargs.get("config") or cls.config_class.from_pretrained(pretrained_model_name_or_path, **kwargs)
         model = load_adapter(cls, pretrained_model_name_or_path, config, **loading)
@@ -108,9 +112,8 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         config = cls.config_class(encoder_config=encoder_config, **kwargs)
         if is_ours:
             stored.encoder_config = encoder_config
-        source = AutoModel.from_pretrained(
-            name_or_path, config=stored if is_ours else encoder_config, dtype=dtype, **loading, **hub
-        )
+        loading |= {"config": stored if is_ours else encoder_config, "dtype": dtype}
+        source = load_whole(AutoModel.from_pretrained, name_or_path, unused=("pooler.", "head."), **loading, **hub)
         encoder = source.encoder if is_ours else source
         config.encoder_config = encoder.config
         if is_ours or not Path(name_or_path).exists():

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from typing import Any
 
 from huggingface_hub import ModelCard, ModelCardData
@@ -43,14 +44,38 @@ print(pipe(question))
 ## Citations
 
 ```bibtex
-@inproceedings{{ouyang2024fact,
-  title = {{Fact-Driven Logical Reasoning for Machine Reading Comprehension}},
-  author = {{Ouyang, Siru and Zhang, Zhuosheng and Zhao, Hai}},
-  booktitle = {{AAAI}},
-  year = {{2024}}
-}}
 {citations}```
 """
+
+
+def bibtex(key: str, title: str, author: str, **more: str) -> str:
+    entries = ",\n".join(f"  {name} = {{{text}}}" for name, text in {"title": title, "author": author, **more}.items())
+    return f"@{'inproceedings' if 'booktitle' in more else 'misc'}{{{key},\n{entries}\n}}\n"
+
+
+MERIT = bibtex(
+    "jiao2022merit",
+    "MERIt: Meta-Path Guided Contrastive Learning for Logical Reasoning",
+    "Jiao, F. and Guo, Y. and Song, X. and Nie, L.",
+    note="arXiv:2203.00357",
+    year="2022",
+)
+_FOCAL = bibtex(
+    "ouyang2024fact",
+    "Fact-Driven Logical Reasoning for Machine Reading Comprehension",
+    "Ouyang, Siru and Zhang, Zhuosheng and Zhao, Hai",
+    booktitle="AAAI",
+    year="2024",
+)
+_DAGN = bibtex(
+    "huang2021dagn",
+    "DAGN: Discourse-Aware Graph Network for Logical Reasoning",
+    "Huang, Y. and Fang, M. and Cao, Y. and Wang, L. and Liang, X.",
+    booktitle="NAACL-HLT",
+    year="2021",
+)
+_PROGRESS = bibtex("men-progress", "On the Progress of Machine Logical Reasoning", "Men, Q. and Yi, L. and Li, X.")
+_PAPERS = {"dagn": [_DAGN, _PROGRESS], "dep_reasoner": [_PROGRESS]}
 
 
 def as_text(value: object) -> str:
@@ -60,7 +85,9 @@ def as_text(value: object) -> str:
     )
 
 
-def model_card(config: Any, *, location: str = ".", run: str = "", citations: str = "", **metadata: Any) -> ModelCard:
+def model_card(
+    config: Any, *, location: str = ".", run: str = "", citations: Sequence[str] = (), **metadata: Any
+) -> ModelCard:
     """`run` is Markdown for the middle of the card, and `metadata` adds to its front matter."""
     install = ['pip install "transformers>=5.27.1,<6" torch']
     graph_limit = ""
@@ -75,6 +102,7 @@ def model_card(config: Any, *, location: str = ".", run: str = "", citations: st
         graph_limit = "- Its graphs come from an automatic parse, and inherit the parser's mistakes.\n"
     names = ["Peter", "Omar", "Nobody", *(f"Someone else ({n})" for n in range(1, 23))]
     options = [f"{name} is taller than Rosa." for name in names[: (config.required_option_count or 4) - 1]]
+    papers = _PAPERS.get(config.model_type, [_FOCAL]) + [MERIT] * bool(config.prompt_token_ids)
     body = _TEMPLATE.format(
         mark=MARK,
         title=config.title,
@@ -85,7 +113,7 @@ def model_card(config: Any, *, location: str = ".", run: str = "", citations: st
         options=["Rosa is taller than Peter.", *options],
         run=run,
         graph_limit=graph_limit,
-        citations=citations,
+        citations="".join(dict.fromkeys([*papers, *citations])),
     )
     defaults = {
         "base_model": config.base_model,

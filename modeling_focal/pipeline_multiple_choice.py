@@ -1,5 +1,6 @@
 """`pipeline("multiple-choice")`."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import islice
@@ -9,9 +10,10 @@ import torch
 from transformers import Pipeline
 from transformers.utils import logging
 
-from .processing_focal import FocalProcessor, truncation_summary
+from .processing_focal import FocalProcessor
 from .processing_padding import pad_features
 from .processing_question import Question
+from .processing_tally import Tally
 
 logger = logging.get_logger(f"transformers.{__name__}")
 
@@ -43,16 +45,17 @@ class MultipleChoicePipeline(Pipeline):
         return list(answers) if isinstance(inputs, Sized) else answers
 
     def _answers(self, inputs: Iterable[Any], batch_size: int) -> Iterator[dict[str, Any]]:
-        questions, cuts = (_question(row, number) for number, row in enumerate(inputs)), []
+        questions = (_question(row, number) for number, row in enumerate(inputs))
+        tally = Tally("questions", self.processor.max_seq_length)
         while window := list(islice(questions, WINDOW)):
-            prepared = self.preprocess(window, batch_size=batch_size)
-            cuts += prepared.pop("cuts")
+            prepared = self.preprocess(window, batch_size=batch_size, tally=tally)
             yield from self.postprocess(self.forward(prepared), questions=window)
-        if summary := truncation_summary(cuts, "questions", self.processor.max_seq_length):
-            logger.warning(summary)
+        for warning in tally.warnings():
+            logger.warning(warning)
 
     def preprocess(self, input_: Sequence[Question], **parameters: Any) -> dict[str, Any]:
         features, size = self.processor._features(input_), parameters["batch_size"]
+        parameters["tally"].add([row["cut"] for row in features], [row["lacks_facts"] for row in features])
         order = sorted(range(len(features)), key=lambda index: max(map(len, features[index]["input_ids"])))
         padding = self.processor.tokenizer.pad_token_id
         padded = (
@@ -60,7 +63,7 @@ class MultipleChoicePipeline(Pipeline):
             for start in range(0, len(order), size)
         )
         batches = [{name: torch.from_numpy(values) for name, values in batch.items()} for batch in padded]
-        return {"batches": batches, "order": order, "cuts": [feature["cut"] for feature in features]}
+        return {"batches": batches, "order": order}
 
     def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:
         logits = [row for batch in input_tensors["batches"] for row in self.model(**batch).logits]
@@ -70,6 +73,8 @@ class MultipleChoicePipeline(Pipeline):
         answers = []
         for index, question in enumerate(parameters["questions"]):
             scores = model_outputs[index][: len(question.options)].double().softmax(-1).tolist()
+            if math.isnan(sum(scores)):
+                raise ValueError(f"The scores of question {question.id!r} are not numbers. Check the model's weights.")
             label = scores.index(max(scores))
             answers.append({"label": label, "answer": question.options[label], "scores": scores})
         return answers

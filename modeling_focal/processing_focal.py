@@ -1,7 +1,7 @@
 """The one path from text to model inputs, for training and for prediction."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 from transformers import AutoTokenizer, BatchFeature, PreTrainedConfig, PreTrainedTokenizerBase, ProcessorMixin
@@ -9,7 +9,7 @@ from transformers.utils import logging
 
 from .configuration_base import SHARED_ENCODERS, ReasonerConfig
 from .graph_builders import graph_builder
-from .graph_structure import Graph
+from .graph_structure import Graph, within_limit
 from .processing_padding import pad_features
 from .processing_question import Question
 from .processing_tokens import Template, View, tokenise
@@ -54,6 +54,8 @@ class FocalProcessor(ProcessorMixin):
         super().__init__(tokenizer)
         if not tokenizer.is_fast:
             raise ValueError(f"{type(tokenizer).__name__} gives no offsets. Use a tokenizer with a tokenizer.json.")
+        if len(tokenizer) <= len(tokenizer.all_special_ids):  # What transformers makes where the files are missing.
+            raise ValueError(f"The tokenizer of {tokenizer.name_or_path} has no vocabulary: tokenizer.json is missing.")
         if max_seq_length <= (specials := len(Template.of(tokenizer, prompt_token_ids))):
             raise ValueError(f"max_seq_length is {max_seq_length}, and the special tokens alone take {specials}.")
         self.max_seq_length = max_seq_length
@@ -95,6 +97,17 @@ class FocalProcessor(ProcessorMixin):
             config.spacy_model_version = processor.spacy_model_version = parser.version
             config.coref_source = parser.coref_source
         return processor
+
+    @classmethod
+    def get_processor_dict(cls, pretrained_model_name_or_path: Any, **kwargs: Any) -> Any:
+        """The stock method would go on with the defaults, which are not what the model was trained with."""
+        stored, unused = super().get_processor_dict(pretrained_model_name_or_path, **kwargs)
+        if "max_seq_length" not in stored:
+            raise OSError(
+                f"{pretrained_model_name_or_path} is incomplete: it has no processor_config.json. Save the processor "
+                "beside the model. For an encoder, call FocalProcessor.from_encoder_pretrained."
+            )
+        return stored, unused
 
     def __call__(
         self,
@@ -140,13 +153,13 @@ class FocalProcessor(ProcessorMixin):
                 )
 
     def _features(self, questions: Sequence[Question]) -> list[dict[str, Any]]:
-        """Per question: unpadded lists by option, and `cut`: the context, question and option tokens and the graph
-        nodes that its worst-hit option lost."""
+        """Per question: unpadded lists by option, `lacks_facts`, and `cut`: the context, question and option tokens
+        and the graph nodes that its worst-hit option lost."""
         self._check(questions)
         template = Template.of(self.tokenizer, self.prompt_token_ids)
         opening = tokenise(self.tokenizer, (text for q in questions for text in (q.context, q.question, *q.options)))
         following = tokenise(self.tokenizer, (text for q in questions for text in q.options), lead=" ")
-        features = []
+        features, needs_facts = [], self.graph is not None and self.graph.get("units") == "facts"
         for question, graphs in zip(questions, self._graphs(questions), strict=True):
             context, asked = opening[question.context], opening[question.question]
             options = [(following if question.question else opening)[option] for option in question.options]
@@ -169,28 +182,20 @@ class FocalProcessor(ProcessorMixin):
                 aligned.pop("cut_nodes", 0),
             ]
             tokens = {"input_ids": [v.input_ids for v in views], "segment_ids": [v.segment_ids for v in views]}
-            features.append({**tokens, **aligned, "cut": cut})
+            lacks_facts = needs_facts and not any(aligned["supernodes"])
+            features.append({**tokens, **aligned, "cut": cut, "lacks_facts": lacks_facts})
         return features
 
-    def _graphs(self, questions: Sequence[Question]) -> list[list[Graph]]:
+    def _graphs(self, questions: Sequence[Question]) -> Iterator[list[Graph]]:
         parser = self._parser()
         if parser is None or self.graph is None:
-            return [[] for _ in questions]
+            return ([] for _ in questions)
         parsed = parser.parse(text for q in questions for text in (q.context, q.question, *q.options))
         build = graph_builder(self.graph).build
-        return [build(parsed[q.context], parsed[q.question], [parsed[text] for text in q.options]) for q in questions]
-
-
-def truncation_summary(cuts: Sequence[Sequence[int]], name: str, limit: int) -> str | None:
-    """What the questions lost, from each one's `cut` feature, or None if they lost nothing."""
-    if not (hit := [cut for cut in cuts if any(cut)]):
-        return None
-    contexts, questions, options = (sum(cut[part] > 0 for cut in hit) for part in range(3))
-    return (
-        f"{len(hit)} of {len(cuts)} {name} were cut to {limit} tokens: {contexts} in the context, {questions} in the "
-        f"question and {options} in an option. That dropped {sum(sum(cut[:3]) for cut in hit)} tokens and "
-        f"{sum(cut[3] for cut in hit)} graph nodes."
-    )
+        return (
+            within_limit(build(parsed[q.context], parsed[q.question], [parsed[text] for text in q.options]), q.id)
+            for q in questions
+        )
 
 
 def _graph_features(graphs: list[Graph], views: list[View]) -> dict[str, Any]:

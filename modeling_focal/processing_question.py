@@ -1,10 +1,22 @@
 """What a question is."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 MIN_OPTIONS, MAX_OPTIONS = 2, 26
+MAX_CHARACTERS = 50_000  # In the context, the question, or one option.
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def check_text(text: object, what: str) -> None:
+    if not isinstance(text, str):
+        raise ValueError(f"{what} must be text, and is a {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(f"{what} has {len(text):,} characters. Shorten it to {MAX_CHARACTERS:,} or fewer")
+    if half := _SURROGATE.search(text):
+        raise ValueError(f"{what} holds {half[0]!a}, half of a character that was cut in two. Remove it")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,11 +33,13 @@ class Question:
     def __post_init__(self) -> None:
         if isinstance(self.options, str):
             raise ValueError("the options are one text. Give a list with one text per option")
-        if not all(isinstance(text, str) for text in (self.context, self.question, *self.options)):
-            raise ValueError("the context, the question and every option must be text")
         if not MIN_OPTIONS <= len(self.options) <= MAX_OPTIONS:
             raise ValueError(
                 f"the option count is {len(self.options)}. Give a question {MIN_OPTIONS} to {MAX_OPTIONS} options"
             )
+        check_text(self.context, "the context")
+        check_text(self.question, "the question")
+        for number, option in enumerate(self.options, start=1):
+            check_text(option, f"option {number}")
         if self.label is not None and not 0 <= self.label < len(self.options):
             raise ValueError(f"label {self.label} is out of range for {len(self.options)} options. Labels count from 0")

@@ -97,6 +97,7 @@ class Parser:
                     dep=token.dep_,
                     sentence=sentence,
                     speaker=speakers[bisect_right(turn_starts, token.idx)],
+                    entity_type=token.ent_type_,
                 )
             )
         for token, word in zip(doc, words, strict=True):

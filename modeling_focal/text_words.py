@@ -18,6 +18,7 @@ class Word:
     dep: str
     sentence: int
     speaker: str | None
+    entity_type: str  # Empty outside a named entity.
     head: "Word | None" = field(default=None, repr=False)
     children: list["Word"] = field(default_factory=list, repr=False)
 

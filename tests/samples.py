@@ -45,7 +45,7 @@ ENCODERS = {
 
 def train_tokenizer(*, byte_level):
     """A RoBERTa-like or BERT-like tokenizer, small enough that some words split."""
-    specials = ["[CLS]", "[PAD]", "[SEP]", "[UNK]"]
+    specials = ["[CLS]", "[PAD]", "[SEP]", "[UNK]", "[MASK]"]
     tokenizer = Tokenizer(models.BPE(unk_token="[UNK]"))
     if byte_level:
         tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
@@ -57,11 +57,16 @@ def train_tokenizer(*, byte_level):
         tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 0))
     alphabet = pre_tokenizers.ByteLevel.alphabet() if byte_level else [chr(code) for code in range(33, 127)]
     trainer = trainers.BpeTrainer(
-        vocab_size=len(alphabet) + 90, special_tokens=specials, initial_alphabet=alphabet, show_progress=False
+        vocab_size=len(alphabet) + 91, special_tokens=specials, initial_alphabet=alphabet, show_progress=False
     )
     tokenizer.train_from_iterator([text for q in QUESTIONS for text in (q.context, q.question, *q.options)], trainer)
     return PreTrainedTokenizerFast(
-        tokenizer_object=tokenizer, cls_token="[CLS]", pad_token="[PAD]", sep_token="[SEP]", unk_token="[UNK]"
+        tokenizer_object=tokenizer,
+        cls_token="[CLS]",
+        pad_token="[PAD]",
+        sep_token="[SEP]",
+        unk_token="[UNK]",
+        mask_token="[MASK]",
     )
 
 

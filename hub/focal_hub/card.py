@@ -8,7 +8,7 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard
 
-from modeling_focal.modeling_card import MARK, as_text, model_card
+from modeling_focal.modeling_card import MARK, MERIT, as_text, bibtex, model_card
 
 logger = logging.getLogger(__name__)
 
@@ -25,10 +25,7 @@ class DataNote:
 
 
 def _bibtex(key: str, title: str, authors: str, venue: str) -> str:
-    entries = {"title": title, "author": authors, "booktitle": venue, "year": "2020"}
-    return (
-        f"@inproceedings{{{key},\n" + ",\n".join(f"  {name} = {{{text}}}" for name, text in entries.items()) + "\n}\n"
-    )
+    return bibtex(key, title, authors, booktitle=venue, year="2020")
 
 
 _DATA = {
@@ -64,19 +61,26 @@ _DATA = {
         ),
     ),
     "focal-reasoner-puzzles": DataNote("generated logic puzzles", "The puzzles come from focal-reasoner (Apache 2.0)."),
+    "merit-instances": DataNote(
+        "MERIt instances from the publisher's own text", "The terms of that text are not recorded here.", MERIT
+    ),
     "custom": DataNote("the publisher's own questions", "The terms of the training data are not recorded here."),
 }
 
 
+def _note(dataset: str) -> DataNote:
+    return _DATA.get(dataset) or DataNote(dataset, "Its terms are on its own card.")
+
+
 @dataclass(frozen=True)
 class SplitRecord:
-    dataset: str  # A key of `_DATA`.
+    dataset: str  # A key of `_DATA`, or an id on the Hub.
     questions: int
     metrics: dict[str, float] = field(default_factory=dict)  # By their names without a prefix.
 
 
 @dataclass(frozen=True)
-class RunRecord:
+class CardRecord:
     """What a card says of a run. It holds no path, no token and no text of the data."""
 
     train: SplitRecord
@@ -85,14 +89,14 @@ class RunRecord:
     licence: str | None = None
 
 
-def run_card(config: Any, run: RunRecord) -> ModelCard:
-    data = _DATA[run.train.dataset]
+def run_card(config: Any, run: CardRecord) -> ModelCard:
+    data = _note(run.train.dataset)
     used = dict.fromkeys(split.dataset for split in (run.train, *run.results.values()))
     results = [
         EvalResult(
             task_type="multiple-choice",
             dataset_type=split.dataset,
-            dataset_name=_DATA[split.dataset].title,
+            dataset_name=_note(split.dataset).title,
             dataset_split=name,
             metric_type=metric,
             metric_name=title,
@@ -104,7 +108,7 @@ def run_card(config: Any, run: RunRecord) -> ModelCard:
     return model_card(
         config,
         run="".join(f"\n## {title}\n\n{text}\n" for title, text in _sections(run).items()),
-        citations="".join(_DATA[name].citation for name in used),
+        citations=[_note(name).citation for name in used],
         datasets=[run.train.dataset],
         model_name=config.title,
         eval_results=results or None,
@@ -112,10 +116,10 @@ def run_card(config: Any, run: RunRecord) -> ModelCard:
     )
 
 
-def _sections(run: RunRecord) -> dict[str, str]:
-    data = _DATA[run.train.dataset]
+def _sections(run: CardRecord) -> dict[str, str]:
+    data = _note(run.train.dataset)
     rows = [
-        [f"{_DATA[split.dataset].title}, {name}", split.questions, *(f"{100 * split.metrics[m]:.1f}" for m in _METRICS)]
+        [f"{_note(split.dataset).title}, {name}", split.questions, *(f"{100 * split.metrics[m]:.1f}" for m in _METRICS)]
         for name, split in run.results.items()
     ]
     measured = _table(["Data", "Questions", *_METRICS.values()], rows) + "\n\nIn percent, from one run with one seed."
@@ -135,7 +139,7 @@ def _table(header: list[str], rows: list[list[Any]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def write_card(folder: Path, config: Any, run: RunRecord) -> None:
+def write_card(folder: Path, config: Any, run: CardRecord) -> None:
     """Write README.md, unless someone has put their own there. A card is never worth a run, so this only warns."""
     path = folder / "README.md"
     try:

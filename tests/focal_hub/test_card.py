@@ -2,7 +2,7 @@ import json
 
 import pytest
 from focal_hub import card
-from focal_hub.card import RunRecord, SplitRecord, run_card
+from focal_hub.card import CardRecord, SplitRecord, run_card
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 
@@ -44,7 +44,7 @@ def test_users_text_stays_text(bert):
     config = build(bert)[0].config
     config.base_model = "org/encoder"
     hostile = "<img src=x> [a](b) | *c* `d`\n# e"
-    made = run_card(config, RunRecord(SplitRecord("custom", 1), {"note": hostile}))
+    made = run_card(config, CardRecord(SplitRecord("custom", 1), {"note": hostile}))
     html = MarkdownIt("commonmark").enable("table").render(made.text)
     assert "<td>&lt;img src=x&gt; [a](b) | *c* `d` # e</td>" in html
     assert made.data.base_model == "org/encoder"
@@ -53,7 +53,7 @@ def test_users_text_stays_text(bert):
 def test_the_snippet_fits_a_model_with_a_fixed_option_count(bert, monkeypatch, capsys):
     model, processor = build(bert, option_interaction="concat", num_options=5)
     monkeypatch.setattr("transformers.pipeline", lambda *_, **__: MultipleChoicePipeline(model, processor=processor))
-    exec(*snippets(run_card(model.config, RunRecord(SplitRecord("custom", 1), {})).text), {})
+    exec(*snippets(run_card(model.config, CardRecord(SplitRecord("custom", 1), {})).text), {})
     assert len(eval(capsys.readouterr().out)["scores"]) == 5
 
 

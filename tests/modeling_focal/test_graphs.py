@@ -40,7 +40,7 @@ def test_coreference(parse, text, expected):
 def graph_of(parse):
     def make(context, option="", question=""):
         texts = (context, question, option)
-        graph = SupergraphBuilder().build(parse(context), parse(question), [parse(option)])[0]
+        graph = next(SupergraphBuilder().build(parse(context), parse(question), [parse(option)]))
         return graph, [texts[node.part][node.start : node.end] for node in graph.nodes]
 
     return make

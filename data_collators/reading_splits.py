@@ -1,9 +1,13 @@
-"""Which file of a data folder is which split."""
+"""Which file of a data folder, or which part of a dataset on the Hub, is which split."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from .reading import SUFFIXES
+from .reading import SUFFIXES, QuestionSet, to_set
+from .reading_datasets import dataset_rows
+from .reading_options import ReadingOptions
 
 _SPLIT_NAMES = {"train": ("train",), "validation": ("validation", "valid", "val", "dev", "eval"), "test": ("test",)}
 
@@ -31,3 +35,19 @@ def no_splits_error(folder: Path) -> FileNotFoundError:
     archives = [name for name in names if name.endswith((".zip", ".tar", ".tar.gz", ".tgz"))]
     remedy = f"Unpack {archives[0]} first." if archives else "Name the files with --train_file and its siblings."
     return FileNotFoundError(f"{folder} holds nothing named train, val, dev, eval or test, only {names[:8]}. {remedy}")
+
+
+def dataset_splits(
+    name: str, config: str | None, reading: ReadingOptions, **hub: Any
+) -> dict[str, Callable[[], QuestionSet]]:
+    """A reader for each split that the dataset has. `hub` is `cache_dir` and `token`."""
+    rows = dataset_rows(name, config, reading, **hub)
+    own = {split: next((each for each in names if each in rows), None) for split, names in _SPLIT_NAMES.items()}
+    if not any(own.values()):
+        raise ValueError(f"{name} has no split named train, validation or test, only {list(rows)}. Save one as a file.")
+    dataset = "custom" if Path(name).exists() else name
+    return {
+        split: partial(to_set, rows[found], reading, source=f"{name}, {found}", dataset=dataset)
+        for split, found in own.items()
+        if found
+    }
