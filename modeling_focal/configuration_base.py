@@ -25,8 +25,8 @@ class ReasonerConfig(PreTrainedConfig):
     Args:
         encoder_config: The config of any `AutoModel` encoder.
         option_encoding: `separate` (a row per option) or `shared` (a row per question).
-        row_layout: How the rows reach the encoder, which changes speed and not scores: `auto` (packed where that is
-            proven, else bucketed), `bucketed` (a call per group of like length) or `padded` (to the longest).
+        row_layout: How the rows reach the encoder, which changes speed and not scores: `packed` (several in one, where that
+            is proven), `bucketed` (a call per group of like length), `padded` (to the longest) or `auto`.
         head_dropout: Dropout on the vector that is scored.
         label_smoothing: In training, this share of the target is spread over the question's own options.
         prompt_token_ids: The tokens that `add_prompt_tokens` added, which go before every question.
@@ -40,7 +40,7 @@ class ReasonerConfig(PreTrainedConfig):
     keys_to_ignore_at_inference = ["answer_loss", "regulariser_loss", "hidden_states", "attentions"]
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
         "option_encoding": ("separate", "shared"),
-        "row_layout": ("auto", "bucketed", "padded"),
+        "row_layout": ("auto", "packed", "bucketed", "padded"),
     }
     counts: ClassVar[tuple[str, ...]] = ()  # The fields that must be 1 or more.
 

@@ -60,7 +60,7 @@ class ReasonerForMultipleChoice(PreTrainedModel):
     supports_gradient_checkpointing = True
     accepts_loss_kwargs = True
     _supports_sdpa = True
-    _auto_class = "AutoModel"  # So that saving writes the code too, with all that it imports.
+    _auto_class: Any = "AutoModel"  # So that saving writes the code too, with all that it imports.
 
     def __init__(self, config: ReasonerConfig, encoder: PreTrainedModel | None = None) -> None:
         super().__init__(config)
@@ -247,10 +247,12 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         layout, config = self.config.row_layout, self.encoder.config
         if layout == "padded" or torch.compiler.is_exporting():
             return [rows]
-        if layout != "bucketed" and config.model_type in SHARED_ENCODERS:
-            return [rows.packed(hidden_size=config.hidden_size)]
         # Ranks that gather shards would wait for each other for ever, once their numbers of calls differ.
         is_sharded = is_deepspeed_zero3_enabled() or any(map(is_fsdp_managed_module, self.encoder.modules()))
+        # A CPU pays for the attention of wide rows, and an accelerator for each call's kernel launches.
+        wants_packing = is_sharded or layout == "packed" or (layout == "auto" and rows.real.device.type != "cpu")
+        if wants_packing and config.model_type in SHARED_ENCODERS:
+            return [rows.packed(hidden_size=config.hidden_size)]
         return [rows] if is_sharded else rows.bucketed()
 
     def _losses(

@@ -29,15 +29,18 @@ class MultipleChoicePipeline(Pipeline):
     """
 
     processor: FocalProcessor
-    _load_processor = True
-    _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    _load_processor: Any = True
+    _load_tokenizer: Any = False
+    _load_image_processor: Any = False
+    _load_video_processor: Any = False
+    _load_feature_extractor: Any = False
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if unknown := parameters.keys() - {"local_files_only"}:  # `pipeline()` passes that one on.
             raise TypeError(f"The multiple-choice pipeline takes no argument {', '.join(sorted(unknown))}.")
         return {}, {}, {}
 
-    def __call__(self, inputs: Any, *, batch_size: int | None = None) -> Any:
+    def __call__(self, inputs: Any, *, batch_size: int | None = None) -> Any:  # type: ignore[override]
         batch_size = batch_size or self._batch_size or DEFAULT_BATCH_SIZE
         if isinstance(inputs, Mapping | Question | str):
             return list(self._answers([inputs], batch_size))[0]

@@ -38,7 +38,7 @@ class FocalProcessor(ProcessorMixin):
     """
 
     tokenizer: PreTrainedTokenizerBase
-    _auto_class = "AutoProcessor"  # So that saving writes the code too.
+    _auto_class: Any = "AutoProcessor"  # So that saving writes the code too.
 
     def __init__(
         self,
