@@ -25,8 +25,8 @@ class ReasonerConfig(PreTrainedConfig):
     Args:
         encoder_config: The config of any `AutoModel` encoder.
         option_encoding: `separate` (a row per option) or `shared` (a row per question).
-        row_layout: How the rows reach the encoder, which changes speed and not scores: `packed` (several in one, where that
-            is proven), `bucketed` (a call per group of like length), `padded` (to the longest) or `auto`.
+        row_layout: How the rows reach the encoder, which changes speed and not scores: `packed` (several in one,
+            where that is proven), `bucketed` (a call per group of like length), `padded` (to the longest) or `auto`.
         head_dropout: Dropout on the vector that is scored.
         label_smoothing: In training, this share of the target is spread over the question's own options.
         prompt_token_ids: The tokens that `add_prompt_tokens` added, which go before every question.

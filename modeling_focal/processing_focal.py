@@ -1,7 +1,9 @@
 """The one path from text to model inputs, for training and for prediction."""
 
+import gc
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Self
 
 from transformers import AutoTokenizer, BatchFeature, PreTrainedConfig, PreTrainedTokenizerBase, ProcessorMixin
@@ -19,6 +21,18 @@ from .text_parsing import Parser, load_parser
 logger = logging.get_logger(f"transformers.{__name__}")
 
 DEFAULT_MAX_LENGTH = 512
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Building graphs makes millions of small objects, and each collection would walk all of torch's again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class FocalProcessor(ProcessorMixin):
@@ -152,6 +166,7 @@ class FocalProcessor(ProcessorMixin):
                     f"takes exactly num_options={self.option_count}. Train with option_interaction=mean for any count."
                 )
 
+    @_without_garbage_collection()
     def _features(self, questions: Sequence[Question]) -> list[dict[str, Any]]:
         """Per question: unpadded lists by option, `lacks_facts`, and `cut`: the context, question and option tokens
         and the graph nodes that its worst-hit option lost."""

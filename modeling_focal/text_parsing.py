@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any
 
+from .text_attributes import RememberingMatcher
 from .text_cleaning import CleanText, clean
 from .text_reattaching import reattach_relative_clauses, reattach_stranded_subjects, widen_hyphenated
 from .text_words import ParsedText, Phrase, Word
@@ -12,6 +13,7 @@ from .text_words import ParsedText, Phrase, Word
 _STOCK_COMPONENTS = {"tok2vec", "transformer", "tagger", "parser", "attribute_ruler", "lemmatizer", "ner"}
 _COREF_GROUP = "coref_clusters"
 _COREF_PROBE = "Mary lost her keys. She found them later."
+_CHARACTERS_PER_BATCH = 250_000  # The parser's memory grows with its batch.
 
 
 @cache
@@ -41,6 +43,10 @@ class Parser:
         # A component of the user's own may read the entities, so they are skipped in stock pipelines only.
         if not entities and "ner" in self.nlp.pipe_names and set(self.nlp.pipe_names) <= _STOCK_COMPONENTS:
             self.nlp.disable_pipe("ner")
+        for _, component in self.nlp.pipeline:
+            if type(component) is spacy.pipeline.AttributeRuler:
+                ruler: Any = component
+                ruler.matcher = RememberingMatcher(ruler)
 
     def _annotates(self, attribute: str) -> bool:
         return self.nlp(_COREF_PROBE).has_annotation(attribute)
@@ -66,7 +72,8 @@ class Parser:
     def parse(self, texts: Iterable[str]) -> dict[str, ParsedText]:
         """Parse each distinct text once."""
         cleaned = {text: clean(text) for text in dict.fromkeys(texts)}
-        docs = self.nlp.pipe((self._tokenise(text) for text in cleaned.values()), batch_size=128)
+        size = min(128, 1 + _CHARACTERS_PER_BATCH // max([1, *map(len, cleaned)]))
+        docs = self.nlp.pipe((self._tokenise(text) for text in cleaned.values()), batch_size=size)
         return {text: self._convert(text, cleaned[text], doc) for text, doc in zip(cleaned, docs, strict=True)}
 
     def _tokenise(self, text: CleanText) -> Any:

@@ -63,7 +63,9 @@ def _sentences(parsed: ParsedText) -> list[str]:
     sentences = (list(words) for _, words in groupby(parsed.words, key=lambda word: word.sentence))
     spans = ((words[0].start, words[-1].end) for words in sentences if len(words) in _WORDS_IN_A_SENTENCE)
     # The parser may cut inside a word, as in "<unk>", which would mark the sentence.
-    return [parsed.text[start:end] for start, end in spans if not parsed.text[max(start - 1, 0) : start].strip("\t .?!")]
+    return [
+        parsed.text[start:end] for start, end in spans if not parsed.text[max(start - 1, 0) : start].strip("\t .?!")
+    ]
 
 
 def _names(parsed: ParsedText) -> list[list[str]]:

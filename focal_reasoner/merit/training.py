@@ -77,8 +77,7 @@ class MeritCollator(DataCollatorForFocal):
     def __call__(self, features: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         batch: dict[str, Any] = super().__call__(features)
         if PARAGRAPH in features[0]:
-            masking = DataCollatorForLanguageModeling(self.processor.tokenizer, mlm_probability=0.15)
-            batch["mlm_inputs"] = dict(masking([{"input_ids": row[PARAGRAPH]} for row in features]))
+            batch[PARAGRAPH] = [row[PARAGRAPH] for row in features]
         return batch
 
 
@@ -86,6 +85,13 @@ class MeritTrainer(ReasonerTrainer):
     """Saves an ordinary plain checkpoint, with the language-model head in a file beside it."""
 
     model: MeritModel
+
+    def _prepare_inputs(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        # Not in the collator: the loader runs a batch ahead, so a resumed run would draw other masks.
+        if PARAGRAPH in inputs:
+            masking = DataCollatorForLanguageModeling(self.processing_class.tokenizer, mlm_probability=0.15)
+            inputs["mlm_inputs"] = dict(masking([{"input_ids": ids} for ids in inputs.pop(PARAGRAPH)]))
+        return super()._prepare_inputs(inputs)
 
     def _save_weights(self, folder: Path, state_dict: dict[str, Tensor] | None) -> None:
         self.model.save(folder)

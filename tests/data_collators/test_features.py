@@ -1,6 +1,7 @@
 import logging
 from dataclasses import replace
 
+import pyarrow
 import pytest
 import spacy
 from torch.testing import assert_close
@@ -51,6 +52,19 @@ def test_whatever_changes_the_features_misses_the_cache(bert, encoders, tmp_path
     (tmp_path / "nlp" / "parser" / "model").touch()  # Retrained in place.
     featurize([FERRY], own, cache_dir=tmp_path)
     assert len(computed) == len(processors) + 2
+
+
+@pytest.mark.parametrize("kept", ["nothing", "half", "one batch"])
+def test_a_half_written_cache_is_built_again(bert, tmp_path, monkeypatch, kept):
+    monkeypatch.setattr("data_collators.features.QUESTIONS_PER_BATCH", 2)
+    _, processor = build(bert)
+    expected = list(featurize(QUESTIONS, processor, cache_dir=tmp_path))
+    (path,) = tmp_path.rglob("*.arrow")
+    stream = pyarrow.BufferReader(whole := path.read_bytes())
+    pyarrow.ipc.open_stream(stream).read_next_batch()
+    path.write_bytes(whole[: {"nothing": 0, "half": len(whole) // 2, "one batch": stream.tell()}[kept]])
+    assert list(featurize(QUESTIONS, processor, cache_dir=tmp_path)) == expected
+    assert path.stat().st_size == len(whole)
 
 
 def test_one_summary_says_what_was_cut_also_from_the_cache(bert, tmp_path, caplog):

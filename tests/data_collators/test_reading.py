@@ -20,7 +20,7 @@ def read(tmp_path):
     return lambda *rows, **reading: load_questions(write_jsonl(tmp_path / "bank.jsonl", rows), **reading)
 
 
-@pytest.mark.parametrize("case", CASES.glob("*.expected.jsonl"), ids=lambda path: path.name)
+@pytest.mark.parametrize("case", sorted(CASES.glob("*.expected.jsonl")), ids=lambda path: path.name)
 def test_cases_read_as_expected(case):
     (source,) = set(CASES.glob(f"{case.name.split('.')[0]}.*")) - {case}
     assert essentials(load_questions(source)) == read_jsonl(case.read_text(encoding="utf-8"))
@@ -108,10 +108,37 @@ def test_a_label_out_of_range_names_its_line_and_the_flag():
         (["A. Milne", "C. Lewis"], ["A. Milne", "C. Lewis"]),
         (["A cat", "B vitamins"], ["A cat", "B vitamins"]),
         (["(A)", "(B)"], ["(A)", "(B)"]),
+        (["A.D. 40", "B.C. 40"], ["A.D. 40", "B.C. 40"]),
     ],
 )
 def test_prefixes_go_once_and_only_when_they_are_prefixes(read, options, expected):
     assert read(as_row(CLERK, options=options))[0].options == expected
+
+
+def test_initials_stay_on_request(read):
+    options = ["A. Milne", "B. King"]
+    assert read(as_row(CLERK, options=options), keep_option_prefixes=True)[0].options == options
+
+
+def test_labels_that_never_include_0_get_a_warning(read, caplog):
+    read(as_row(HEIGHTS), as_row(FERRY))
+    read(as_row(FERRY, label="B"))
+    read(as_row(FERRY), label_base=1)
+    assert not caplog.text
+    read(as_row(FERRY), as_row(CLERK, label="1"))
+    assert "no label is 0" in caplog.text and "--label_base 1" in caplog.text
+
+
+def test_numbers_that_are_indices_in_one_row_and_texts_in_another_are_refused(read):
+    rows = [as_row(FERRY, label="1"), as_row(FERRY, options=["4", "8", "12", "16"], label="4")]
+    with pytest.raises(ValueError, match="line 2.*--label_format"):
+        read(*rows)
+    assert [q.label for q in read(*rows, label_format="index", label_base=1)] == [0, 3]
+
+
+def test_a_passage_under_an_unknown_name_gets_a_warning(read, caplog):
+    read({"Reading": FERRY.context, "question": "Q", "options": ["x", "y"]})
+    assert "'Reading', name it with --context_column" in caplog.text
 
 
 def test_column_flags_name_unusual_columns(read):
@@ -136,6 +163,11 @@ def test_column_flags_name_unusual_columns(read):
         (as_row(FERRY, label="E"), "letter from A to D"),
         (as_row(FERRY, context=["One.", "Two."]), "context is a list"),
         ({"context": "C", "picks": ["a", "b"]}, "'context', 'picks'.*--option_columns"),
+        (as_row(FERRY, options=["Yes", "Yes"], label="Yes"), "more than one option"),
+        (as_row(FERRY, answer="C"), "'label' and 'answer' name different options.*--label_column"),
+        (as_row(FERRY, Label=0), "'label' and 'Label' differ only in case"),
+        (as_row(FERRY, context="x" * 50_001), "context has 50,001 characters.*50,000"),
+        ({"context": "C", "A": "x", "B": "y", "D": "z"}, "options are unclear.*--option_columns"),
         (7, "expected a JSON object"),
     ],
 )
@@ -166,12 +198,23 @@ def test_the_published_folders_map_to_splits(tmp_path, names):
 
 
 @pytest.mark.parametrize(
-    ("name", "count"), [("reclor/train.json", 4638), ("reclor/val.json", 500), ("logiqa/Eval.txt", 651)]
+    ("name", "count", "options"),
+    [
+        ("reclor/train.json", 4638, 4),
+        ("reclor/val.json", 500, 4),
+        ("logiqa/Eval.txt", 651, 4),
+        ("logiqa2/dev.txt", 1569, 4),
+        ("lsat/val_lr.json", 506, 5),
+        ("lsat/val_rc.json", 270, 5),
+        ("agieval/lsat-ar.jsonl", 230, 5),
+        ("race/race.jsonl", 200, 4),
+    ],
 )
-def test_no_row_of_the_public_files_is_dropped(public_data, name, count):
+def test_no_row_of_the_public_files_is_dropped(public_data, name, count, options):
     questions = load_questions(public_data / name)
     assert len(questions) == count
-    assert {(len(q.options), q.label) for q in questions} == {(4, label) for label in range(4)}
+    assert {(len(q.options), q.label) for q in questions} == {(options, label) for label in range(options)}
+    assert not any(q.options[0].startswith("(A)") for q in questions)
 
 
 def test_the_published_mutual_folders_are_read_whole(public_data, tmp_path):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from transformers import EvalPrediction
 
+from focal_reasoner import command_predict
 from focal_reasoner.metrics import compute_metrics
 from tests.samples import CLERK, FERRY, QUESTIONS, as_row, read_jsonl, write_jsonl, write_mutual
 
@@ -68,6 +69,36 @@ def test_data_summarises_a_file(command, tmp_path):
     assert summary["baselines"] == {"chance": 0.375, "majority_label": 1, "longest_option": 0.5, "word_overlap": 0.25}
 
 
+def test_data_finds_duplicates_truncation_and_passages_shared_with_another_file(command, bert, bank, tmp_path):
+    rows = [as_row(FERRY, context=FERRY.context.upper()), as_row(FERRY, context="No.", question="", options=["x", "x"])]
+    flags = ["--against", bank, "--model_name_or_path", bert, "--max_seq_length", 40]
+    summary = json.loads(command("data", write_jsonl(tmp_path / "new.jsonl", rows), *flags))
+    assert summary["duplicate_ids"] == summary["duplicate_options"] == {"count": 1, "first_ids": ["ferry"]}
+    assert summary["shared_passages"] == {"with": str(bank), "count": 1, "ids": ["ferry"]}
+    assert (summary["truncation"]["cut"], summary["truncation"]["tokens_kept"]["longest"]) == (1, 40)
+
+
+def test_reclors_shared_passages_are_found(command, public_data):
+    folder = public_data / "reclor"
+    found = json.loads(command("data", folder / "val.json", "--against", folder / "train.json"))["shared_passages"]
+    assert sorted(found["ids"]) == sorted(json.loads((folder / "val_ids_seen_in_train.json").read_text()))
+
+
+def test_predict_answers_a_window_before_it_reads_on(command, trained, tmp_path, monkeypatch, capsys):
+    path, printed = write_jsonl(tmp_path / "long.jsonl", [as_row(CLERK, id=n) for n in range(7)]), []
+    real = command_predict.stream_questions
+
+    def watched(*args, **kwargs):
+        for question in real(*args, **kwargs):
+            printed.append(capsys.readouterr().out.count("\n"))
+            yield question
+
+    monkeypatch.setattr("modeling_focal.pipeline_multiple_choice.WINDOW", 3)
+    monkeypatch.setattr(command_predict, "stream_questions", watched)
+    assert [row["id"] for row in read_jsonl(command("predict", trained, path))] == [6]
+    assert printed[7:] == [0, 0, 0, 3, 0, 0, 3]
+
+
 def test_data_summarises_each_split_of_a_folder(command, tmp_path):
     write_mutual(tmp_path / "dev", 3)
     write_mutual(tmp_path / "test", 2)
@@ -78,7 +109,7 @@ def test_data_summarises_each_split_of_a_folder(command, tmp_path):
     }
 
 
-@pytest.mark.parametrize("name", ["train", "predict", "data", "facts", "export", "push"])
+@pytest.mark.parametrize("name", ["train", "predict", "data", "facts", "pretrain", "export", "push"])
 def test_every_command_has_help(command, capsys, name):
     with pytest.raises(SystemExit) as stop:
         command(name, "--help")

@@ -134,6 +134,9 @@ def test_an_unfinished_run_resumes_to_the_same_weights(train, bank, tmp_path):
         (as_row(FERRY), ["--architecture", "other"], "focal, dagn, dependency, plain"),
         (as_row(FERRY), ["--config_overrides", "use_coref=false"], "use_coref_edges"),
         (as_row(FERRY), ["--config_overrides", "num_graph_layers=many"], "num_graph_layers is 2"),
+        (as_row(FERRY), ["--validation_fraction", "2"], "between 0 and 1"),
+        (as_row(FERRY), ["--dataset_name", "absent/set"], "absent/set"),
+        (as_row(FERRY), ["--max_train_samples", "-1"], "Use 1 or more"),
         (as_row(FERRY), ["--early_stopping_patience", "2"], "Add --eval_strategy"),
         (as_row(FERRY), ["--use_lora", "--lora_target_modules", "q_proj"], "the encoder has .*'query'"),
         (as_row(FERRY, label=4), [], "train.jsonl, line 2.*--label_base 1"),
@@ -146,6 +149,25 @@ def test_bad_input_stops_before_training(train, tmp_path, monkeypatch, row, flag
     monkeypatch.delattr(ReasonerTrainer.__base__, "train")
     with pytest.raises(SystemExit, match=message):
         train("--train_file", write_jsonl(tmp_path / "train.jsonl", [as_row(HEIGHTS), row]), *flags)
+
+
+def test_one_bank_is_split_by_passage_and_the_ids_are_saved(train, tmp_path, caplog):
+    rows = [as_row(q, id=f"{q.id} {number}") for number in range(2) for q in QUESTIONS]
+    write_jsonl(tmp_path / "set" / "train.jsonl", rows)
+    results = train("--dataset_name", tmp_path / "set", "--validation_fraction", 0.25, "--architecture", "plain")
+    ids = stored(tmp_path / "run", "split_ids.json")
+    assert (results["train_samples"], len({name.split()[0] for name in ids["validation"]})) == (6, 1)
+    assert sorted(ids["train"] + ids["validation"]) == sorted(row["id"] for row in rows)
+    assert [row["id"] for row in read_jsonl((tmp_path / "run" / "eval_predictions.jsonl").read_text())] == ids[
+        "validation"
+    ]
+    assert "also in the training set" not in caplog.text
+
+
+def test_passages_that_training_has_seen_get_a_warning(train, bank, tmp_path, caplog):
+    rows = [as_row(FERRY, question="Why?"), as_row(CLERK, context="New.")]
+    train("--train_file", bank, "--validation_file", write_jsonl(tmp_path / "val.jsonl", rows))
+    assert "1 of the 2 validation questions have a passage that is also in the training set" in caplog.text
 
 
 def test_a_random_head_is_never_evaluated(train, trained, bank):

@@ -1,6 +1,8 @@
 import pytest
+import spacy
 
 from modeling_focal.graph_facts import extract_facts
+from modeling_focal.text_parsing import load_parser
 
 
 def triples(parsed):
@@ -102,3 +104,17 @@ def test_long_lists_on_both_sides_of_a_verb_give_a_bounded_number_of_facts(parse
     things = ", ".join(["the cats", "the dogs", "the birds", "the cows", "the pigs", "the goats", "the ducks"])
     facts = extract_facts(parse(f"Today {things} and the rats are chasing {things} and the rats."))
     assert len(facts) == 32
+
+
+def test_the_remembering_matcher_gives_the_stock_pipelines_annotations():
+    texts = [
+        "She can't say that it 's hers, nor that they'll have been   there.",
+        "That is that: I saw a saw, and he has had to do what we do not. Let's go; there's no one as tall as us.",
+    ]
+    ours, stock = load_parser("en_core_web_sm", entities=False).nlp, spacy.load("en_core_web_sm")
+    for text in texts * 2:
+        found, expected = (
+            [(t.pos_, t.tag_, t.dep_, t.lemma_, str(t.morph)) for t in nlp(text)] for nlp in (ours, stock)
+        )
+        assert found == expected
+    assert ours.get_pipe("attribute_ruler").matcher.known

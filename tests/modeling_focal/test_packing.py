@@ -28,19 +28,19 @@ def encoder_calls(model, batch):
 def test_every_layout_gives_the_scores_and_gradients_of_padded_rows(encoders, model_type, encoding):
     model, processor = build(encoders(model_type), option_encoding=encoding)
     batch, results, tokens = batch_of(processor, *UNEVEN), {}, {}
-    for layout in ("padded", "auto", "bucketed"):
+    for layout in ("padded", "packed", "bucketed"):
         model.config.row_layout = layout
         output = model(**batch)
         results[layout] = (output.logits, torch.autograd.grad(output.loss, list(model.parameters())))
         tokens[layout] = sum(rows * width for rows, width in encoder_calls(model, batch))
-    for layout in ("auto", "bucketed"):
+    for layout in ("packed", "bucketed"):
         assert_close(results[layout], results["padded"], atol=1e-4, rtol=1e-4)
         assert tokens[layout] < 0.7 * tokens["padded"]
 
 
 @pytest.mark.parametrize("model_type", SHARED_ENCODERS)
 def test_a_packed_row_may_be_wider_than_the_encoders_positions(encoders, model_type, monkeypatch):
-    model, processor = build(encoders(model_type))
+    model, processor = build(encoders(model_type), row_layout="packed")
     batch = batch_of(processor, *UNEVEN[:2])
     expected = model(**batch).logits
     monkeypatch.setattr("modeling_focal.layer_encoding.pack", lambda *_, **__: [[0, 4, 5], [1, 6], [2, 7], [3]])
@@ -48,11 +48,11 @@ def test_a_packed_row_may_be_wider_than_the_encoders_positions(encoders, model_t
     assert_close(model(**batch).logits, expected, atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize(("model_type", "layout"), [("bert", "auto"), ("bert", "bucketed"), ("deberta-v2", "auto")])
+@pytest.mark.parametrize(("model_type", "layout"), [("bert", "auto"), ("bert", "packed"), ("deberta-v2", "packed")])
 def test_a_sharded_encoder_is_called_once(encoders, model_type, layout):
     model, processor = build(encoders(model_type), row_layout=layout)
     batch = batch_of(processor, *UNEVEN)
-    assert (len(encoder_calls(model, batch)) == 1) == (model_type == "bert" and layout == "auto")
+    assert (len(encoder_calls(model, batch)) == 1) == (model_type == "bert" and layout == "packed")
     model.encoder.encoder.layer[0]._is_fsdp_managed_module = True  # The mark that FSDP leaves.
     assert len(encoder_calls(model, batch)) == 1
 

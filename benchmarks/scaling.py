@@ -1,0 +1,53 @@
+"""How fast graphs are built and read from the cache, and how `predict` grows with its file."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from transformers import AutoProcessor
+
+from data_collators import featurize, load_questions
+
+
+def command(*argv: object) -> str:
+    """The time and peak memory of `focal-reasoner ...`."""
+    start = perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "focal_reasoner", *map(str, argv)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"focal-reasoner {argv[0]} failed.")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return f"{perf_counter() - start:.2f} s, {megabytes:.0f} MB"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", help="a checkpoint; a tiny one shows the data path's own cost")
+    parser.add_argument("file", help="questions, such as ReClor's train.json")
+    parser.add_argument("--copies", type=int, nargs="*", default=[1, 10], help="the file sizes to predict")
+    args = parser.parse_args()
+    questions, processor = load_questions(args.file), AutoProcessor.from_pretrained(args.model)
+    with TemporaryDirectory() as folder:
+        featurize(questions[:1], processor, cache_dir=folder)  # Loads spaCy.
+        for source in ("text", "the cache"):
+            start = perf_counter()
+            featurize(questions, processor, cache_dir=folder)
+            print(f"features from {source}: {len(questions) / (perf_counter() - start):.1f} questions/s", flush=True)
+        for copies in args.copies:
+            path = Path(folder, "questions.jsonl")
+            with path.open("w") as file:
+                for copy in range(copies):  # No two passages are the same, so that none is parsed for another.
+                    for q in questions:
+                        row = {"context": f"{q.context} ({copy})", "question": q.question, "options": q.options}
+                        print(json.dumps(row), file=file)
+            print(f"predict, {copies * len(questions)} questions: {command('predict', args.model, path)}", flush=True)
+    print(f"--help: {command('--help').split(',')[0]}")
+
+
+if __name__ == "__main__":
+    main()
