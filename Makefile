@@ -8,7 +8,7 @@ install: .venv/installed
 
 .venv/installed: setup.py constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable '.[dev,onnx]'
+	$(BIN)/pip install --constraint constraints.txt --editable '.[dev,onnx,demo]'
 	scripts/install_spacy_model.sh $(BIN)/python
 	touch $@
 

@@ -16,18 +16,21 @@ setup(
         "focal_recipes",
     ],
     package_dir={"focal_hub": "hub/focal_hub", "focal_recipes": "recipes"},
-    package_data={"focal_recipes": ["*.yaml", "accelerate/*.yaml"]},
+    package_data={"focal_recipes": ["*.yaml", "*/*.yaml"], "focal_reasoner.explain": ["static/*"]},
     # The lower bounds are the versions that the tests run on.
     install_requires=[
         "accelerate>=1.16",
         "datasets>=5.2",
         "evaluate>=0.4.6",
         "huggingface_hub>=2.8",
+        "matplotlib>=3.11",
         "numpy>=2.4",
         "peft>=0.22",
         "pyarrow>=27.0",
+        "pygraphviz>=2.0.4",
         "pyyaml>=6.0.5",
         "safetensors>=0.8",
+        "scipy>=1.17",
         "spacy>=3.8.21,<3.9",
         "torch>=2.13",
         "tqdm>=4.70",
@@ -36,7 +39,8 @@ setup(
     extras_require={
         "scatter": ["torch-scatter>=2.1.2"],
         "onnx": ["onnx>=1.24", "onnxruntime>=1.32", "onnxscript>=0.7.2"],
-        "dev": ["mypy", "pytest", "ruff", "setuptools", "tensorboard", "types-PyYAML"],
+        "demo": ["gradio>=6.34"],
+        "dev": ["mypy", "playwright", "pytest", "ruff", "setuptools", "tensorboard", "types-PyYAML"],
     },
     entry_points={"console_scripts": ["focal-reasoner = focal_reasoner.cli:main"]},
 )

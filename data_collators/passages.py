@@ -3,10 +3,14 @@
 import random
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from modeling_focal.processing_question import Question
+
+_FEWEST_WORDS = 30
+_STOCK_PHRASE = 10  # Words that more passages have in common say nothing, and would make the work quadratic.
 
 
 def passage_key(question: Question) -> str:
@@ -16,8 +20,24 @@ def passage_key(question: Question) -> str:
 
 
 def sharing_a_passage(questions: Sequence[Question], others: Sequence[Question]) -> list[Question]:
-    seen = set(map(passage_key, others))
-    return [question for question in questions if passage_key(question) in seen]
+    """The questions whose passage is among the others', or is one of those with a few words changed."""
+    seen, contexts = set(map(passage_key, others)), list(dict.fromkeys(question.context for question in questions))
+    holders, sizes, edited = defaultdict(list), {}, set()
+    for context in contexts:
+        sizes[context] = len(triples := _word_triples(context))
+        for triple in triples:
+            holders[triple].append(context)
+    for triples in map(_word_triples, dict.fromkeys(other.context for other in others)):
+        found = (holders.get(triple, ()) for triple in triples)
+        counts = Counter(chain.from_iterable(group for group in found if len(group) <= _STOCK_PHRASE))
+        edited.update(context for context, count in counts.items() if 2 * count >= max(sizes[context], len(triples)))
+    return [question for question in questions if question.context in edited or passage_key(question) in seen]
+
+
+def _word_triples(text: str) -> set[tuple[str, ...]]:
+    """Empty for a short text, where a few words are the whole difference."""
+    words = re.findall(r"\w+", text.casefold())
+    return set(zip(words, words[1:], words[2:], strict=False)) if len(words) >= _FEWEST_WORDS else set()
 
 
 def split_by_passage(

@@ -14,8 +14,7 @@ from data_collators.reading import stream_questions
 from data_collators.reading_options import ReadingOptions
 from modeling_focal.pipeline_multiple_choice import DEFAULT_BATCH_SIZE, MultipleChoicePipeline
 
-from .arguments import ModelArguments
-from .models import load_model
+from .models import load_trained
 
 
 def answer_row(question: Question, answer: dict[str, Any]) -> dict[str, Any]:
@@ -28,12 +27,17 @@ def answer_row(question: Question, answer: dict[str, Any]) -> dict[str, Any]:
     return row
 
 
-def run(argv: Sequence[str]) -> None:
-    parser = HfArgumentParser(ReadingOptions, prog="focal-reasoner predict", description=__doc__)  # type: ignore[arg-type]
+def model_and_file_parser(command: str, description: str | None) -> HfArgumentParser:
+    parser = HfArgumentParser(ReadingOptions, prog=f"focal-reasoner {command}", description=description)  # type: ignore[arg-type]
     parser.add_argument("model", help="a folder that `train` saved, or its id on the Hub")
     parser.add_argument("file", type=Path, help="the questions; labels are optional")
-    parser.add_argument("--batch_size", type=int, default=DEFAULT_BATCH_SIZE, help="questions per forward pass")
     parser.add_argument("--spacy_model", help="a spaCy package or folder, if the checkpoint's own has moved")
+    return parser
+
+
+def run(argv: Sequence[str]) -> None:
+    parser = model_and_file_parser("predict", __doc__)
+    parser.add_argument("--batch_size", type=int, default=DEFAULT_BATCH_SIZE, help="questions per forward pass")
     reading, args = parser.parse_args_into_dataclasses(list(argv), look_for_args_file=False)
     if args.batch_size < 1:
         parser.error("--batch_size must be 1 or more")
@@ -43,8 +47,7 @@ def run(argv: Sequence[str]) -> None:
     for question in stream_questions(args.file, reading):
         count += 1
         option_counts.setdefault(len(question.options), question)
-    flags = ModelArguments(model_name_or_path=args.model, spacy_model=args.spacy_model)
-    model, processor = load_model(flags, needs_head=True)
+    model, processor = load_trained(args.model, spacy_model=args.spacy_model)
     processor._check(list(option_counts.values()))
     asked, questions = tee(stream_questions(args.file, reading, warn=False))
     answers = MultipleChoicePipeline(model, processor=processor)(asked, batch_size=args.batch_size)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+import torch
 from transformers import AutoConfig
 
 from modeling_focal import _ARCHITECTURES, FocalProcessor, PlainEncoderConfig
@@ -64,6 +65,13 @@ def load_model(
     processor = FocalProcessor.from_encoder_pretrained(
         args.tokenizer_name or name, config=model.config, max_seq_length=max_seq_length, **hub
     )
+    return model, processor
+
+
+def load_trained(name: str, *, spacy_model: str | None = None) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
+    """One of our checkpoints, on the accelerator if there is one."""
+    model, processor = load_model(ModelArguments(model_name_or_path=name, spacy_model=spacy_model), needs_head=True)
+    torch.nn.Module.to(model, torch.accelerator.current_accelerator(check_available=True) or "cpu")
     return model, processor
 
 

@@ -48,7 +48,7 @@ class MultipleChoicePipeline(Pipeline):
         return list(answers) if isinstance(inputs, Sized) else answers
 
     def _answers(self, inputs: Iterable[Any], batch_size: int) -> Iterator[dict[str, Any]]:
-        questions = (_question(row, number) for number, row in enumerate(inputs))
+        questions = (as_question(row, number) for number, row in enumerate(inputs))
         tally = Tally("questions", self.processor.max_seq_length)
         while window := list(islice(questions, WINDOW)):
             prepared = self.preprocess(window, batch_size=batch_size, tally=tally)
@@ -88,13 +88,14 @@ class MultipleChoicePipeline(Pipeline):
         self.processor.save_pretrained(os.fspath(save_directory))
 
 
-def _question(row: Any, number: int) -> Question:
+def as_question(row: Any, number: int) -> Question:
     if isinstance(row, Question):
         return row
     if not isinstance(row, Mapping) or not {"context", "options"} <= row.keys():
         found = f"has the keys {list(row)}" if isinstance(row, Mapping) else f"is a {type(row).__name__}"
         raise ValueError(f'Question {number} {found}. Pass {{"context": ..., "question": ..., "options": [...]}}.')
     try:
-        return Question(id=number, context=row["context"], question=row.get("question") or "", options=row["options"])
+        texts = {"context": row["context"], "question": row.get("question") or "", "options": row["options"]}
+        return Question(id=row.get("id", number), **texts)
     except ValueError as error:
         raise ValueError(f"Question {number}: {error}.") from error

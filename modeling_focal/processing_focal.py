@@ -14,7 +14,7 @@ from .graph_builders import graph_builder
 from .graph_structure import Graph, within_limit
 from .processing_padding import pad_features
 from .processing_question import Question
-from .processing_tokens import Template, View, tokenise
+from .processing_tokens import Template, View, tokenise, view_features
 from .text_cleaning import is_dialogue
 from .text_parsing import Parser, load_parser
 
@@ -97,8 +97,12 @@ class FocalProcessor(ProcessorMixin):
         limit = _position_limit(config.encoder_config)
         if max_seq_length is not None and limit is not None and max_seq_length > limit:
             raise ValueError(f"max_seq_length is {max_seq_length}, but the encoder takes {limit} tokens. Lower it.")
+        try:
+            tokenizer = AutoTokenizer.from_pretrained(name_or_path, **tokenizer_kwargs)
+        except ValueError as error:
+            raise ValueError(f"The tokenizer of {name_or_path} is damaged or incomplete: {error}") from error
         processor = cls(
-            AutoTokenizer.from_pretrained(name_or_path, **tokenizer_kwargs),
+            tokenizer,
             max_seq_length=max_seq_length or min(limit or DEFAULT_MAX_LENGTH, DEFAULT_MAX_LENGTH),
             option_encoding=config.option_encoding,
             graph=config.graph_settings(),
@@ -171,11 +175,20 @@ class FocalProcessor(ProcessorMixin):
         """Per question: unpadded lists by option, `lacks_facts`, and `cut`: the context, question and option tokens
         and the graph nodes that its worst-hit option lost."""
         self._check(questions)
+        features, needs_facts = [], self.graph is not None and self.graph.get("units") == "facts"
+        for (views, cut), graphs in zip(self._views(questions), self._graphs(questions), strict=True):
+            row = view_features(views, graphs)
+            kept = zip(graphs, row.get("node_spans", []), strict=True)
+            cut.append(max((len(graph.nodes) - len(spans) for graph, spans in kept), default=0))
+            features.append(row | {"cut": cut, "lacks_facts": needs_facts and not any(row["supernodes"])})
+        return features
+
+    def _views(self, questions: Sequence[Question]) -> Iterator[tuple[list[View], list[int]]]:
+        """Each question's views, and the most tokens that one lost from the context, the question and the option."""
         template = Template.of(self.tokenizer, self.prompt_token_ids)
         opening = tokenise(self.tokenizer, (text for q in questions for text in (q.context, q.question, *q.options)))
         following = tokenise(self.tokenizer, (text for q in questions for text in q.options), lead=" ")
-        features, needs_facts = [], self.graph is not None and self.graph.get("units") == "facts"
-        for question, graphs in zip(questions, self._graphs(questions), strict=True):
+        for question in questions:
             context, asked = opening[question.context], opening[question.question]
             options = [(following if question.question else opening)[option] for option in question.options]
             longest, dialogue = max(map(len, options)), is_dialogue(question.context)
@@ -189,17 +202,12 @@ class FocalProcessor(ProcessorMixin):
                 )
                 for option in options
             ]
-            aligned = _graph_features(graphs, views) if graphs else {}
             cut = [
                 len(context) - min(len(view.context) for view in views),
                 len(asked) - min(len(view.question) for view in views),
                 longest - max(len(view.option) for view in views),
-                aligned.pop("cut_nodes", 0),
             ]
-            tokens = {"input_ids": [v.input_ids for v in views], "segment_ids": [v.segment_ids for v in views]}
-            lacks_facts = needs_facts and not any(aligned["supernodes"])
-            features.append({**tokens, **aligned, "cut": cut, "lacks_facts": lacks_facts})
-        return features
+            yield views, cut
 
     def _graphs(self, questions: Sequence[Question]) -> Iterator[list[Graph]]:
         parser = self._parser()
@@ -211,19 +219,6 @@ class FocalProcessor(ProcessorMixin):
             within_limit(build(parsed[q.context], parsed[q.question], [parsed[text] for text in q.options]), q.id)
             for q in questions
         )
-
-
-def _graph_features(graphs: list[Graph], views: list[View]) -> dict[str, Any]:
-    spans = [[view.span(node) for node in graph.nodes] for graph, view in zip(graphs, views, strict=True)]
-    kept = [graph.keeping([start < end for start, end in row]) for graph, row in zip(graphs, spans, strict=True)]
-    return {
-        "node_spans": [[(start, end) for start, end in row if start < end] for row in spans],
-        "node_types": [[node.type for node in graph.nodes] for graph in kept],
-        "node_edges": [graph.node_edges for graph in kept],
-        "supernodes": [graph.supernodes for graph in kept],
-        "supernode_edges": [graph.supernode_edges for graph in kept],
-        "cut_nodes": max(len(whole.nodes) - len(cut.nodes) for whole, cut in zip(graphs, kept, strict=True)),
-    }
 
 
 def _position_limit(encoder: PreTrainedConfig) -> int | None:

@@ -3,10 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from transformers import PreTrainedTokenizerBase
 
-from .graph_structure import Node
+from .graph_structure import Graph, Node
 from .modeling_inputs import CONTEXT, FIRST, OPTION, QUESTION
 
 
@@ -105,3 +106,19 @@ class View:
         offset += len(self.template.between) if node.part else 0
         tokens = parts[node.part]
         return offset + bisect_right(tokens.ends, node.start), offset + bisect_left(tokens.starts, node.end)
+
+
+def view_features(views: list[View], graphs: list[Graph]) -> dict[str, Any]:
+    """A question's model inputs, as a list per option. Nodes without tokens are dropped. `graphs` may be empty."""
+    tokens = {"input_ids": [view.input_ids for view in views], "segment_ids": [view.segment_ids for view in views]}
+    if not graphs:
+        return tokens
+    spans = [[view.span(node) for node in graph.nodes] for graph, view in zip(graphs, views, strict=True)]
+    kept = [graph.keeping([start < end for start, end in row]) for graph, row in zip(graphs, spans, strict=True)]
+    return tokens | {
+        "node_spans": [[(start, end) for start, end in row if start < end] for row in spans],
+        "node_types": [[node.type for node in graph.nodes] for graph in kept],
+        "node_edges": [graph.node_edges for graph in kept],
+        "supernodes": [graph.supernodes for graph in kept],
+        "supernode_edges": [graph.supernode_edges for graph in kept],
+    }

@@ -24,6 +24,7 @@ _REPAIRS = [
         (r"</?(?:b|i|u|em|strong|sub|sup)>", ""),
         (r"<br ?/?>|</?p>|[^\S ]", " "),
         (r"(?<= ) +|^ +", ""),
+        (r"(?<=\S{200})\S+", ""),  # spaCy's tokenizer takes quadratic time on a long run of punctuation.
         (r"[\u2018\u2019]", "'"),
         (r"[\ud800-\udfff]", "?"),
         (rf"(?<=\w') (?={_CLITIC})", ""),  # don' t

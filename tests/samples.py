@@ -116,7 +116,7 @@ def reordered(question, order):
     return replace(question, options=[question.options[index] for index in order], label=order.index(question.label))
 
 
-def as_row(question, **changes):
+def as_row(question, /, **changes):
     fields = ("id", "context", "question", "options", "label")
     return {name: getattr(question, name) for name in fields} | changes
 

@@ -188,3 +188,9 @@ def test_a_bank_is_split_by_passage_and_by_seed():
     assert split_by_passage(bank, 0.2, 1)[1] == held_out != split_by_passage(bank, 0.2, 2)[1]
     with pytest.raises(ValueError, match="one passage"):
         split_by_passage(bank[::20], 0.5, 0)
+
+
+def test_a_long_passage_with_a_few_words_changed_is_shared_and_a_short_one_is_not():
+    long = replace(FERRY, context=f"{HEIGHTS.context} {FERRY.context}")
+    edited = [replace(q, context=q.context.replace("ferry", "boat")) for q in (long, FERRY)]
+    assert sharing_a_passage([*edited, HEIGHTS], [long, FERRY]) == edited[:1]

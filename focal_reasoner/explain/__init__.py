@@ -1,0 +1,50 @@
+"""Why a model chose its answers: its graphs, with measured evidence on them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from data_collators import Question
+from modeling_focal import FocalProcessor
+from modeling_focal.modeling_base import ReasonerForMultipleChoice
+from modeling_focal.pipeline_multiple_choice import as_question
+
+from ..models import load_trained
+from .evidence import explain_question
+from .page import Explanations
+
+__all__ = ["Explanations", "explain"]
+
+
+def explain(
+    model: str | os.PathLike[str] | ReasonerForMultipleChoice,
+    questions: Question | Mapping[str, Any] | Iterable[Question | Mapping[str, Any]],
+    *,
+    processor: FocalProcessor | None = None,
+) -> Explanations:
+    """Explain one question or several, given as the pipeline takes them. A notebook displays the result.
+
+    `model` is a checkpoint's folder or Hub id, or else a loaded model, which needs its `processor`.
+    """
+    if isinstance(model, str | os.PathLike):
+        model, processor = load_trained(os.fspath(model))
+    if processor is None:
+        raise ValueError("A loaded model needs its processor: explain(model, questions, processor=processor).")
+    rows: Any = [questions] if isinstance(questions, Question | Mapping) else questions
+    checked = [_labelled(row, number) for number, row in enumerate(rows)]
+    processor._check(checked)
+    was_training = model.training
+    try:
+        shown = tqdm(checked, desc="Explaining", disable=len(checked) < 2)
+        return Explanations(model.config.title, [explain_question(model.eval(), processor, q) for q in shown])
+    finally:
+        model.train(was_training)
+
+
+def _labelled(row: Any, number: int) -> Question:
+    question = as_question(row, number)
+    label = row.get("label") if isinstance(row, Mapping) else None
+    return replace(question, label=label) if isinstance(label, int) and label >= 0 else question

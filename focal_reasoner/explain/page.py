@@ -1,0 +1,52 @@
+"""Explanations as one page that needs no network."""
+
+import base64
+import hashlib
+import json
+import os
+import re
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from .layout import box_lines, lay_out
+
+
+@dataclass(frozen=True)
+class Explanations:
+    """`records` has a dict per question, in order."""
+
+    title: str
+    records: list[dict[str, Any]] = field(repr=False)
+
+    def to_html(self) -> str:
+        drawn = [
+            record
+            | {
+                "units": [unit | {"lines": box_lines(unit)} for unit in record["units"]],
+                "graphs": [lay_out(record, graph) for graph in record["graphs"]],
+            }
+            for record in self.records
+        ]
+        # The script builds the page from text nodes. Without a "<", no text can end the element that holds the data.
+        data = json.dumps({"title": self.title, "records": drawn}, separators=(",", ":"), default=str).replace(
+            "<", "\\u003c"
+        )
+        page, style, script = (
+            files(__package__).joinpath(f"static/page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+        )
+        digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+        return Template(page).substitute(style=style, script=script, digest=digest, data=data)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the page."""
+        Path(path).write_text(self.to_html(), encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        """The page in a frame, which keeps its style and script apart from the host's."""
+        # Braces and dollars too, because hosts read those as templates or as mathematics.
+        page = re.sub(r"[&<>\"'`${}\\]", lambda mark: f"&#{ord(mark[0])};", self.to_html())
+        style = "width:100%;height:900px;border:0"
+        return f'<iframe title="Explanation" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'

@@ -1,0 +1,80 @@
+"""Any builder's graphs as a person reads them: units of words, and links between the units.
+
+A unit is a supernode where the graph has those, and else a node: a fact, a discourse unit or a word.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from data_collators import Question
+from modeling_focal.graph_connectives import CONNECTIVES
+from modeling_focal.graph_dependency import PARTS_OF_SPEECH
+from modeling_focal.graph_structure import Graph, Node
+from modeling_focal.processing_tokens import View
+
+PARTS = ("context", "question", "option")
+ROLES = ("subject", "predicate", "object")
+GLOBAL = "global"
+
+
+@dataclass
+class Unit:
+    """The units of the context and the question are in every option's graph, and an option's own only in its."""
+
+    option: int | None
+    roles: dict[str, Node]
+    indices: list[int]  # Its nodes in the graph, which are the same for every option.
+    readers: list[int] = field(default_factory=list)  # The options whose view has not lost it to truncation.
+
+
+def find_units(graphs: Sequence[Graph], views: Sequence[View], kind: str) -> dict[tuple[int | None, int], Unit]:
+    """By option, or None, and place in the graph. `kind` names the role of a unit that has only one."""
+    units: dict[tuple[int | None, int], Unit] = {}
+    for option, (graph, view) in enumerate(zip(graphs, views, strict=True)):
+        for place, members in enumerate(graph.supernodes or [(index,) for index in range(len(graph.nodes))]):
+            names = ROLES if kind == "fact" else [kind]
+            roles = {name: graph.nodes[index] for name, index in zip(names, members, strict=False) if index >= 0}
+            if any(start < end for start, end in map(view.span, roles.values())):
+                owner = option if graph.nodes[members[0]].part == PARTS.index("option") else None
+                unit = Unit(owner, roles, [index for index in members if index >= 0])
+                units.setdefault((owner, place), unit).readers.append(option)
+    return units
+
+
+def unit_kind(config: Any) -> str | None:
+    if (settings := config.graph_settings()) is None:
+        return None
+    kinds = {"facts": "fact", "entities": "entity", "discourse": "unit", "dependency": "word"}
+    return kinds[settings.get("units", settings["builder"])]
+
+
+def describe(unit: Unit, question: Question) -> dict[str, Any]:
+    part = next(iter(unit.roles.values())).part
+    text = (question.context, question.question, question.options[unit.option or 0])[part]
+    notes = {"predicate": ("", "negated"), "unit": ("", *CONNECTIVES), "word": PARTS_OF_SPEECH}
+    return {
+        "part": PARTS[part],
+        "option": unit.option,
+        "roles": {
+            name: {"text": text[n.start : n.end], "start": n.start, "end": n.end} for name, n in unit.roles.items()
+        },
+        "note": "".join(notes[name][node.type] for name, node in unit.roles.items() if name in notes),
+    }
+
+
+def links(graph: Graph, numbers: dict[int, int], config: Any) -> list[dict[str, Any]]:
+    """The edges that the model uses, each pair once and without self edges. `numbers` has the units by their places."""
+    names: dict[int, int | str] = dict(numbers)
+    edges = graph.node_edges
+    if graph.supernode_edges:
+        names, edges = {0: GLOBAL} | {place + 1: number for place, number in numbers.items()}, graph.supernode_edges
+    switches = {"aggregate": "use_global_node", "same": "use_same_edges", "coref": "use_coref_edges"}
+    found: dict[tuple[frozenset[int], str], dict[str, Any]] = {}
+    for source, target, number in edges:
+        relation = config.relations[number]
+        is_used = relation not in switches or getattr(config, switches[relation])
+        if is_used and source != target and source in names and target in names and not relation.endswith("-reverse"):
+            link = {"source": names[source], "target": names[target], "relation": relation}
+            found.setdefault((frozenset((source, target)), relation), link)
+    return list(found.values())
