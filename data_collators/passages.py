@@ -22,7 +22,7 @@ def passage_key(question: Question) -> str:
 def sharing_a_passage(questions: Sequence[Question], others: Sequence[Question]) -> list[Question]:
     """The questions whose passage is among the others', or is one of those with a few words changed."""
     seen, contexts = set(map(passage_key, others)), list(dict.fromkeys(question.context for question in questions))
-    holders, sizes, edited = defaultdict(list), {}, set()
+    holders, sizes, edited = defaultdict(list), {}, set[str]()
     for context in contexts:
         sizes[context] = len(triples := _word_triples(context))
         for triple in triples:

@@ -12,11 +12,17 @@ def trivial_baselines(labelled: Sequence[Question]) -> dict[str, float]:
     """Empty without questions. A tie between options counts as a guess among them."""
     if not labelled:
         return {}
-    return {
-        "chance": fmean(1 / len(question.options) for question in labelled),
-        "majority_label": max(Counter(question.label for question in labelled).values()) / len(labelled),
+    return label_baselines([q.label for q in labelled], [len(q.options) for q in labelled]) | {
         "longest_option": fmean(_credit(q, [len(option) for option in q.options]) for q in labelled),
         "word_overlap": fmean(_credit(q, _overlaps(q)) for q in labelled),
+    }
+
+
+def label_baselines(labels: Sequence[int | None], option_counts: Sequence[int]) -> dict[str, float]:
+    """Those that need no text."""
+    return {
+        "chance": fmean(1 / count for count in option_counts),
+        "majority_label": max(Counter(labels).values()) / len(labels),
     }
 
 

@@ -16,9 +16,10 @@ from data_collators.reading_options import ReadingOptions
 
 from .arguments import DataArguments, ModelArguments, RunArguments
 
+# A run's record has a digest of the questions in place of where they lie.
 _NO_EFFECT = re.compile(
     r".*token|(push_to_)?hub(_.*)?|overwrite_.*|(output|cache|logging)_dir|resume_from_checkpoint|local_rank|run_name"
-    r"|preprocessing_num_workers|disable_tqdm|report_to|log_level.*|model_license"
+    r"|preprocessing_num_workers|disable_tqdm|report_to|log_level.*|model_license|data_dir|(train|validation|test)_file"
 )
 
 
@@ -40,28 +41,26 @@ class Settings:
 def parse_settings(argv: Sequence[str], *, command: str = "train", data_arguments: type = DataArguments) -> Settings:
     argv = list(argv)
     groups: Any = (ModelArguments, data_arguments, ReadingOptions, RunArguments, TrainingArguments)
-    path = _find_recipe(argv.pop(0)) if argv and not argv[0].startswith("-") else None
-    recipe = _read_recipe(path) if path else {}
+    path = find_recipe(argv.pop(0)) if argv and not argv[0].startswith("-") else None
+    recipe = read_recipe(path) if path else {}
     if unknown := recipe.keys() - {field.name for group in groups for field in fields(group)}:
         raise ValueError(f"{path} sets {', '.join(sorted(map(str, unknown)))}, which `{command} --help` does not list.")
     parser = HfArgumentParser(groups, prog=f"focal-reasoner {command}", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
     parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
-    overrides = recipe.pop("config_overrides", None)
+    overrides = overrides_text(recipe.pop("config_overrides", None))
     # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
-    defaults, flags = vars(parser.parse_args([])), _as_flags(recipe) + argv
+    defaults, flags = vars(parser.parse_args([])), as_flags(recipe) + argv
     parser.set_defaults(**{name: value for name, value in recipe.items() if isinstance(value, dict) or value == []})
     model, data, reading, run, training = parser.parse_args_into_dataclasses(flags, look_for_args_file=False)
     if recipe.get("data_dir", "") is None and not data.is_given:
         raise ValueError(
             "The recipe needs its data. Add --data_dir FOLDER. The README says where each set is published."
         )
-    if isinstance(overrides, dict):
-        overrides = ",".join(f"{name}={value}" for name, value in overrides.items())
     is_its_own = all(
         getattr(model, name) == recipe.get(name, getattr(ModelArguments, name))
         for name in ("architecture", "model_name_or_path")
     )
-    optional = [] if is_its_own else [item.partition("=")[0].strip() for item in (overrides or "").split(",")]
+    optional = [] if is_its_own else [item.partition("=")[0].strip() for item in overrides.split(",")]
     # The flag's fields go on top of the recipe's, so that an ablation keeps the rest of the recipe.
     model = replace(model, config_overrides=",".join(filter(None, [overrides, model.config_overrides])) or None)
     values = vars(parser.parse_args(flags)) | {"config_overrides": model.config_overrides}
@@ -69,16 +68,26 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
     return Settings(model, data, reading, run, training, frozenset(optional), given)
 
 
-def _find_recipe(name: str) -> Path:
-    shipped = {path.stem: path for path in sorted(Path(focal_recipes.__file__).parent.glob("*.yaml"))}
+def overrides_text(overrides: dict[str, Any] | str | None) -> str:
+    if isinstance(overrides, dict):
+        return ",".join(f"{name}={value}" for name, value in overrides.items())
+    return overrides or ""
+
+
+def find_recipe(name: str, *, shipped_in: str = "") -> Path:
+    shipped = {
+        path.stem: path for path in sorted(Path(focal_recipes.__file__).parent.joinpath(shipped_in).glob("*.yaml"))
+    }
     if Path(name).is_file():
         return Path(name)
     if name not in shipped:
-        raise FileNotFoundError(f"{name} is neither a file nor one of the recipes {', '.join(shipped)}.")
+        raise FileNotFoundError(
+            f"{name} is neither a file nor one of the {shipped_in or 'recipes'} {', '.join(shipped)}."
+        )
     return shipped[name]
 
 
-def _read_recipe(path: Path) -> dict[str, Any]:
+def read_recipe(path: Path) -> dict[str, Any]:
     text = read_text(path, "utf-8")
     try:
         recipe = json.loads(text) if path.suffix.lower() == ".json" else yaml.safe_load(text)
@@ -89,7 +98,7 @@ def _read_recipe(path: Path) -> dict[str, Any]:
     return recipe
 
 
-def _as_flags(recipe: dict[str, Any]) -> list[str]:
+def as_flags(recipe: dict[str, Any]) -> list[str]:
     flags = []
     for name, value in recipe.items():
         if value is False and name.endswith("_strategy"):

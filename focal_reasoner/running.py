@@ -59,7 +59,7 @@ class Run:
         splits = self.splits = self.load_splits()
         self._check_flags()
         destination = take_destination(args)
-        record, overwrite = RunRecord.of(settings.given, splits, args.world_size), settings.run.overwrite_output_dir
+        record, overwrite = self._record(), settings.run.overwrite_output_dir
         checkpoint = claim(folder, record, resume=args.resume_from_checkpoint, overwrite=overwrite)
         # Scoring a model in its own folder leaves the record of its training alone.
         keeps_record = args.should_save and ("train" in splits or not (folder / "train_results.json").exists())
@@ -125,6 +125,14 @@ class Run:
 
     def figures_before_training(self, trainer: ReasonerTrainer) -> dict[str, Any]:
         return {}
+
+    def _record(self) -> RunRecord:
+        """Scoring a run's model takes that run's flags over, so that `compare` can group its seeds."""
+        flags = self.settings.given
+        if "train" not in self.splits and (trained := RunRecord.read(Path(self.settings.model.model_name_or_path))):
+            own = {name: value for name, value in flags.items() if name != "model_name_or_path"}
+            flags = trained.flags | own | {"trained_on": trained.data.get("train")}
+        return RunRecord.of(flags, self.splits, self.args.world_size)
 
     def _check_flags(self) -> None:
         args, flags = self.args, self.settings.model

@@ -3,8 +3,6 @@
 import json
 import shutil
 
-import pytest
-
 from tests.processes import ROOT, python, snippets
 from tests.samples import QUESTIONS, as_row, write_jsonl
 
@@ -31,14 +29,14 @@ finally:
     assert "100%" in done.stderr
     assert (tmp_path / "outputs" / "demo" / "model.safetensors").exists()
     assert (tmp_path / "site" / "focal_recipes" / "accelerate" / "fsdp.yaml").exists()
+    assert (tmp_path / "site" / "focal_reasoner" / "explain" / "static" / "page.js").exists()
 
 
-@pytest.mark.parametrize("page", ["README.md"])
-def test_the_python_snippets_run(page, bert, trained, tmp_path):
+def test_the_readmes_python_snippets_run(bert, trained, tmp_path):
     (tmp_path / "outputs").mkdir()
     (tmp_path / "outputs" / "demo").symlink_to(trained)
     write_jsonl(tmp_path / "train.jsonl", map(as_row, QUESTIONS))
-    found = snippets((ROOT / page).read_text(encoding="utf-8"))
+    found = snippets((ROOT / "README.md").read_text(encoding="utf-8"))
     assert found
     code = "\n".join(found).replace("sentence-transformers/all-MiniLM-L6-v2", bert)
     assert python("-c", code, cwd=tmp_path).stdout

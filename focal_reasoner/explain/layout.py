@@ -1,8 +1,7 @@
-"""Where a graph's boxes and links go, by Graphviz's dot. It sees sizes only, never the user's text."""
+"""Where a graph's boxes and links go, by Graphviz, which sees sizes only, never the user's text."""
 
 import math
 import textwrap
-from itertools import pairwise
 from typing import Any
 
 import pygraphviz
@@ -13,7 +12,7 @@ from .units import GLOBAL
 _LINE, _CHARACTER, _PADDING = 17, 6.7, 16
 _WRAP = 26
 _MOST_LINES = 3
-_ROW = 4  # Boxes that no link orders stand in rows of so many.
+_ROW, _GAP = 4, 50
 _MOST_ROUTED = 150  # Routing more links round the boxes takes seconds.
 
 
@@ -28,51 +27,50 @@ def box_lines(unit: dict[str, Any]) -> list[tuple[str, str]]:
 
 def lay_out(record: dict[str, Any], graph: dict[str, Any]) -> dict[str, Any]:
     """The size, each box as [name, left, top, width, height], and each link as [source, target, relation, path]."""
-    lines: dict[Any, list[tuple[str, str]]] = {number: box_lines(record["units"][number]) for number in graph["units"]}
+    is_tree = record["kind"] == "word"
+    spokes = [link for link in graph["links"] if link["relation"] == "aggregate"]
     routed = [link for link in graph["links"] if link["relation"] != "aggregate"]
-    is_tree, spokes = record["kind"] == "word", [link for link in graph["links"] if link["relation"] == "aggregate"]
-    drawing = pygraphviz.AGraph(
-        directed=True,
-        strict=False,
-        nodesep=0.25,
-        ranksep=0.45,
-        splines="true" if len(routed) < _MOST_ROUTED else "line",
-    )
+    sizes: dict[Any, tuple[float, float]] = {}
+    for number in graph["units"]:
+        lines = box_lines(record["units"][number])
+        letters = max(8 if is_tree else 19, *(len(text) for _, text in lines))
+        sizes[number] = (_PADDING + _CHARACTER * letters, _LINE * (len(lines) + 1) + 10)
+    if not sizes:
+        return {"size": [0, 0], "boxes": [], "links": []}
+    places = {} if is_tree else _in_rows(sizes)
+    if spokes:
+        sizes[GLOBAL] = (170, 32)
+
+    splines = "true" if is_tree or len(routed) < _MOST_ROUTED else "line"
+    drawing = pygraphviz.AGraph(directed=True, strict=False, splines=splines, nodesep=0.1, ranksep=0.25, esep="+9")
     drawing.node_attr.update(shape="box", fixedsize="true", label="")
     drawing.edge_attr.update(dir="none")
-    for name, rows in lines.items():
-        width = _PADDING + _CHARACTER * max(8 if is_tree else 18, *(len(text) for _, text in rows))
-        drawing.add_node(name, width=width / 72, height=(_LINE * (len(rows) + 1) + 8) / 72)
-    _arrange(drawing, graph["units"], routed, record["kind"])
-    if spokes:
-        drawing.add_node(GLOBAL, width=170 / 72, height=32 / 72)
-        for link in spokes:
-            drawing.add_edge(link["target"], GLOBAL, style="invis", weight=0)
-    if not drawing:
-        return {"size": [0, 0], "boxes": [], "links": []}
-    drawing.layout("dot")
-    return _read(drawing, [*lines, *[GLOBAL] * bool(spokes)], routed, spokes)
+    for name, (width, height) in sizes.items():
+        drawing.add_node(name, width=width / 72, height=height / 72, pos=places.get(name, ""))
+    for number, link in enumerate(routed):
+        drawing.add_edge(link["source"], link["target"], key=str(number))
+    drawing.layout("dot" if is_tree else "nop")
+    return _read(drawing, list(sizes), routed, spokes)
 
 
-def _arrange(drawing: Any, units: list[int], links: list[dict[str, Any]], kind: str) -> None:
-    """A tree follows its links. Other boxes stand in rows, in the order of the text."""
-    for number, link in enumerate(links):
-        drawing.add_edge(link["source"], link["target"], key=str(number), constraint=str(kind == "word").lower())
-    if kind != "word":
-        rows = [units[start : start + _ROW] for start in range(0, len(units), _ROW)]
-        for row in rows:
-            drawing.add_subgraph(row, rank="same")
-            drawing.add_edges_from(pairwise(row), style="invis", weight=10)
-        for upper, lower in pairwise(rows):
-            drawing.add_edges_from(zip(upper, lower, strict=False), style="invis", weight=100)
+def _in_rows(sizes: dict[Any, tuple[float, float]]) -> dict[Any, str]:
+    """Centres in the order of the text, and the global node's below them. Left free, cliques tangle the boxes."""
+    names, places, top = list(sizes), dict[Any, str](), 0.0
+    pitch = max(width for width, _ in sizes.values()) + _GAP
+    for start in range(0, len(names), _ROW):
+        row = names[start : start + _ROW]
+        height = max(sizes[name][1] for name in row)
+        places |= {name: f"{column * pitch},{-top - height / 2}" for column, name in enumerate(row)}
+        top += height + _GAP
+    return places | {GLOBAL: f"{(min(len(names), _ROW) - 1) * pitch / 2},{-top - 16}"}
 
 
 def _read(drawing: Any, names: list[Any], routed: list[dict[str, Any]], spokes: list[dict[str, Any]]) -> dict[str, Any]:
-    _, _, width, height = map(float, drawing.graph_attr["bb"].split(","))
+    left, bottom, right, top = map(float, drawing.graph_attr["bb"].split(","))
 
     def point(text: str) -> tuple[int, int]:
         x, y = map(float, text.split(","))
-        return round(x), round(height - y)
+        return round(x - left), round(top - y)
 
     boxes, centres = [], {}
     for name in names:
@@ -86,4 +84,4 @@ def _read(drawing: Any, names: list[Any], routed: list[dict[str, Any]], spokes: 
         start, *rest = ("{} {}".format(*point(text)) for text in points)
         paths.append(f"M{start}C{' '.join(rest)}")
     links = [[k["source"], k["target"], k["relation"], path] for k, path in zip(spokes + routed, paths, strict=True)]
-    return {"size": [math.ceil(width), math.ceil(height)], "boxes": boxes, "links": links}
+    return {"size": [math.ceil(right - left), math.ceil(top - bottom)], "boxes": boxes, "links": links}

@@ -122,20 +122,22 @@ def _sections(run: CardRecord) -> dict[str, str]:
         [f"{_note(split.dataset).title}, {name}", split.questions, *(f"{100 * split.metrics[m]:.1f}" for m in _METRICS)]
         for name, split in run.results.items()
     ]
-    measured = _table(["Data", "Questions", *_METRICS.values()], rows) + "\n\nIn percent, from one run with one seed."
+    measured = (
+        markdown_table(["Data", "Questions", *_METRICS.values()], rows) + "\n\nIn percent, from one run with one seed."
+    )
     return {
         "Results": measured if rows else "These weights have not been evaluated.",
         "Data and terms": (
             f"Trained on {data.title} ({run.train.questions} questions). {data.terms} The terms of the model that the "
             "run started from apply too. The code beside the weights is under Apache 2.0."
         ),
-        "Hyperparameters": _table(["Setting", "Value"], [list(item) for item in run.hyperparameters.items()]),
+        "Hyperparameters": markdown_table(["Setting", "Value"], [list(item) for item in run.hyperparameters.items()]),
         "Versions": ", ".join(f"{library} {version(library)}" for library in _LIBRARIES) + ".",
     }
 
 
-def _table(header: list[str], rows: list[list[Any]]) -> str:
-    lines = [header, ["---"] * len(header), *([as_text(cell) for cell in row] for row in rows)]
+def markdown_table(header: list[str], rows: list[list[Any]]) -> str:
+    lines = [list(map(as_text, header)), ["---"] * len(header), *([as_text(cell) for cell in row] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 

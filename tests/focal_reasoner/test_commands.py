@@ -9,6 +9,7 @@ import pytest
 from transformers import EvalPrediction
 
 from focal_reasoner import command_predict
+from focal_reasoner.cli import COMMANDS
 from focal_reasoner.metrics import compute_metrics
 from tests.samples import CLERK, FERRY, QUESTIONS, as_row, read_jsonl, write_jsonl, write_mutual
 
@@ -110,7 +111,7 @@ def test_data_summarises_each_split_of_a_folder(command, tmp_path):
     }
 
 
-@pytest.mark.parametrize("name", ["train", "predict", "data", "facts", "pretrain", "export", "push"])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_help(command, capsys, name):
     with pytest.raises(SystemExit) as stop:
         command(name, "--help")

@@ -9,6 +9,7 @@ from accelerate.commands.config.config_args import load_config_from_file
 from safetensors.torch import load_file
 from torch.testing import assert_close
 
+from tests.focal_reasoner.test_pretrain import article
 from tests.processes import ROOT, python
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, build, read_jsonl, write_jsonl
 
@@ -55,17 +56,25 @@ def test_neither_a_rank_without_facts_nor_a_switch_stalls_the_run(bert, tmp_path
     switches += ["graph_units=entities", "shuffle_edges=true"]
     runs = [["--config_overrides", switch] for switch in switches]
     runs += [["--architecture", "plain"], ["--option_encoding", "shared"], ["--use_lora", "--activation_checkpointing"]]
+    runs += [
+        ["--architecture", name, "--option_encoding", encoding]
+        for name in ("dagn", "dependency")
+        for encoding in ("separate", "shared")
+    ]
     usual = (
         f"train --model_name_or_path {bert} --train_file {bank} --use_cpu --max_steps 3 "
         "--per_device_train_batch_size 1 --ddp_find_unused_parameters false"
     ).split()
     commands = [[*usual, *flags, "--output_dir", f"run{number}"] for number, flags in enumerate(runs)]
+    (tmp_path / "text.txt").write_text(" ".join(article(0)))
+    text = ["--train_file", "text.txt", "--max_train_samples", "2", "--output_dir", f"run{len(runs)}"]
+    commands.append(["pretrain", *usual[1:], *text])
     (tmp_path / "runs.py").write_text(f"from focal_reasoner.cli import main\nfor argv in {commands}:\n    main(argv)")
     launch("runs.py", cwd=tmp_path)
-    for number in range(len(runs)):
+    for number in range(len(commands)):
         results = json.loads((tmp_path / f"run{number}" / "train_results.json").read_text())
         assert (results["world_size"], results["epoch"]) == (2, 3)
-        assert 0 < results["train_loss"] < 5
+        assert 0 < results["train_loss"] < (5 if number < len(runs) else 10)
 
 
 def test_the_fsdp_config_loads_and_the_model_names_layers_to_wrap(bert):

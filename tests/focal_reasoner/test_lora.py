@@ -39,6 +39,18 @@ def test_only_the_targets_and_the_whole_head_are_trained(lora_run, trained):
     assert [name for name in stored if "lora_" not in name and ".head." not in name] == []
 
 
+@pytest.mark.parametrize("architecture", ["dagn", "dependency"])
+@pytest.mark.parametrize("encoding", ["separate", "shared"])
+def test_a_rivals_head_trains_in_full_and_its_adapter_reloads(lora_run, command, bank, architecture, encoding):
+    flags = ["--architecture", architecture, "--option_encoding", encoding]
+    folder, _ = lora_run(*flags)
+    start, _ = lora_run(*flags, "--learning_rate", 0, name="start")
+    new, old = (load_file(each / "model.safetensors") for each in (folder, start))
+    assert [name for name in new if name.startswith("head.") and torch.equal(new[name], old[name])] == []
+    evaluated = [row["scores"] for row in read_jsonl((folder / "eval_predictions.jsonl").read_text())]
+    assert scores(command("predict", folder / "adapter", bank)) == evaluated
+
+
 def test_the_merged_model_and_the_moved_adapter_score_as_the_trained_one_did(lora_run, command, bank, tmp_path):
     folder, _ = lora_run("--option_encoding", "shared", "--max_seq_length", 30)
     evaluated = [row["scores"] for row in read_jsonl((folder / "eval_predictions.jsonl").read_text())]

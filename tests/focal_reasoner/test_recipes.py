@@ -30,7 +30,11 @@ def test_the_papers_recipes_hold_its_settings(name):
     assert overrides <= set(model.config_overrides.split(","))
 
 
-@pytest.mark.parametrize("recipe", sorted(set(RECIPES.glob("*.yaml")) - {RECIPES / "demo.yaml"}), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "recipe",
+    sorted(set(RECIPES.glob("*.yaml")) - {RECIPES / "demo.yaml", RECIPES / "merit-small.yaml"}),
+    ids=lambda p: p.stem,
+)
 def test_every_benchmark_recipe_runs_and_never_falls_back_to_puzzles(train, tmp_path, recipe):
     with pytest.raises(SystemExit, match="Add --data_dir"):
         train(recipe=recipe)
@@ -38,6 +42,14 @@ def test_every_benchmark_recipe_runs_and_never_falls_back_to_puzzles(train, tmp_
         write_mutual(tmp_path / "data" / split, 2)
     results = train("--data_dir", tmp_path / "data", "--max_seq_length", 64, recipe=recipe)
     assert (results["train_samples"], results["eval_samples"]) == (2, 2)
+
+
+def test_another_architecture_skips_the_recipes_fields_that_it_lacks(train, bank, tmp_path, caplog):
+    train("--train_file", bank, "--architecture", "dagn", recipe="mutual-small")
+    assert "regulariser_weight does not apply" in caplog.text
+    flags = ["--config_overrides", "use_same_edges=false", "--overwrite_output_dir"]
+    with pytest.raises(SystemExit, match="cannot set 'use_same_edges=false'"):
+        train("--train_file", bank, "--architecture", "dagn", *flags, recipe="mutual-small")
 
 
 @pytest.mark.parametrize("suffix", ["yaml", "json"])

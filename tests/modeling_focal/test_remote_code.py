@@ -29,6 +29,9 @@ os.chdir(sys.argv[2])
 def test_final_intermediate_and_lora_checkpoints_score_the_same_and_the_card_runs(train, trained, bank, tmp_path):
     train("--train_file", bank, "--architecture", "plain", "--use_lora", "--save_steps", 1, "--learning_rate", 0.01)
     folders = [trained, trained / "checkpoint-20", tmp_path / "run", tmp_path / "run" / "checkpoint-1"]
+    for name in ("dagn", "dependency"):
+        train("--train_file", bank, "--architecture", name, "--use_lora", "--output_dir", tmp_path / name)
+        folders.append(tmp_path / name)
     question = {name: as_row(HEIGHTS)[name] for name in ("context", "question", "options")}
     (snippet,) = snippets((trained / "README.md").read_text())
     done = python("-c", WITHOUT_THE_PACKAGE + SCRIPT + snippet, json.dumps(question), *folders, cwd=tmp_path)

@@ -1,0 +1,1 @@
+"""Runs side by side: their predictions, the statistics over those, and the report."""

@@ -1,0 +1,58 @@
+"""Parts of the scored questions, as row numbers: by a column, by a list of ids, or by the number of facts."""
+
+import json
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from data_collators import Question
+from data_collators.reading_files import read_text
+from modeling_focal.graph_facts import extract_facts
+from modeling_focal.text_parsing import load_parser
+
+_FACT_COUNTS = (0, 3, 6, 9, 12)  # The bins of the paper's Figure 4 and Table 8.
+
+
+def align(questions: Sequence[Question], scored: Sequence[tuple[Any, int, int]], source: Path) -> list[Question]:
+    """The file's question for each prediction. The file may hold more, and its ids may repeat."""
+    rest, found = iter(questions), []
+    for wanted in scored:
+        question = next((q for q in rest if (q.id, q.label, len(q.options)) == wanted), None)
+        if question is None:
+            raise ValueError(f"{source} does not hold question {wanted[0]!r} as it was scored. Give the scored file.")
+        found.append(question)
+    return found
+
+
+def by_column(questions: Sequence[Question], column: str) -> dict[str, list[int]]:
+    if not any(column in question.columns for question in questions):
+        raise ValueError(f"--by names {column!r}, but the file's other columns are {list(questions[0].columns)}.")
+    return dict(sorted(_rows([f"{column} = {question.columns.get(column)}" for question in questions]).items()))
+
+
+def by_ids(ids: Sequence[Any], path: Path) -> dict[str, list[int]]:
+    """The file is a JSON list, or has an id per line."""
+    text = read_text(path, "utf-8")
+    try:
+        listed = {str(each).strip() for each in (json.loads(text) if text.lstrip()[:1] == "[" else text.split("\n"))}
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{path} is not a valid JSON list: {error}") from error
+    if listed.isdisjoint(map(str, ids)):
+        raise ValueError(f"{path} lists none of the scored ids, such as {ids[0]!r}. Write one per line.")
+    return dict(sorted(_rows([f"{'in' if str(each) in listed else 'not in'} {path.stem}" for each in ids]).items()))
+
+
+def by_fact_count(questions: Sequence[Question], spacy_model: str) -> dict[str, list[int]]:
+    parsed = load_parser(spacy_model, entities=False).parse(question.context for question in questions)
+    rows = _rows([bisect_right(_FACT_COUNTS, len(extract_facts(parsed[q.context]))) - 1 for q in questions])
+    names = [f"{low} to {low + 2} facts" for low in _FACT_COUNTS[:-1]] + [f"{_FACT_COUNTS[-1]} facts or more"]
+    return {names[number]: rows[number] for number in sorted(rows)}
+
+
+def _rows(values: Sequence[Any]) -> dict[Any, list[int]]:
+    rows = defaultdict(list)
+    for row, value in enumerate(values):
+        rows[value].append(row)
+    return rows

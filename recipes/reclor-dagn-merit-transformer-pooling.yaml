@@ -1,0 +1,20 @@
+# Men, Yi and Li, Table II: DAGN on MERIt, with a Transformer block and pooling.
+# Settings that the paper does not give are those of DAGN's published script. See docs/dagn.md.
+data_dir: null  # Yours to give: --data_dir FOLDER
+output_dir: outputs/reclor-dagn-merit-transformer-pooling
+architecture: dagn
+model_name_or_path: chitanda/merit-roberta-large-v1
+max_seq_length: 256
+config_overrides:
+  sequence_block: transformer
+  pool_first_token: true
+num_train_epochs: 10
+learning_rate: 5.0e-6
+adam_epsilon: 1.0e-6
+weight_decay: 0.01
+total_batch_size: 16
+per_device_train_batch_size: 2
+logging_steps: 50
+eval_strategy: epoch
+save_strategy: epoch
+save_total_limit: 1

@@ -1,0 +1,17 @@
+# Men, Yi and Li, Table II: the baseline.
+# Settings that the paper does not give are ours. See docs/dependency.md.
+data_dir: null  # Yours to give: --data_dir FOLDER
+output_dir: outputs/reclor-distilbert
+architecture: plain
+model_name_or_path: distilbert/distilbert-base-uncased
+max_seq_length: 256
+num_train_epochs: 10
+learning_rate: 2.0e-5
+warmup_steps: 0.1
+weight_decay: 0.01
+total_batch_size: 16
+per_device_train_batch_size: 8
+logging_steps: 50
+eval_strategy: epoch
+save_strategy: epoch
+save_total_limit: 1

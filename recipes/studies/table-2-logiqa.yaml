@@ -1,0 +1,10 @@
+# The LogiQA columns of the Focal Reasoner paper's Table 2, every row under that paper's training settings.
+seeds: [1, 2, 3]
+recipe: logiqa-roberta-large
+runs:
+  roberta: {architecture: plain}
+  roberta-dagn: {architecture: dagn}
+  roberta-merit: {architecture: plain, model_name_or_path: chitanda/merit-roberta-large-v1}
+  roberta-focal: {}
+  deberta: {recipe: logiqa-deberta-xlarge, architecture: plain}
+  deberta-focal: {recipe: logiqa-deberta-xlarge}

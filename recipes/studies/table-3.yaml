@@ -1,0 +1,6 @@
+# The Focal Reasoner paper's Table 3, on MuTual.
+seeds: [1, 2, 3]
+recipe: mutual-roberta-base
+runs:
+  plain: {architecture: plain}
+  focal: {}

@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+import pytest
+import torch
+
+from focal_reasoner.explain import explain
+from modeling_focal import _ARCHITECTURES
+from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, batch_of, build, read_jsonl
+
+
+def without_facts(batch, doomed):
+    """A batch in which the supernodes that `doomed` [1, options, facts] marks, and their nodes, have no edges."""
+    batch = {name: values.clone() for name, values in batch.items()}
+    for _, option, fact in doomed.nonzero():
+        nodes = batch["supernodes"][0, option, fact]
+        for name, members in (("node_edges", nodes[nodes >= 0]), ("supernode_edges", fact + 1)):
+            edges = batch[name][0, option]
+            edges[torch.isin(edges[:, :2], members).any(-1)] = -1
+        nodes[:] = -1
+    return batch
+
+
+@pytest.mark.parametrize("encoding", ["separate", "shared"])
+@torch.no_grad()
+def test_each_reported_effect_equals_a_direct_second_forward_pass(bert, encoding):
+    model, processor = build(bert, option_encoding=encoding)
+    (record,), batch = explain(model, HEIGHTS, processor=processor).records, batch_of(processor, HEIGHTS)
+
+    def change(other):
+        return pytest.approx((model(**other).logits.log_softmax(-1) - whole)[0].tolist(), abs=1e-5)
+
+    whole = model(**batch).logits.log_softmax(-1)
+    assert record["scores"] == pytest.approx(whole.exp()[0].tolist(), abs=1e-6)
+    assert record["graph_removed"] == change(without_facts(batch, batch["supernodes"][..., 0] >= 0))
+    assert {unit["option"] for unit in record["units"]} == {None, 0, 1, 2, 3}
+    for number, unit in enumerate(record["units"]):
+        doomed, ids = torch.zeros(batch["supernodes"].shape[:3], dtype=torch.bool), batch["input_ids"].clone()
+        for option, graph in enumerate(record["graphs"]):
+            if number in graph["units"]:
+                fact = graph["units"].index(number)
+                doomed[0, option, fact] = True
+                for node, role in zip(batch["supernodes"][0, option, fact], unit["roles"].values(), strict=False):
+                    start, end = batch["node_spans"][0, option, node]
+                    words = processor.tokenizer.decode(batch["input_ids"][0, option, start:end])
+                    assert words.replace(" ", "") == role["text"].lower().replace(" ", "")
+                    ids[0, option, start:end] = processor.tokenizer.mask_token_id
+        assert unit["removed"] == change(without_facts(batch, doomed))
+        assert unit["masked"] == change(without_facts(batch, doomed) | {"input_ids": ids})
+        assert min(max(map(abs, unit[name])) for name in ("removed", "masked")) > 1e-4
+
+
+def test_links_are_those_that_the_model_uses(bert):
+    def links(**settings):
+        model, processor = build(bert, **settings)
+        (record,) = explain(model, HEIGHTS, processor=processor).records
+        return {(link["source"], link["target"], link["relation"]) for link in record["graphs"][0]["links"]}
+
+    assert {("global", 0, "aggregate"), (0, 1, "same")} <= links()
+    assert {relation for *_, relation in links()} == {"aggregate", "same", "coref"}
+    assert {relation for *_, relation in links(use_global_node=False, use_coref_edges=False)} == {"same"}
+
+
+def test_facts_that_truncation_cut_are_not_evidence(bert):
+    model, processor = build(bert, max_seq_length=40)
+    (record,) = explain(model, replace(HEIGHTS, context=HEIGHTS.context * 3), processor=processor).records
+    starts = [role["start"] for unit in record["units"] if unit["part"] == "context" for role in unit["roles"].values()]
+    assert record["tokens_cut"] > 0 and 0 < max(starts) < len(HEIGHTS.context)
+
+
+@pytest.mark.parametrize(("architecture", "kind"), zip(_ARCHITECTURES, ["fact", "unit", "word", None], strict=True))
+def test_every_architecture_is_explained_also_without_facts(bert, architecture, kind):
+    model, processor = build(bert, _ARCHITECTURES[architecture])
+    explanations = explain(model.train(), [as_row(FERRY), NO_FACTS], processor=processor)
+    record = explanations.records[0]
+    assert (record["kind"], record["id"], record["gold"], bool(record["units"])) == (kind, "ferry", 1, bool(kind))
+    assert model.training
+    assert explanations._repr_html_().startswith("<iframe")
+
+
+def test_the_command_writes_the_page_and_prints_the_figures_of_predict(command, trained, bank, tmp_path):
+    records = read_jsonl(command("explain", trained, bank, "--output", tmp_path / "new" / "page.html"))
+    answers = read_jsonl(command("predict", trained, bank))
+    assert [record["scores"] for record in records] == [pytest.approx(row["scores"], abs=1e-5) for row in answers]
+    assert QUESTIONS[0].context in (tmp_path / "new" / "page.html").read_text()
