@@ -41,6 +41,8 @@ class Choices:
         return cls(_texts(cell)) if isinstance(cell, list) else None
 
     def __post_init__(self) -> None:
+        if not self.written:
+            raise ValueError("the row has no options. Add them or, if it is a note or a total, remove it")
         if "" in self.written:
             number = self.written.index("") + 1
             raise ValueError(f"option {number} is empty. Fill it in, or remove it and check the label")

@@ -11,7 +11,7 @@ from .reading_options import ReadingOptions
 
 logger = logging.getLogger(__name__)
 
-_NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?")
+_NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?(?:[eE]\+00?)?")
 _LETTER = re.compile(r"\(?([A-Za-z])[.)]?")
 
 

@@ -69,10 +69,11 @@ def test_a_table_as_people_save_it_gives_the_same_questions(tmp_path, name, text
         ('context,A,B,label\nOne,x,y,0\n"Two,x,y,0\nThree,x,y,0\n', "line 3: .*quote"),
         ("context,A,B,a\nOne,x,y,0\n", "line 1: two columns are named 'a'"),
         ("Quiz\nTale;Left;Right\nOne;x;y\n", "'Tale', 'Left', 'Right'.*--option_columns"),
+        ("context,A,B\nOne,x,y\nTotal: 1,,\n", "line 3: the row has no options"),
         ("context,A,B\n", "holds no questions"),
         ("context,A,B\n" + "x" * 200_000 + ",y,z\n", "line 2: .*far too long"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_table_that_could_be_misread_is_refused(tmp_path, text, message):
     (tmp_path / "bank.csv").write_text(text)

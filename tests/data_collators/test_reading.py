@@ -79,7 +79,7 @@ def test_another_encoding_is_named_not_guessed(tmp_path):
 @pytest.mark.parametrize(
     ("label", "reading", "expected"),
     [
-        *((label, {}, 1) for label in (1, 1.0, "1", "B", " b ", "(B)", "No", "no")),
+        *((label, {}, 1) for label in (1, 1.0, "1", "1,0", "1E+00", "B", " b ", "(B)", "No", "no")),
         *((label, {}, None) for label in (None, "", " ", -1)),
         (2, {"label_base": 1}, 1),
     ],
