@@ -12,6 +12,8 @@ from data_collators import Question
 from .entities import Entity, Sentence, name_pattern
 
 NEGATIVES = 3
+# The other negatives come from anywhere. With all three on the passage's own topic, a small encoder stays at chance.
+_FROM_THE_SECTION = 1
 MAX_HOPS = 3
 _MOST_ENTITIES = 8  # A sentence with more is a list, and relates nothing.
 _TRIES = 40
@@ -102,17 +104,16 @@ def _contrasts(
 def _negatives(
     true: Sentence, used: list[Sentence], donors: list[dict[int, list[Sentence]]], generator: random.Random
 ) -> list[Sentence]:
-    """Other sentences, the section's own first, which now relate exactly the true one's entities."""
+    """Other sentences, of the section and then of the corpus, which now relate exactly the true one's entities."""
     frames, found = {sentence.frame for sentence in used}, []
     present = name_pattern(entity.name for sentence in used for entity in sentence.entities)
-    pools = (group[len(true.entities)] for group in donors)
-    for donor in (donor for pool in pools for donor in generator.sample(pool, min(len(pool), _TRIES))):
-        if donor.frame not in frames and not present.search(donor.frame):
-            frames.add(donor.frame)
-            found.append(donor.replacing(_paired(donor.entities, true.entities, generator)))
-            if len(found) == NEGATIVES:
-                return found
-    return []
+    for group, wanted in zip(donors, (_FROM_THE_SECTION, NEGATIVES), strict=True):
+        pool = group[len(true.entities)]
+        for donor in generator.sample(pool, min(len(pool), _TRIES)):
+            if len(found) < wanted and donor.frame not in frames and not present.search(donor.frame):
+                frames.add(donor.frame)
+                found.append(donor.replacing(_paired(donor.entities, true.entities, generator)))
+    return found if len(found) == NEGATIVES else []
 
 
 def _paired(old: Sequence[Entity], new: Sequence[Entity], generator: random.Random) -> dict[Entity, Entity]:
