@@ -12,7 +12,7 @@ from data_collators import Question
 from .entities import Entity, Sentence, name_pattern
 
 NEGATIVES = 3
-# The other negatives come from anywhere. With all three on the passage's own topic, a small encoder stays at chance.
+# The rest come from anywhere. With all three on the passage's topic, a small encoder is slow to leave chance.
 _FROM_THE_SECTION = 1
 MAX_HOPS = 3
 _MOST_ENTITIES = 8  # A sentence with more is a list, and relates nothing.
