@@ -105,7 +105,8 @@ def _negatives(
     true: Sentence, used: list[Sentence], donors: list[dict[int, list[Sentence]]], generator: random.Random
 ) -> list[Sentence]:
     """Other sentences, of the section and then of the corpus, which now relate exactly the true one's entities."""
-    frames, found = {sentence.frame for sentence in used}, []
+    found: list[Sentence] = []
+    frames = {sentence.frame for sentence in used}
     present = name_pattern(entity.name for sentence in used for entity in sentence.entities)
     for group, wanted in zip(donors, (_FROM_THE_SECTION, NEGATIVES), strict=True):
         pool = group[len(true.entities)]
