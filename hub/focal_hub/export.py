@@ -79,7 +79,7 @@ def export_onnx(model: ReasonerForMultipleChoice, processor: FocalProcessor, fol
         (logits,) = session.run(None, {name: values.numpy() for name, values in inputs.items()})
         with torch.no_grad():
             difference = torch.from_numpy(logits).softmax(-1) - model(**inputs).logits.softmax(-1)
-        worst = float(np.maximum(worst, difference.abs().max()))
+        worst = float(np.maximum(worst, difference.abs().max().item()))
     if not worst <= TOLERANCE:
         (folder / "model.onnx").unlink()
         raise ValueError(f"The exported model's probabilities differ from PyTorch's by {worst:.2g}, so it was removed.")

@@ -72,11 +72,11 @@ def test_data_summarises_a_file(command, tmp_path):
 
 def test_data_finds_duplicates_truncation_and_passages_shared_with_another_file(command, bert, bank, tmp_path):
     rows = [as_row(FERRY, context=FERRY.context.upper()), as_row(FERRY, context="No.", question="", options=["x", "x"])]
-    flags = ["--against", bank, "--model_name_or_path", bert, "--max_seq_length", 40]
+    flags = ["--against", bank, "--model_name_or_path", bert, "--max_seq_length", 30]
     summary = json.loads(command("data", write_jsonl(tmp_path / "new.jsonl", rows), *flags))
     assert summary["duplicate_ids"] == summary["duplicate_options"] == {"count": 1, "first_ids": ["ferry"]}
     assert summary["shared_passages"] == {"with": str(bank), "count": 1, "ids": ["ferry"]}
-    assert (summary["truncation"]["cut"], summary["truncation"]["tokens_kept"]["longest"]) == (1, 40)
+    assert (summary["truncation"]["cut"], summary["truncation"]["tokens_kept"]["longest"]) == (1, 30)
 
 
 def test_reclors_shared_passages_are_found(command, public_data):

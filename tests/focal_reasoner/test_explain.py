@@ -67,7 +67,7 @@ def test_facts_that_truncation_cut_are_not_evidence(bert):
     assert record["tokens_cut"] > 0 and 0 < max(starts) < len(HEIGHTS.context)
 
 
-@pytest.mark.parametrize(("architecture", "kind"), zip(_ARCHITECTURES, ["fact", "unit", "word", None], strict=True))
+@pytest.mark.parametrize(("architecture", "kind"), [*zip(_ARCHITECTURES, ["fact", "unit", "word", None], strict=True)])
 def test_every_architecture_is_explained_also_without_facts(bert, architecture, kind):
     model, processor = build(bert, _ARCHITECTURES[architecture])
     explanations = explain(model.train(), [as_row(FERRY), NO_FACTS], processor=processor)

@@ -191,9 +191,10 @@ def test_activation_checkpointing_recomputes_layers_and_keeps_the_gradients(buil
     batch, calls = batch_of(processor, *QUESTIONS), []
     model.encoder.encoder.layer[0].attention.register_forward_pre_hook(lambda *_: calls.append(1))
     expected = torch.autograd.grad(model.train()(**batch).loss, list(model.parameters()))
+    buckets = len(calls)
     model.activation_checkpointing_enable()
     assert_close(torch.autograd.grad(model(**batch).loss, list(model.parameters())), expected)
-    assert len(calls) == 1 + 2
+    assert len(calls) - buckets == 2 * buckets > 0
 
 
 def test_label_smoothing_spreads_over_a_questions_own_options_and_keeps_the_regulariser(built):
