@@ -31,13 +31,9 @@ def main() -> None:
     parser.add_argument("file", help="questions, such as ReClor's train.json")
     parser.add_argument("--copies", type=int, nargs="*", default=[1, 10], help="the file sizes to predict")
     args = parser.parse_args()
-    questions, processor = load_questions(args.file), AutoProcessor.from_pretrained(args.model)
+    questions = load_questions(args.file)
     with TemporaryDirectory() as folder:
-        featurize(questions[:1], processor, cache_dir=folder)  # Loads spaCy.
-        for source in ("text", "the cache"):
-            start = perf_counter()
-            featurize(questions, processor, cache_dir=folder)
-            print(f"features from {source}: {len(questions) / (perf_counter() - start):.1f} questions/s", flush=True)
+        # These go first: on Linux, a child's peak memory is never less than this process's so far.
         for copies in args.copies:
             path = Path(folder, "questions.jsonl")
             with path.open("w") as file:
@@ -46,6 +42,12 @@ def main() -> None:
                         row = {"context": f"{q.context} ({copy})", "question": q.question, "options": q.options}
                         print(json.dumps(row), file=file)
             print(f"predict, {copies * len(questions)} questions: {command('predict', args.model, path)}", flush=True)
+        processor = AutoProcessor.from_pretrained(args.model)
+        featurize(questions[:1], processor, cache_dir=folder)  # Loads spaCy.
+        for source in ("text", "the cache"):
+            start = perf_counter()
+            featurize(questions, processor, cache_dir=folder)
+            print(f"features from {source}: {len(questions) / (perf_counter() - start):.1f} questions/s", flush=True)
     print(f"--help: {command('--help').split(',')[0]}")
 
 

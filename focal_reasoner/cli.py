@@ -32,6 +32,10 @@ def main(argv: Sequence[str] | None = None) -> None:
         commands.add_parser(name, help=summary)
     command = parser.parse_args(argv[:1]).command
 
+    # On a CPU, torch keeps a kernel for each of the last 1,024 tensor shapes. Nearly every batch has new ones, and the
+    # kept kernels pin the freed memory between them: gigabytes over a long file.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "32")
     logging.basicConfig(format="%(levelname)s: %(message)s")
     for package in ("focal_reasoner", "data_collators", "focal_hub"):
         logging.getLogger(package).setLevel(logging.INFO)

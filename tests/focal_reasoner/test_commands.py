@@ -1,6 +1,7 @@
 """`predict`, `facts`, `data`, and the metrics."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -99,6 +100,13 @@ def test_predict_answers_a_window_before_it_reads_on(command, trained, tmp_path,
     monkeypatch.setattr(command_predict, "stream_questions", watched)
     assert [row["id"] for row in read_jsonl(command("predict", trained, path))] == [6]
     assert printed[7:] == [0, 0, 0, 3, 0, 0, 3]
+
+
+def test_commands_bound_torchs_kernel_caches_unless_the_user_did(command, trained, bank, monkeypatch):
+    monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
+    monkeypatch.setenv("LRU_CACHE_CAPACITY", "7")
+    command("predict", trained, bank)
+    assert (os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"], os.environ["LRU_CACHE_CAPACITY"]) == ("32", "7")
 
 
 def test_data_summarises_each_split_of_a_folder(command, tmp_path):
