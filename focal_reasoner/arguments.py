@@ -81,6 +81,7 @@ class DataArguments(SourceArguments):
     )
     puzzle_eval_depths: list[int] | None = flag(None, "The same for the held-out puzzles, if they differ.")
     puzzle_seed: int = flag(0, "The generator's seed, which --seed leaves alone.")
+    puzzle_strict: bool = flag(False, "Puzzles that need their whole chain, held out with unseen names only.")
 
     @property
     def files(self) -> dict[str, str]:

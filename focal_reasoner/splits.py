@@ -96,6 +96,7 @@ def _puzzles(data: DataArguments) -> dict[str, Callable[[], QuestionSet]]:
         train_depths=data.puzzle_depths,
         held_out_depths=data.puzzle_eval_depths,
         seed=data.puzzle_seed,
+        strict=data.puzzle_strict,
     )
     return {
         split: partial(QuestionSet, questions, f"the {split} puzzles", "focal-reasoner-puzzles")

@@ -2,6 +2,9 @@
 
 Each has two chains of equal depth, so that the one which holds the proof does not stand out. The options are two
 pairs of opposites in the same words: the passage decides one pair and leaves the other open.
+
+In a strict puzzle both pairs also look alike from the sentences that mention them. Those sentences tell which option of
+a pair could hold, and only the whole chain tells which pair.
 """
 
 from itertools import pairwise
@@ -20,7 +23,9 @@ def _two_chains(items: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _ends_across(voice: Voice, first: list[str], second: list[str]) -> list[str]:
-    """An end of each chain, in either order. The passage says nothing of the two together."""
+    """An end of each chain. The passage says nothing of the two together."""
+    if voice.is_strict:  # A start and a finish, as in the answer.
+        return voice.random.choice([[first[0], second[-1]], [second[0], first[-1]]])
     return voice.random.sample([voice.random.choice([chain[0], chain[-1]]) for chain in (first, second)], 2)
 
 
@@ -63,8 +68,10 @@ def conditional(voice: Voice, depth: int) -> Draft[Claim | Rule]:
             said.append((rule, sentence(text)))
         return said
 
-    # The other chain invites a fallacy: its last result is affirmed, or its first condition is denied.
-    given, asked = (other[-1], other[0]) if voice.chance(0.5) else (other[0].negated(), other[-1])
+    # The other chain invites a fallacy: its last result is affirmed, or its first condition is denied. The first kind
+    # asks about a condition, which the answer seldom is, so in a strict puzzle only contrapositives make it.
+    affirms_result = not voice.is_strict and voice.chance(0.5)
+    given, asked = (other[-1], other[0]) if affirms_result else (other[0].negated(), other[-1])
     options = [chain[-1], chain[-1].negated(), asked, asked.negated()]
     return Draft(premises(chain, chain[0]), premises(other, given), [(c, sentence(clause(c))) for c in options])
 

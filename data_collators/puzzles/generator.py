@@ -28,10 +28,12 @@ def generate_splits(
     train_depths: Sequence[int] | None = None,
     held_out_depths: Sequence[int] | None = None,
     seed: int = 0,
+    strict: bool = False,
 ) -> dict[str, list[Question]]:
     """So many puzzles for each named split, spread evenly over families and depths. All but `train` are held out.
 
     No two puzzles share their premises, however worded. `train` is drawn last, so its size changes no other split.
+    `strict` puzzles cannot be solved from their chains' ends, and the held-out ones have no name from training.
     """
     train_depths = train_depths or DEFAULT_DEPTHS
     held_out_depths = held_out_depths or train_depths
@@ -40,7 +42,7 @@ def generate_splits(
     seen: set[frozenset[Any]] = set()
     splits = {}
     for split in sorted(sizes, key=lambda name: name == "train"):
-        voice = Voice(Random(f"{seed} {split}"), is_held_out=split != "train")
+        voice = Voice(Random(f"{seed} {split}"), is_held_out=split != "train", is_strict=strict)
         kinds = cycle(product(held_out_depths if voice.is_held_out else train_depths, _FAMILIES))
         splits[split] = [
             _puzzle(f"{split}_{number}", family, depth, voice, seen)

@@ -1,6 +1,6 @@
 """The puzzles' words and phrasings. Training puzzles use the first part of each pool, held-out puzzles both."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 
@@ -8,10 +8,14 @@ from random import Random
 class Pool:
     common: tuple[str, ...]
     held_out: tuple[str, ...] = ()
+    unseen: tuple[str, ...] = ()  # If there are any, strict held-out puzzles use these alone.
 
     @classmethod
     def of_words(cls, common: str, held_out: str = "") -> "Pool":
         return cls(tuple(common.split()), tuple(held_out.split()))
+
+    def with_unseen(self, more: str = "") -> "Pool":
+        return replace(self, unseen=(*self.held_out, *more.split()))
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,11 @@ class Voice:
 
     random: Random
     is_held_out: bool
+    is_strict: bool = False
 
     def sample(self, pool: Pool, count: int) -> list[str]:
+        if self.is_held_out and self.is_strict and pool.unseen:
+            return self.random.sample(pool.unseen, count)
         return self.random.sample(pool.common + pool.held_out if self.is_held_out else pool.common, count)
 
     def pick(self, pool: Pool) -> str:
@@ -36,7 +43,7 @@ NAMES = Pool.of_words(
     "Victor Alice Bruno Clara Daniel Elena Felix Hannah Ivan Julia Kevin Laura Martin Nina Oscar Paula Robert Sarah "
     "Thomas",
     "Amir Bianca Carlos Diana Edgar Fatima Gordon Helen Isaac Joanna Lucas Monica Omar Rachel Stefan Teresa",
-)
+).with_unseen()
 PROPERTIES = Pool.of_words(
     "happy busy hungry ready awake angry late sick calm nervous quiet cold wet thirsty sleepy absent",
     "cheerful anxious lonely restless",
@@ -46,7 +53,7 @@ KINDS = Pool.of_words(
     "baker dancer doctor farmer lawyer painter pilot poet sailor singer soldier swimmer teacher writer banker driver "
     "hunter miner musician student builder gardener tourist scientist",
     "plumber chemist dentist cyclist drummer librarian carpenter waiter",
-)
+).with_unseen("butcher tailor surgeon priest soprano golfer diplomat merchant")
 # More, then less.
 SCALES = Pool(
     ("taller shorter", "older younger", "faster slower", "richer poorer", "stronger weaker", "heavier lighter"),

@@ -4,14 +4,15 @@ from statistics import fmean
 
 import pytest
 
+from data_collators.caching import digest
 from data_collators.puzzles import families, generate_splits, generator, wording
 from data_collators.puzzles.checker import conditional_follows, ordering_follows, syllogism_follows
 from data_collators.puzzles.logic import Categorical, Claim, Draft, Exceeds, Rule
 
 
-@pytest.fixture(scope="module")
-def splits():
-    return generate_splits({"train": 2700, "validation": 2700, "test": 90})
+@pytest.fixture(scope="module", params=[False, True], ids=["default", "strict"])
+def splits(request):
+    return generate_splits({"train": 2700, "validation": 2700, "test": 90}, strict=request.param)
 
 
 def words(text):
@@ -104,6 +105,11 @@ def test_the_seed_decides_and_the_train_size_leaves_held_out_puzzles_alone():
     assert first["test"] != other["test"]
 
 
+def test_the_default_puzzles_are_those_that_stored_runs_were_scored_on():
+    questions = [q for split in generate_splits({"train": 90, "validation": 90}).values() for q in split]
+    assert digest([[q.context, q.question, q.options, q.label] for q in questions]).startswith("3f68e2e0be1c80a6")
+
+
 def test_no_puzzle_repeats_in_any_order_of_sentences(splits):
     passages = [frozenset(sentences(question)) for questions in splits.values() for question in questions]
     assert len(set(passages)) == len(passages)
@@ -114,6 +120,16 @@ def test_some_names_and_phrasings_are_held_out(splits):
     for mark in (*wording.NAMES.held_out, "Provided that", "None of the", "clearly", "A few"):
         assert mark in held_out
         assert mark not in train
+
+
+def test_strict_held_out_puzzles_have_no_name_or_kind_from_training():
+    splits = generate_splits({"train": 900, "test": 300}, held_out_depths=[4, 5], strict=True)
+    said = {name: {w.removesuffix("s") for q in split for w in words(q.context)} for name, split in splits.items()}
+    train, test = said["train"], said["test"]
+    pools = (wording.NAMES, wording.KINDS)
+    names = {name.lower().removesuffix("s") for pool in pools for name in (*pool.common, *pool.unseen)}
+    assert len(names & test) == 32
+    assert not names & test & train
 
 
 def test_families_and_depths_are_even(splits):
@@ -175,3 +191,31 @@ def test_a_model_of_the_options_without_their_passage_scores_30_percent_at_most(
         return fmean(rates[gram] for gram in grams(option))
 
     assert accuracy(splits["validation"], score) <= 0.30 < accuracy(splits["train"], score)
+
+
+def chain_ends(question, option):
+    """How the sentences that mention an option's terms use them, without the terms themselves."""
+    family = question.columns["family"]
+    premises = [read_back(family, text) for text in sentences(question) if re.search(r"\b(is|are)\b", text)]
+    said = read_back(family, option)
+    if family == "ordering":
+        return any(p.high == said.high for p in premises), any(p.low == said.low for p in premises)
+    if family == "syllogism":
+        signs = tuple(p.affirms == said.affirms for p in premises if p.predicate == said.predicate)
+        return any(p.subject == said.subject for p in premises), signs
+    rule = next(p for p in premises if isinstance(p, Rule) and said.name in (p.condition.name, p.result.name))
+    return rule.result.name == said.name, said in (rule.condition, rule.result)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_the_chains_ends_give_half_of_the_strict_puzzles_and_more_of_the_others(strict):
+    splits = generate_splits({"train": 1800, "validation": 1800}, train_depths=[2, 3], strict=strict)
+    outcomes = defaultdict(list)
+    for question in splits["train"]:
+        for index, option in enumerate(question.options):
+            outcomes[question.columns["family"], chain_ends(question, option)].append(index == question.label)
+    rates = {ends: fmean(found) for ends, found in outcomes.items()}
+    for family in generator._FAMILIES:
+        questions = [question for question in splits["validation"] if question.columns["family"] == family]
+        found = accuracy(questions, lambda q, option: rates[q.columns["family"], chain_ends(q, option)])
+        assert found == pytest.approx(0.5, abs=0.04) if strict else found > 0.56
