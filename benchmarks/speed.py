@@ -1,9 +1,10 @@
 """Training and prediction against stock AutoModelForMultipleChoice: the same questions, encoder, dropout and optimiser.
 
-Each figure comes from a fresh process, so that peak memory is its own. Tables go to standard output.
+On a CPU each figure comes from a fresh process, so that peak memory is its own.
 """
 
 import argparse
+import gc
 import json
 import multiprocessing
 import random
@@ -22,6 +23,7 @@ from floor import forward_operations, matrix_rate, row_lengths
 from transformers.utils import logging
 
 from data_collators import Question, load_questions
+from modeling_focal.configuration_base import ReasonerConfig
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
@@ -34,6 +36,13 @@ class Job:
     dtype: torch.dtype
     features: Features
     questions: list[Question]  # Empty where prediction starts from the stored features.
+    row_layout: str
+
+    def model(self) -> Any:
+        with torch.device(self.device):
+            model = contender(self.name, self.encoder).model()
+        model.config.row_layout = self.row_layout
+        return model.to(self.device)
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device, self.dtype, enabled=self.dtype != torch.float32)
@@ -41,7 +50,7 @@ class Job:
 
 def training(job: Job) -> tuple[float, float]:
     entrant = contender(job.name, job.encoder)
-    model, padding = entrant.model().to(job.device).train(), encoder_config(job.encoder).pad_token_id
+    model, padding = job.model().train(), encoder_config(job.encoder).pad_token_id
     optimizer = torch.optim.AdamW(model.parameters(), lr=1e-5, fused=True)
 
     def train(features: Features) -> None:
@@ -59,7 +68,7 @@ def training(job: Job) -> tuple[float, float]:
 
 def prediction(job: Job) -> tuple[float, float]:
     entrant = contender(job.name, job.encoder)
-    model, padding = entrant.model().to(job.device).eval(), encoder_config(job.encoder).pad_token_id
+    model, padding = job.model().eval(), encoder_config(job.encoder).pad_token_id
     with job.autocast():
         if job.questions:
             return _measure(entrant.text_predictor(model), job.questions, job.device)
@@ -79,10 +88,16 @@ def _measure(work: Callable[[Any], Any], inputs: Any, device: str) -> tuple[floa
     return rate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def _in_a_fresh_process(task: Callable[[Job], tuple[float, float]], job: Job) -> tuple[float, float]:
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, context, initializer=logging.set_verbosity_error) as pool:
-        rate, memory = pool.submit(task, job).result()
+def _alone(task: Callable[[Job], tuple[float, float]], job: Job) -> tuple[float, float]:
+    if job.device == "cuda":
+        gc.collect()
+        torch.cuda.empty_cache()
+        torch.cuda.reset_peak_memory_stats()
+        rate, memory = task(job)
+    else:
+        context = multiprocessing.get_context("spawn")
+        with ProcessPoolExecutor(1, context, initializer=logging.set_verbosity_error) as pool:
+            rate, memory = pool.submit(task, job).result()
     print(f"{task.__name__}, {job.name}: {rate:.3f} questions/s, {memory / 1e9:.1f} GB", file=sys.stderr)
     return rate, memory
 
@@ -96,6 +111,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--encoder", default="FacebookAI/roberta-base", help=f"or, with --features, {LARGE}")
     parser.add_argument("--questions", type=int, default=32, help="how many to draw from the file")
     parser.add_argument("--dtype", choices=DTYPES, default="fp32")
+    parser.add_argument("--row_layout", choices=ReasonerConfig.choices["row_layout"], default="auto")
     parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES, metavar="NAME", help="; ".join(NAMES))
     return parser.parse_args()
 
@@ -122,10 +138,11 @@ def main() -> None:
     for task, passes in ((training, 3), (prediction, 1)):
         figures = {}
         for name, entrant in entrants.items():
-            job = Job(name, args.encoder, device, DTYPES[args.dtype], features[entrant.features_name], questions)
+            own = features[entrant.features_name]
+            job = Job(name, args.encoder, device, DTYPES[args.dtype], own, questions, args.row_layout)
             lengths = row_lengths(job.features, is_shared=entrant.encoding == "shared")
             floor = passes * forward_operations(config, lengths) / peak / len(job.features)
-            figures[name] = (*_in_a_fresh_process(task, job), floor)
+            figures[name] = (*_alone(task, job), floor)
         base_rate, base_memory, _ = figures.get(BASELINE, next(iter(figures.values())))
         source = "" if task is training else " from raw text" if questions else " from features"
         print(f"\n| {task.__name__}{source} | questions/s | speed ratio | peak GB | memory ratio | time / floor |")

@@ -90,16 +90,19 @@ def save_encoder(model_type, folder):
     return str(folder)
 
 
-def build(encoder, model_class=FocalReasonerForMultipleChoice, *, max_seq_length=None, **settings):
-    """A model in eval mode and its processor. The head is made loud enough for every part of it to show."""
+def loud_model(encoder, model_class, **settings):
+    """A model in eval mode, whose head is loud enough for every part of it to show."""
     torch.manual_seed(0)
     model = model_class.from_encoder_pretrained(encoder, head_dropout=0.0, **settings)
     for module in model.head.modules():
         if isinstance(module, torch.nn.Linear):
             torch.nn.init.normal_(module.weight, std=module.in_features**-0.5)
-    return model.eval(), FocalProcessor.from_encoder_pretrained(
-        encoder, config=model.config, max_seq_length=max_seq_length
-    )
+    return model.eval()
+
+
+def build(encoder, model_class=FocalReasonerForMultipleChoice, *, max_seq_length=None, **settings):
+    model = loud_model(encoder, model_class, **settings)
+    return model, FocalProcessor.from_encoder_pretrained(encoder, config=model.config, max_seq_length=max_seq_length)
 
 
 def batch_of(processor, *questions):

@@ -1,0 +1,102 @@
+"""On a CUDA device, if there is one. Nothing here needs spaCy: the graphs are drawn at random."""
+
+import json
+from dataclasses import replace
+
+import pytest
+import torch
+from torch.testing import assert_close
+from transformers import Trainer, TrainingArguments
+
+from data_collators import DataCollatorForFocal
+from modeling_focal import _ARCHITECTURES, FocalProcessor, PlainEncoderConfig
+from tests.samples import ENCODERS, HEIGHTS, QUESTIONS, loud_model, read_jsonl
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+DEVICE = "cuda"
+UNEVEN = [replace(HEIGHTS, context=HEIGHTS.context * 4), *QUESTIONS]
+each_architecture = pytest.mark.parametrize("architecture", _ARCHITECTURES)
+each_encoding = pytest.mark.parametrize("encoding", ["separate", "shared"])
+
+
+def with_features(encoder, architecture, encoding="separate", **settings):
+    """A model, its rows of features and their collator."""
+    model = loud_model(encoder, _ARCHITECTURES[architecture], option_encoding=encoding, **settings)
+    config = PlainEncoderConfig(encoder_config=model.config.encoder_config, option_encoding=encoding)
+    processor = FocalProcessor.from_encoder_pretrained(encoder, config=config)
+    rows = [row | {"labels": q.label} for row, q in zip(processor._features(UNEVEN), UNEVEN, strict=True)]
+    for row in rows if architecture != "plain" else []:
+        graphs = [random_graph(len(ids), len(model.config.relations)) for ids in row["input_ids"]]
+        row.update({name: [graph[name].tolist() for graph in graphs] for name in graphs[0]})
+    return model, rows, DataCollatorForFocal(processor)
+
+
+def random_graph(tokens, relations):
+    def edges(nodes):
+        return torch.cat([torch.randint(nodes, (8 * nodes, 2)), torch.randint(relations, (8 * nodes, 1))], 1)
+
+    return {
+        "node_spans": torch.arange(tokens)[:, None] + torch.tensor([0, 1]),
+        "node_types": torch.randint(2, (tokens,)),
+        "node_edges": edges(tokens),
+        "supernodes": torch.randint(tokens, (tokens // 2, 3)),
+        "supernode_edges": edges(1 + tokens // 2),
+    }
+
+
+def scores_and_gradients(model, batch, device, autocast=None):
+    model.to(device).train()  # cuDNN's recurrent layers have no backward pass in eval mode. There is no dropout.
+    with torch.autocast(device, autocast, enabled=autocast is not None):
+        output = model(**{name: values.to(device) for name, values in batch.items()})
+    gradients = torch.autograd.grad(output.loss, list(model.parameters()))
+    return output.logits.float().softmax(-1).cpu(), torch.cat([each.flatten() for each in gradients]).float().cpu()
+
+
+@each_architecture
+@each_encoding
+@pytest.mark.parametrize("layout", ["packed", "bucketed", "padded"])
+def test_scores_and_gradients_equal_the_cpus(bert, architecture, encoding, layout, monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
+    model, rows, collate = with_features(bert, architecture, encoding, row_layout="padded")
+    expected = scores_and_gradients(model, collate(rows), "cpu")
+    model.config.row_layout = layout
+    assert_close(scores_and_gradients(model, collate(rows), DEVICE), expected, atol=2e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize("model_type", ENCODERS)
+def test_every_encoder_family_equals_the_cpu(encoders, model_type):
+    model, rows, collate = with_features(encoders(model_type), "focal")
+    expected = scores_and_gradients(model, collate(rows), "cpu")
+    assert_close(scores_and_gradients(model, collate(rows), DEVICE), expected, atol=2e-4, rtol=1e-3)
+
+
+@each_architecture
+@each_encoding
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16], ids=str)
+@pytest.mark.parametrize("weights_too", [False, True])
+def test_half_precision_stays_close_to_full(bert, architecture, encoding, dtype, weights_too):
+    model, rows, collate = with_features(bert, architecture, encoding)
+    expected, expected_gradients = scores_and_gradients(model, collate(rows), "cpu")
+    model, autocast = (model.to(dtype), None) if weights_too else (model, dtype)
+    scores, gradients = scores_and_gradients(model, collate(rows), DEVICE, autocast)
+    assert_close(scores, expected, atol=0.05, rtol=0)
+    assert torch.cosine_similarity(gradients, expected_gradients, dim=0) > 0.95
+
+
+@each_architecture
+@pytest.mark.parametrize("precision", ["bf16", "fp16"])
+def test_trainer_learns_in_mixed_precision(bert, architecture, precision, tmp_path):
+    model, rows, collate = with_features(bert, architecture, "shared")
+    args = TrainingArguments(tmp_path, max_steps=60, learning_rate=1e-2, save_strategy="no", **{precision: True})
+    trainer = Trainer(model, args, train_dataset=rows, data_collator=collate)
+    trainer.train()
+    assert model.device.type == DEVICE
+    assert trainer.predict(rows).predictions.argmax(-1).tolist() == [question.label for question in UNEVEN]
+
+
+@pytest.mark.parametrize("flags", ["--bf16", "--fp16", "--bf16 --use_lora", "--fp16 --activation_checkpointing"])
+def test_the_commands_train_and_predict(command, bert, bank, tmp_path, flags):
+    usual = "--architecture plain --option_encoding shared --max_steps 60 --learning_rate 1e-2"
+    paths = ["--model_name_or_path", bert, "--train_file", bank, "--validation_file", bank, "--output_dir", tmp_path]
+    assert json.loads(command("train", *usual.split(), *flags.split(), *paths))["eval_accuracy"] == 1
+    assert [row["label"] for row in read_jsonl(command("predict", tmp_path, bank))] == [q.label for q in QUESTIONS]
