@@ -40,7 +40,17 @@ setup(
         "scatter": ["torch-scatter>=2.1.2"],
         "onnx": ["onnx>=1.24", "onnxruntime>=1.32", "onnxscript>=0.7.2"],
         "demo": ["gradio>=6.34"],
-        "dev": ["mypy", "playwright", "pytest", "pytest-xdist", "ruff", "setuptools", "tensorboard", "types-PyYAML"],
+        "dev": [
+            "mypy",
+            "networkx",
+            "playwright",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+            "setuptools",
+            "tensorboard",
+            "types-PyYAML",
+        ],
     },
     entry_points={"console_scripts": ["focal-reasoner = focal_reasoner.cli:main"]},
 )

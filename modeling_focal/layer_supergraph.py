@@ -36,18 +36,23 @@ class GraphEncoder(nn.Module):
             )
             for _ in range(config.num_graph_layers)
         )
+        self.has_residual = config.graph_residual
+
+    def matrices_of(self, edges: Tensor) -> Tensor:
+        """[..., edges, 3] to [..., edges]: each edge's weight matrix, or -1 for padding and what is switched off."""
+        return edges.new_tensor(self.matrix_of_relation)[edges[..., 2]]
 
     def forward(self, nodes: Tensor, query: Tensor, edges: Tensor) -> Tensor:
         """`nodes` is [batch, options, nodes, d], `query` [batch, options, d], `edges` [batch, options, edges, 3]."""
-        matrices = edges.new_tensor(self.matrix_of_relation)[edges[..., 2:]]
         neighbourhoods = Neighbourhoods.from_edges(
-            torch.cat([edges[..., :2], matrices], -1).flatten(0, 1),
+            torch.cat([edges[..., :2], self.matrices_of(edges)[..., None]], -1).flatten(0, 1),
             num_nodes=nodes.shape[2],
             num_relations=self.num_matrices,
         )
         states = nodes.flatten(0, 1)
         for layer in self.layers:
-            states = layer(states, query.flatten(0, 1), neighbourhoods)
+            heard = layer(states, query.flatten(0, 1), neighbourhoods)
+            states = nn.functional.layer_norm(states + heard, states.shape[-1:]) if self.has_residual else heard
         return states.view_as(nodes)
 
 

@@ -7,6 +7,7 @@ from .configuration_focal import FocalReasonerConfig
 from .layer_fusion import GraphFusion
 from .layer_interaction import OptionInteraction
 from .layer_pooling import compact, masked_mean, span_means
+from .layer_reach import ReachMarks
 from .layer_regulariser import fact_regulariser
 from .layer_supergraph import SupergraphReasoner, fact_roles
 from .modeling_base import ReasonerForMultipleChoice
@@ -20,24 +21,32 @@ class FocalHead(nn.Module):
         super().__init__()
         width = config.encoder_config.hidden_size
         self.regulariser_reduction = config.regulariser_reduction
+        self.marks = ReachMarks(width=width, hops=config.reach_hops) if config.reach_hops else None
         self.supergraph = SupergraphReasoner(config)
         self.fusion = GraphFusion(width=width, num_heads=config.encoder_config.num_attention_heads)
         self.interaction = None
         if config.option_interaction != "none":
             self.interaction = OptionInteraction(width=width, num_options=config.required_option_count)
         self.dropout = nn.Dropout(config.head_dropout)
-        self.score = nn.Linear(width if self.interaction is None else 2 * width, 1, bias=False)
+        self.scores_graph = config.score_graph
+        self.score = nn.Linear((1 + (self.interaction is not None) + self.scores_graph) * width, 1, bias=False)
 
     def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
         nodes = span_means(views.states, graph.node_spans)
         question_option, question_option_mask = compact(views.states, views.tokens_of(QUESTION, OPTION))
-        supernodes, supernode_mask = self.supergraph(nodes, masked_mean(question_option, question_option_mask), graph)
+        start = nodes
+        if self.marks is not None:
+            is_used = self.supergraph.inside_facts.matrices_of(graph.node_edges) >= 0
+            start = nodes + self.marks(graph, is_used, views.segment_ids)
+        supernodes, supernode_mask = self.supergraph(start, masked_mean(question_option, question_option_mask), graph)
 
         # H is pooled over the option's own tokens, and fusion treats each token alone, so it needs no others.
         own, own_mask = compact(views.states, views.tokens_of(FIRST, OPTION))
         pooled = [masked_mean(self.fusion(own, supernodes, supernode_mask), own_mask)]
         if self.interaction is not None:
             pooled.append(masked_mean(self.interaction(question_option, question_option_mask), question_option_mask))
+        if self.scores_graph:
+            pooled.append(masked_mean(supernodes, supernode_mask))
         logits = self.score(self.dropout(torch.cat(pooled, -1))).squeeze(-1)
 
         regulariser = fact_regulariser(

@@ -23,6 +23,9 @@ SWITCHES = [
     {"graph_units": "entities"},
     {"shuffle_edges": True},
     {"num_graph_layers": 1},
+    {"graph_residual": True},
+    {"score_graph": True},
+    {"reach_hops": 4},
     {"regulariser_weight": 0.0},
     {"regulariser_reduction": "sum"},
     {"answer_weight": 2.0},
@@ -57,9 +60,10 @@ def test_no_switch_leaves_a_parameter_out_even_without_facts(bert, switch):
 
 
 @pytest.mark.parametrize("relation", ["same", "coref"])
-def test_an_edge_switch_equals_deleting_those_edges(bert, relation):
-    full, processor = build(bert)
-    ablated, _ = build(bert, **{f"use_{relation}_edges": False})
+@pytest.mark.parametrize("hops", [0, 2])
+def test_an_edge_switch_equals_deleting_those_edges(bert, relation, hops):
+    full, processor = build(bert, reach_hops=hops)
+    ablated, _ = build(bert, reach_hops=hops, **{f"use_{relation}_edges": False})
     batch = batch_of(processor, HEIGHTS)
     expected = uniform(ablated)(**batch).logits
     for name in ("node_edges", "supernode_edges"):
@@ -107,6 +111,7 @@ def test_concat_refuses_other_option_counts_when_featurizing_and_in_forward(bert
     [
         ({"option_interaction": "sum"}, ValueError, "mean, concat, none"),
         ({"num_graph_layers": 0}, ValueError, "1 or more"),
+        ({"reach_hops": -1}, ValueError, "0 or more"),
         ({"use_globalnode": False}, TypeError, "no field use_globalnode"),
         ({"graph_version": 99}, ValueError, "Upgrade"),
     ],

@@ -1,0 +1,7 @@
+# What the graph is worth on strict puzzles. docs/results.md has the outcome.
+seeds: [1, 2, 3]
+recipe: puzzles
+runs:
+  plain: {architecture: plain}
+  focal: {}
+  shuffled: {config_overrides: {shuffle_edges: true}}
