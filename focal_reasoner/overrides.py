@@ -43,4 +43,5 @@ def _like(current: object, text: str) -> object:
         return _BOOLEANS[text.lower()]
     if isinstance(current, str):
         return text
-    return int(text) if isinstance(current, int) and current else float(text)
+    is_whole = isinstance(current, int) and (current != 0 or text.isdigit())  # A 0 may be a count or a rate.
+    return int(text) if is_whole else float(text)

@@ -57,8 +57,8 @@ class FocalReasonerConfig(GraphReasonerConfig):
 
     def check_values(self) -> None:
         super().check_values()
-        if self.reach_hops < 0:
-            raise ValueError(f"reach_hops is {self.reach_hops}. Use 0 or more.")
+        if not isinstance(self.reach_hops, int) or self.reach_hops < 0:
+            raise ValueError(f"reach_hops is {self.reach_hops}. Use a whole number, 0 or more.")
 
     @property
     def required_option_count(self) -> int | None:

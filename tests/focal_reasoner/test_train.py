@@ -83,6 +83,11 @@ def test_the_head_has_its_own_learning_rate(train, trained, bank, tmp_path):
     assert {name for name in old if not torch.equal(new[name], old[name])} == {n for n in old if n.startswith("head.")}
 
 
+def test_a_count_that_was_zero_stays_whole(train, bank, tmp_path):
+    train("--train_file", bank, "--config_overrides", "reach_hops=4")
+    assert '"reach_hops": 4,' in (tmp_path / "run" / "config.json").read_text()
+
+
 def test_overrides_reach_the_model_and_its_encoder(train, bank, tmp_path):
     train("--train_file", bank, "--config_overrides", "use_coref_edges=false,encoder_config.hidden_dropout_prob=0.25")
     config = stored(tmp_path / "run", "config.json")

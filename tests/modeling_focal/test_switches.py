@@ -112,6 +112,7 @@ def test_concat_refuses_other_option_counts_when_featurizing_and_in_forward(bert
         ({"option_interaction": "sum"}, ValueError, "mean, concat, none"),
         ({"num_graph_layers": 0}, ValueError, "1 or more"),
         ({"reach_hops": -1}, ValueError, "0 or more"),
+        ({"reach_hops": 2.5}, ValueError, "whole number"),
         ({"use_globalnode": False}, TypeError, "no field use_globalnode"),
         ({"graph_version": 99}, ValueError, "Upgrade"),
     ],
