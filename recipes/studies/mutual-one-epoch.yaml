@@ -1,4 +1,4 @@
-# The Focal Reasoner paper's Table 3 in one epoch and the shared encoding. docs/results.md has the outcome.
+# The Focal Reasoner paper's Table 3 in one epoch and the shared encoding.
 seeds: [42, 1, 2]
 recipe: mutual-roberta-base
 option_encoding: shared
