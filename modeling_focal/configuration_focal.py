@@ -22,8 +22,6 @@ class FocalReasonerConfig(GraphReasonerConfig):
         use_edge_types: False gives all edges of a level one weight matrix.
         graph_units: `facts`, or named `entities` in their place.
         shuffle_edges: The control: keep each relation's count and draw its endpoints at random.
-        graph_residual: Add each layer's input to its output and normalise, so that many layers train.
-        score_graph: The mean of the supernodes goes into the score directly, as well as through the fusion.
         reach_hops: Mark the nodes within so many edges of the option's subject, and of its object. 0 marks none.
     """
 
@@ -50,8 +48,6 @@ class FocalReasonerConfig(GraphReasonerConfig):
     use_edge_types: bool = True
     graph_units: str = "facts"
     shuffle_edges: bool = False
-    graph_residual: bool = False
-    score_graph: bool = False
     reach_hops: int = 0
     relations: tuple[str, ...] | list[str] = RELATIONS
 

@@ -36,7 +36,6 @@ class GraphEncoder(nn.Module):
             )
             for _ in range(config.num_graph_layers)
         )
-        self.has_residual = config.graph_residual
 
     def matrices_of(self, edges: Tensor) -> Tensor:
         """[..., edges, 3] to [..., edges]: each edge's weight matrix, or -1 for padding and what is switched off."""
@@ -51,8 +50,7 @@ class GraphEncoder(nn.Module):
         )
         states = nodes.flatten(0, 1)
         for layer in self.layers:
-            heard = layer(states, query.flatten(0, 1), neighbourhoods)
-            states = nn.functional.layer_norm(states + heard, states.shape[-1:]) if self.has_residual else heard
+            states = layer(states, query.flatten(0, 1), neighbourhoods)
         return states.view_as(nodes)
 
 

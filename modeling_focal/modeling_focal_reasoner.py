@@ -28,8 +28,7 @@ class FocalHead(nn.Module):
         if config.option_interaction != "none":
             self.interaction = OptionInteraction(width=width, num_options=config.required_option_count)
         self.dropout = nn.Dropout(config.head_dropout)
-        self.scores_graph = config.score_graph
-        self.score = nn.Linear((1 + (self.interaction is not None) + self.scores_graph) * width, 1, bias=False)
+        self.score = nn.Linear(width if self.interaction is None else 2 * width, 1, bias=False)
 
     def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
         nodes = span_means(views.states, graph.node_spans)
@@ -45,8 +44,6 @@ class FocalHead(nn.Module):
         pooled = [masked_mean(self.fusion(own, supernodes, supernode_mask), own_mask)]
         if self.interaction is not None:
             pooled.append(masked_mean(self.interaction(question_option, question_option_mask), question_option_mask))
-        if self.scores_graph:
-            pooled.append(masked_mean(supernodes, supernode_mask))
         logits = self.score(self.dropout(torch.cat(pooled, -1))).squeeze(-1)
 
         regulariser = fact_regulariser(

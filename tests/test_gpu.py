@@ -65,7 +65,7 @@ def test_scores_and_gradients_equal_the_cpus(bert, architecture, encoding, layou
 
 @pytest.mark.parametrize("model_type", ENCODERS)
 def test_every_encoder_family_equals_the_cpu(encoders, model_type):
-    model, rows, collate = with_features(encoders(model_type), "focal", graph_residual=True, reach_hops=1)
+    model, rows, collate = with_features(encoders(model_type), "focal", reach_hops=1)
     expected = scores_and_gradients(model, collate(rows), "cpu")
     assert_close(scores_and_gradients(model, collate(rows), DEVICE), expected, atol=2e-4, rtol=1e-3)
 

@@ -9,13 +9,13 @@ from transformers import AutoProcessor
 from modeling_focal import FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
 from tests.samples import CLERK, FERRY, HEIGHTS, NO_FACTS, QUESTIONS, batch_of, build
 
-SHARED_WITH_EXTRAS = {"option_encoding": "shared", "graph_residual": True, "score_graph": True, "reach_hops": 3}
+SHARED_WITH_MARKS = {"option_encoding": "shared", "reach_hops": 3}
 
 
 @pytest.mark.parametrize(
     ("model_type", "model_class", "settings", "batches"),
     [
-        ("bert", FocalReasonerForMultipleChoice, SHARED_WITH_EXTRAS, [QUESTIONS, [NO_FACTS], [CLERK]]),
+        ("bert", FocalReasonerForMultipleChoice, SHARED_WITH_MARKS, [QUESTIONS, [NO_FACTS], [CLERK]]),
         ("roberta", FocalReasonerForMultipleChoice, {"option_interaction": "concat"}, [[HEIGHTS, FERRY], [FERRY]]),
         ("distilbert", PlainEncoderForMultipleChoice, {}, [QUESTIONS, [CLERK]]),
     ],

@@ -23,8 +23,6 @@ SWITCHES = [
     {"graph_units": "entities"},
     {"shuffle_edges": True},
     {"num_graph_layers": 1},
-    {"graph_residual": True},
-    {"score_graph": True},
     {"reach_hops": 4},
     {"regulariser_weight": 0.0},
     {"regulariser_reduction": "sum"},
