@@ -55,8 +55,11 @@ def _without_links(batch: Batch) -> Batch:
 
 
 def link_figures(processor: FocalProcessor, puzzles: Sequence[Question]) -> dict[str, dict[str, float]]:
-    """By family: how often links join the proof's sentences to each other and to the answer, and over how many hops."""
-    spans = defaultdict(list)
+    """By family: how often links join the proof's sentences to each other and to the answer, and over how many hops.
+
+    Also the share of puzzles with a coref edge in any option's graph.
+    """
+    spans, has_coref = defaultdict(list), defaultdict(list)
     for puzzle, graphs in zip(puzzles, processor._graphs(puzzles), strict=True):
         graph = graphs[puzzle.label or 0]
         links = networkx.Graph(edge[:2] for edge in graph.supernode_edges if edge[2] != AGGREGATE)
@@ -70,10 +73,13 @@ def link_figures(processor: FocalProcessor, puzzles: Sequence[Question]) -> dict
         meets_answer = any(networkx.edge_boundary(links, answer, proof))
         is_joined = all(by_sentence) and networkx.is_connected(proof) and meets_answer
         spans[puzzle.columns["family"]].append(networkx.diameter(proof) if is_joined else None)
+        edges = [edge for each in graphs for edge in (*each.node_edges, *each.supernode_edges)]
+        has_coref[puzzle.columns["family"]].append(any(edge[2] == COREF for edge in edges))
     return {
         family: {
             "joined": fmean(hops is not None for hops in found),
             "hops": median([hops for hops in found if hops is not None] or [0]),
+            "with a coref edge": fmean(has_coref[family]),
         }
         for family, found in spans.items()
     }
