@@ -3,20 +3,23 @@
 from torch import nn
 
 from .configuration_plain import PlainEncoderConfig
+from .layer_pooling import masked_mean
 from .modeling_base import ReasonerForMultipleChoice
-from .modeling_inputs import GraphBatch, HeadOutput, OptionViews
+from .modeling_inputs import OPTION, GraphBatch, HeadOutput, OptionViews
 
 
 class PlainHead(nn.Module):
-    """A score that is linear in the first token's state."""
+    """A score that is linear in the first token's state, or in the mean of the option's."""
 
     def __init__(self, config: PlainEncoderConfig) -> None:
         super().__init__()
+        self.pooling = config.pooling
         self.dropout = nn.Dropout(config.head_dropout)
         self.score = nn.Linear(config.encoder_config.hidden_size, 1, bias=False)
 
     def forward(self, views: OptionViews, graph: GraphBatch | None) -> HeadOutput:
-        return HeadOutput(self.score(self.dropout(views.states[:, :, 0])).squeeze(-1))
+        pooled = masked_mean(views.states, views.tokens_of(OPTION)) if self.pooling == "mean" else views.states[:, :, 0]
+        return HeadOutput(self.score(self.dropout(pooled)).squeeze(-1))
 
 
 class PlainEncoderForMultipleChoice(ReasonerForMultipleChoice):

@@ -17,6 +17,7 @@ eval_strategy: "no"  # The last checkpoint is scored in any case.
 save_strategy: steps
 save_steps: 25
 runs:
-  plain: {architecture: plain}
+  plain-mean: {architecture: plain, config_overrides: {pooling: mean}}
+  plain: {architecture: plain}  # It stayed at chance with seed 42.
   focal: {}
   shuffled: {config_overrides: {shuffle_edges: true}}

@@ -18,8 +18,9 @@ SHARED_WITH_MARKS = {"option_encoding": "shared", "reach_hops": 3}
         ("bert", FocalReasonerForMultipleChoice, SHARED_WITH_MARKS, [QUESTIONS, [NO_FACTS], [CLERK]]),
         ("roberta", FocalReasonerForMultipleChoice, {"option_interaction": "concat"}, [[HEIGHTS, FERRY], [FERRY]]),
         ("distilbert", PlainEncoderForMultipleChoice, {}, [QUESTIONS, [CLERK]]),
+        ("bert", PlainEncoderForMultipleChoice, {"pooling": "mean"}, [QUESTIONS, [CLERK]]),
     ],
-    ids=["focal shared", "focal separate concat", "plain"],
+    ids=["focal shared", "focal separate concat", "plain", "plain mean"],
 )
 def test_onnx_equals_pytorch_on_other_shapes(command, encoders, tmp_path, model_type, model_class, settings, batches):
     model, processor = build(encoders(model_type), model_class, **settings)
