@@ -5,6 +5,7 @@ num_train_epochs: 1
 runs:
   plain: {architecture: plain}
   plain-separate: {architecture: plain, option_encoding: separate}
+  plain-mean: {architecture: plain, config_overrides: {pooling: mean}}
   focal: {}
   dagn: {architecture: dagn}
   dependency: {architecture: dependency}
