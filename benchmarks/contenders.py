@@ -8,8 +8,9 @@ import torch
 from transformers import AutoConfig, AutoModelForMultipleChoice, AutoTokenizer, RobertaConfig
 
 from data_collators import Question
-from modeling_focal import _ARCHITECTURES, FocalProcessor, MultipleChoicePipeline
+from modeling_focal import FocalProcessor, MultipleChoicePipeline
 from modeling_focal.processing_padding import pad_features
+from modeling_focal.table_architectures import ARCHITECTURES
 
 BATCH_SIZE = 16
 MAX_LENGTH = 384  # The paper's, for ReClor.
@@ -53,7 +54,7 @@ class Ours:
         return f"{self.head}, {self.encoding}"
 
     def config(self) -> Any:
-        config_class = _ARCHITECTURES[self.head].config_class
+        config_class = ARCHITECTURES[self.head].config_class
         return config_class(encoder_config=encoder_config(self.encoder), option_encoding=self.encoding)
 
     def processor(self) -> FocalProcessor:
@@ -61,11 +62,11 @@ class Ours:
 
     def model(self) -> Any:
         if self.encoder == LARGE:
-            return _ARCHITECTURES[self.head](self.config())
-        return _ARCHITECTURES[self.head].from_encoder_pretrained(self.encoder, option_encoding=self.encoding)
+            return ARCHITECTURES[self.head](self.config())
+        return ARCHITECTURES[self.head].from_encoder_pretrained(self.encoder, option_encoding=self.encoding)
 
     def steps(self, features: Features, pad_token_id: int) -> Iterator[list[Batch]]:
-        """The batches of each optimiser step."""
+        """Yield the batches of each optimiser step."""
         return ([_batch(part, pad_token_id)] for part in _chunks(features, BATCH_SIZE))
 
     def text_predictor(self, model: Any) -> Any:

@@ -17,14 +17,17 @@ def row_lengths(features: Features, *, is_shared: bool) -> list[int]:
 
 
 def forward_operations(config: Any, lengths: list[int]) -> int:
-    """Multiplications and additions of the linear layers and of attention. Training takes three times as many."""
+    """Count the multiplications and additions of the linear layers and of attention.
+
+    Training takes three times as many.
+    """
     width = config.hidden_size
     weights = 4 * width**2 + 2 * width * getattr(config, "intermediate_size", 4 * width)
     return config.num_hidden_layers * sum(2 * length * (weights + 2 * length * width) for length in lengths)
 
 
 def matrix_rate(config: Any, device: str, dtype: torch.dtype) -> float:
-    """Operations a second, at best, on a product of the feed-forward layer's shape."""
+    """Measure the operations a second, at best, on a product of the feed-forward layer's shape."""
     tokens, width = 4096 if device == "cpu" else 32768, config.hidden_size
     left, right = (torch.randn(shape, device=device, dtype=dtype) for shape in [(tokens, width), (width, 4 * width)])
     result, seconds = left @ right, []

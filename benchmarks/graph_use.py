@@ -12,7 +12,7 @@ import torch
 
 from data_collators import DataCollatorForFocal, Question, featurize
 from data_collators.puzzles import generate_splits
-from focal_reasoner.models import load_trained
+from focal_reasoner.loading import load_trained
 from modeling_focal import FocalProcessor
 from modeling_focal.graph_supergraph import AGGREGATE, COREF, SAME
 
@@ -20,7 +20,7 @@ Batch = dict[str, torch.Tensor]
 
 
 def head_figures(model: Any, batches: Sequence[Batch]) -> dict[str, float]:
-    """Means over the batches: the gradient's norm by module, the gates, and accuracy with and without the links."""
+    """Average over the batches: the gradient's norm by module, the gates, and accuracy with and without the links."""
     figures = defaultdict(list)
     head = model.eval().head
 
@@ -55,12 +55,12 @@ def _without_links(batch: Batch) -> Batch:
 
 
 def link_figures(processor: FocalProcessor, puzzles: Sequence[Question]) -> dict[str, dict[str, float]]:
-    """By family: how often links join the proof's sentences to each other and to the answer, and over how many hops.
+    """Measure by family how often links join the proof's sentences and the answer, and over how many hops.
 
     Also the share of puzzles with a coref edge in any option's graph.
     """
     spans, has_coref = defaultdict(list), defaultdict(list)
-    for puzzle, graphs in zip(puzzles, processor._graphs(puzzles), strict=True):
+    for puzzle, graphs in zip(puzzles, processor.graphs(puzzles), strict=True):
         graph = graphs[puzzle.label or 0]
         links = networkx.Graph(edge[:2] for edge in graph.supernode_edges if edge[2] != AGGREGATE)
         facts = {number: graph.nodes[roles[0]] for number, roles in enumerate(graph.supernodes, start=1)}

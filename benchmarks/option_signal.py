@@ -11,7 +11,7 @@ from modeling_focal import FocalProcessor, PlainEncoderForMultipleChoice
 
 @torch.no_grad()
 def spread(model: PlainEncoderForMultipleChoice, batch: dict[str, torch.Tensor]) -> float:
-    """The standard deviation of a question's pooled vectors, as a distance. The option counts must be equal."""
+    """Measure the standard deviation of a question's pooled vectors, as a distance. The option counts must be equal."""
     pooled: list[torch.Tensor] = []
     with model.head.get_submodule("dropout").register_forward_pre_hook(lambda _, inputs: pooled.extend(inputs)):
         model(**batch)

@@ -2,8 +2,8 @@
 
 import json
 
-from focal_reasoner.recipes import parse_settings
-from focal_reasoner.splits import load_splits
+from focal_reasoner.settings.recipes import parse_settings
+from focal_reasoner.training.splits import load_splits
 
 
 def main() -> None:

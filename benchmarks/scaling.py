@@ -15,7 +15,7 @@ from data_collators import featurize, load_questions
 
 
 def command(*argv: object) -> str:
-    """The time and peak memory of `focal-reasoner ...`."""
+    """Measure the time and peak memory of `focal-reasoner ...`."""
     start = perf_counter()
     process = subprocess.Popen([sys.executable, "-m", "focal_reasoner", *map(str, argv)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

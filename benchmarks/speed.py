@@ -76,7 +76,7 @@ def prediction(job: Job) -> tuple[float, float]:
 
 
 def _measure(work: Callable[[Any], Any], inputs: Any, device: str) -> tuple[float, float]:
-    """Questions a second and peak bytes, after a warm-up that loads the kernels and fills the optimiser's state."""
+    """Measure questions a second and peak bytes, after a warm-up that loads the kernels and fills the optimiser."""
     work(inputs[:1] if device == "cpu" else inputs)
     torch.get_device_module(device).synchronize()
     start = perf_counter()
@@ -125,7 +125,7 @@ def main() -> None:
     else:
         questions, features = random.Random(0).sample(load_questions(args.file), args.questions), {}
         for entrant in entrants.values():
-            rows = zip(entrant.processor()._features(questions), questions, strict=True)
+            rows = zip(entrant.processor().features(questions), questions, strict=True)
             features[entrant.features_name] = [row | {"labels": question.label} for row, question in rows]
     if args.save_features:
         args.save_features.write_text(json.dumps(features))

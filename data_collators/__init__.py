@@ -1,9 +1,31 @@
 """From files to questions, from questions to cached features, and from features to batches."""
 
-from modeling_focal.processing_question import Question
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from .collator import DataCollatorForFocal
-from .features import featurize
-from .reading import load_questions
+if TYPE_CHECKING:
+    from modeling_focal.processing_question import Question
+
+    from .collator import DataCollatorForFocal
+    from .features import featurize
+    from .reading.questions import load_questions
 
 __all__ = ["DataCollatorForFocal", "Question", "featurize", "load_questions"]
+
+_MODULES = {
+    "DataCollatorForFocal": ".collator",
+    "Question": "modeling_focal.processing_question",
+    "featurize": ".features",
+    "load_questions": ".reading.questions",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import a public name when it is first used, so that a command's help gets the reading flags without torch."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

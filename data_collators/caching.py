@@ -28,8 +28,9 @@ def cached_map(
     num_proc: int | None,
     **map_arguments: Any,
 ) -> "datasets.Dataset":
-    """`function` takes a batch of each column, and gives one row per row.
+    """Map a function over columns, or read the result from the cache.
 
+    It takes a batch of each column, and gives one row per row.
     `depends_on` is all that decides the result, as JSON. The hash that `datasets` would take sees no spaCy model.
     """
     import datasets  # Here, so that the collator works without it.

@@ -18,6 +18,9 @@ class DataCollatorForFocal:
     pad_to_max_length: bool = False
 
     def __call__(self, features: Sequence[Mapping[str, Any]]) -> dict[str, torch.Tensor]:
-        length = self.processor.max_seq_length if self.pad_to_max_length else None
-        batch = pad_features(features, pad_token_id=self.processor.tokenizer.pad_token_id, length=length)
+        processor = self.processor
+        length = processor.max_seq_length if self.pad_to_max_length else None
+        batch = pad_features(
+            features, pad_token_id=processor.tokenizer.pad_token_id, length=length, graph=processor.graph
+        )
         return {name: torch.from_numpy(values) for name, values in batch.items()}

@@ -11,6 +11,8 @@ from modeling_focal import FocalProcessor
 from modeling_focal.processing_padding import GRAPH_FEATURES
 from modeling_focal.processing_question import Question
 from modeling_focal.processing_tally import Tally
+from modeling_focal.saving_code import outside_sources
+from modeling_focal.table_graphs import spec_of
 
 from .caching import cached_map
 
@@ -32,14 +34,15 @@ def featurize(
     num_proc: int | None = None,
     name: str = "questions",
 ) -> "datasets.Dataset":
-    """One row of model inputs per question, in order, with `labels` if every question has one.
+    """Make one row of model inputs per question, in order, with `labels` if every question has one.
 
     The rows are cached under `cache_dir` (by default that of `datasets`). `name` appears in the progress bar and in
     the summary of what truncation cut.
     """
     if not questions:
         raise ValueError(f"There are no {name} to featurize.")
-    processor._check(questions)
+    processor = FocalProcessor.adopt(processor)
+    processor.check_option_counts(questions)
     texts: dict[str, list[Any]] = {
         "context": [question.context for question in questions],
         "question": [question.question for question in questions],
@@ -68,12 +71,12 @@ def featurize(
 
 def _featurize_batch(processor: FocalProcessor, *columns: list[Any]) -> dict[str, list[Any]]:
     batch = [Question(id=i, context=c, question=q, options=o) for i, c, q, o in zip(*columns, strict=True)]
-    rows = processor._features(batch)
+    rows = processor.features(batch)
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 
 def _schema(*, has_graph: bool) -> "datasets.Features":
-    """Stated, because a first batch without a single fact would leave the graph's columns without a type."""
+    """State the columns' types, which a first batch without a single fact would leave open for the graph's."""
     from datasets import Features, List, Value
 
     number = Value("int32")
@@ -85,8 +88,12 @@ def _schema(*, has_graph: bool) -> "datasets.Features":
 
 
 def _identity(processor: FocalProcessor) -> list[Any]:
+    """List all of a processor that decides its features."""
     tokenizer = json.loads(processor.tokenizer.backend_tokenizer.to_str())
     tokenizer |= {"truncation": None, "padding": None}  # These record its last call, not what it is.
     settings = {name: value for name, value in processor.to_dict().items() if name != "auto_map"}
-    parser = processor._parser()
-    return [tokenizer, settings, parser and parser.identity()]
+    parser = processor.parser()
+    identity = [tokenizer, settings, parser and parser.identity()]
+    if processor.graph and (spec := spec_of(processor.graph)).source:  # Its author may edit it under one version.
+        identity += [spec.source, outside_sources([spec.builder])]
+    return identity

@@ -14,13 +14,16 @@ _STOCK_PHRASE = 10  # Words that more passages have in common say nothing, and w
 
 
 def passage_key(question: Question) -> str:
-    """The passage, whatever its case, spaces and punctuation. A question without one stands for itself."""
+    """Give a key for the passage, whatever its case, spaces and punctuation.
+
+    A question without one stands for itself.
+    """
     text = question.context or " ".join([question.question, *sorted(question.options)])
     return re.sub(r"\W+", "", unicodedata.normalize("NFKC", text).casefold()) or text
 
 
 def sharing_a_passage(questions: Sequence[Question], others: Sequence[Question]) -> list[Question]:
-    """The questions whose passage is among the others', or is one of those with a few words changed."""
+    """Find the questions whose passage is among the others', or is one of those with a few words changed."""
     seen, contexts = set(map(passage_key, others)), list(dict.fromkeys(question.context for question in questions))
     holders, sizes, edited = defaultdict(list), {}, set[str]()
     for context in contexts:
@@ -35,7 +38,10 @@ def sharing_a_passage(questions: Sequence[Question], others: Sequence[Question])
 
 
 def _word_triples(text: str) -> set[tuple[str, ...]]:
-    """Empty for a short text, where a few words are the whole difference."""
+    """Collect a text's runs of three words.
+
+    There are none for a short text, where a few words are the whole difference.
+    """
     words = re.findall(r"\w+", text.casefold())
     return set(zip(words, words[1:], words[2:], strict=False)) if len(words) >= _FEWEST_WORDS else set()
 
@@ -43,7 +49,7 @@ def _word_triples(text: str) -> set[tuple[str, ...]]:
 def split_by_passage(
     questions: Sequence[Question], fraction: float, seed: int
 ) -> tuple[list[Question], list[Question]]:
-    """The questions to train on, and about `fraction` of them to hold out. Both keep their order."""
+    """Split into the questions to train on, and about `fraction` of them to hold out. Both keep their order."""
     if not 0 < fraction < 1:
         raise ValueError(f"--validation_fraction is {fraction}. Use a share between 0 and 1, such as 0.1.")
     rows = defaultdict(list)

@@ -1,1 +1,1 @@
-"""The `focal-reasoner` commands. The Python interface is in `modeling_focal` and `data_collators`."""
+"""The `focal-reasoner` commands. For Python, it has `graphs` and `explain`, and the models are in `modeling_focal`."""

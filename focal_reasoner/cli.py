@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 
 COMMANDS = {
     "train": "train, evaluate and predict, from flags or a recipe",
@@ -25,8 +26,11 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    """Run the command that the arguments name. An error that is the user's to fix ends in one line."""
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="focal-reasoner", description="Logical reading comprehension on fact graphs.")
+    installed = version("focal-reasoner") if "--version" in argv[:1] else ""
+    parser.add_argument("--version", action="version", version=f"%(prog)s {installed}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
@@ -42,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # JSON is UTF-8, whatever the console's code page is.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        importlib.import_module(f".command_{command}", __package__).run(argv[1:])
+        importlib.import_module(f".commands.{command}", __package__).run(argv[1:])
     except BrokenPipeError:  # The reader, such as `head`, has what it wanted.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (OSError, ValueError, ImportError) as error:

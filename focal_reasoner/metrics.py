@@ -14,7 +14,7 @@ from data_collators import Question
 
 
 def ranking(scores: Sequence[float]) -> list[int]:
-    """The options from best to worst. A tie goes to the earlier option, whichever is right."""
+    """Rank the options from best to worst. A tie goes to the earlier option, whichever is right."""
     return sorted(range(len(scores)), key=lambda option: -scores[option])
 
 
@@ -45,7 +45,7 @@ def compute_metrics(output: EvalPrediction) -> dict[str, float]:
 def accuracy_by(
     columns: Sequence[str], questions: Sequence[Question], scores: Sequence[Sequence[float]]
 ) -> dict[str, Any]:
-    """Accuracy and question count for each value of each column, and for each combination of them."""
+    """Give the accuracy and question count for each value of each column, and for each combination of them."""
     groups = defaultdict(list)
     for question, row in zip(questions, scores, strict=True):
         names = [f"{column}={question.columns.get(column)}" for column in columns]

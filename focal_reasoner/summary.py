@@ -1,23 +1,64 @@
 """What `data` says of a set of questions."""
 
+import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from statistics import median
 from typing import Any
 
 from data_collators import Question
 from data_collators.features import QUESTIONS_PER_BATCH
 from data_collators.passages import passage_key, sharing_a_passage
+from data_collators.reading.options import ReadingOptions
+from data_collators.reading.questions import read_set
+from data_collators.reading.splits import dataset_splits, find_splits
 from modeling_focal import FocalProcessor
 from modeling_focal.processing_tally import Tally
 
-from .baselines import trivial_baselines
+from .compare.baselines import trivial_baselines
+
+logger = logging.getLogger(__name__)
+
+Sets = dict[str, list[Question]]  # By split, or under "" for a single file.
 
 _IDS_SHOWN = 20
 
 
-def summarise(questions: Sequence[Question]) -> dict[str, Any]:
+def read_sets(path: Path, dataset: str | None, dataset_config: str | None, reading: ReadingOptions) -> Sets:
+    """Read the splits of a dataset if one is named, and else a file or a folder of splits."""
+    if dataset:
+        return {split: read().questions for split, read in dataset_splits(dataset, dataset_config, reading).items()}
+    paths = (find_splits(path) if path.is_dir() else {}) or {"": path}
+    return {split: read_set(each, reading).questions for split, each in paths.items()}
+
+
+def question_rows(sets: Sets) -> Iterator[dict[str, Any]]:
+    """Yield each question as it was read."""
+    for questions in sets.values():
+        for q in questions:
+            yield {"id": q.id, "context": q.context, "question": q.question, "options": q.options, "label": q.label}
+
+
+def summarise_sets(
+    sets: Sets, processor: FocalProcessor | None, against: Path | None, reading: ReadingOptions
+) -> dict[str, Any]:
+    """Summarise each set, with what a processor would cut and the passages that it shares with `against` or train."""
+    if processor is None:
+        logger.info("Add --max_seq_length or --model_name_or_path to count the tokens and what would be truncated.")
+    others = read_set(against, reading).questions if against else sets.get("train")
+    summaries = {split: _summarise(questions) for split, questions in sets.items()}
+    for split, questions in sets.items():
+        if processor:
+            summaries[split]["truncation"] = _truncation(questions, processor)
+        if others and others is not questions:
+            ids = [question.id for question in sharing_a_passage(questions, others)]
+            summaries[split]["shared_passages"] = {"with": str(against or "train"), "count": len(ids), "ids": ids}
+    return summaries.get("", summaries)
+
+
+def _summarise(questions: Sequence[Question]) -> dict[str, Any]:
     labelled = [question for question in questions if question.label is not None]
     texts = {
         "context": [question.context for question in questions],
@@ -38,19 +79,14 @@ def summarise(questions: Sequence[Question]) -> dict[str, Any]:
     }
 
 
-def truncation(questions: Sequence[Question], processor: FocalProcessor) -> dict[str, Any]:
+def _truncation(questions: Sequence[Question], processor: FocalProcessor) -> dict[str, Any]:
     tally, lengths = Tally("questions", processor.max_seq_length), []
     for start in range(0, len(questions), QUESTIONS_PER_BATCH):
-        features = processor._features(questions[start : start + QUESTIONS_PER_BATCH])
+        features = processor.features(questions[start : start + QUESTIONS_PER_BATCH])
         tally.add([row["cut"] for row in features], [])
         lengths += [max(map(len, row["input_ids"])) for row in features]
     counts = {name: count for name, count in asdict(tally).items() if name.startswith(("max_", "cut", "tokens_"))}
     return counts | {"tokens_kept": _spread(lengths)}
-
-
-def shared_passages(questions: Sequence[Question], others: Sequence[Question]) -> dict[str, Any]:
-    ids = [question.id for question in sharing_a_passage(questions, others)]
-    return {"count": len(ids), "ids": ids}
 
 
 def _spread(lengths: list[int]) -> dict[str, float]:

@@ -5,22 +5,18 @@ from typing import Any, ClassVar
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
+from .configuration_papers import FOCAL_REASONER
+from .saving_code import PREFIX, SavesCode
+from .table_backbones import backbone_family, families_with
+from .table_graphs import GraphSpec, graph_spec
+
 FORMAT_VERSION = 1
 
-# Encoders for which shared and packed rows are proven by test, and whether their positions start after the pad id.
-SHARED_ENCODERS = {
-    "albert": False,
-    "bert": False,
-    "distilbert": False,
-    "electra": False,
-    "modernbert": False,
-    "roberta": True,
-    "xlm-roberta": True,
-}
 
-
-class ReasonerConfig(PreTrainedConfig):
+class ReasonerConfig(SavesCode, PreTrainedConfig):
     """An encoder's config, and how a question is laid before that encoder.
+
+    A subclass sets `model_type`, its `title` and the BibTeX of its `papers` for the model card, and adds its fields.
 
     Args:
         encoder_config: The config of any `AutoModel` encoder.
@@ -31,10 +27,13 @@ class ReasonerConfig(PreTrainedConfig):
         label_smoothing: In training, this share of the target is spread over the question's own options.
         prompt_token_ids: The tokens that `add_prompt_tokens` added, which go before every question.
         base_model: The Hub id of the pretrained encoder, for the model card. None if it came from a folder.
+        vocabulary_checksum: Tells the model's tokenizer from others. The processor's `from_encoder_pretrained` sets it.
         format_version: The version of the checkpoint's layout.
     """
 
-    title: ClassVar[str]
+    title: ClassVar[str] = "Reasoner for multiple choice"
+    papers: ClassVar[tuple[str, ...]] = (FOCAL_REASONER,)
+    entry_module = f"{PREFIX}_config"
     _auto_class = "AutoConfig"  # So that saving writes the code too.
     sub_configs_defaults = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)}
     keys_to_ignore_at_inference = ["answer_loss", "regulariser_loss", "hidden_states", "attentions"]
@@ -51,6 +50,7 @@ class ReasonerConfig(PreTrainedConfig):
     label_smoothing: float = 0.0
     prompt_token_ids: list[int] | None = None
     base_model: str | None = None
+    vocabulary_checksum: int | None = None
     format_version: int = FORMAT_VERSION
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -76,11 +76,14 @@ class ReasonerConfig(PreTrainedConfig):
         if not 0 <= self.label_smoothing < 1:
             raise ValueError(f"label_smoothing is {self.label_smoothing}. Use a value from 0 up to 1.")
         encoder = self.encoder_config
-        if self.option_encoding == "shared" and encoder is not None and encoder.model_type not in SHARED_ENCODERS:
+        if encoder is not None and self.option_encoding not in backbone_family(encoder).encodings:
             raise ValueError(
-                f"The shared option encoding is not proven for {encoder.model_type} encoders, only for "
-                f"{', '.join(SHARED_ENCODERS)}. Use --option_encoding separate."
+                f"The {self.option_encoding} option encoding is not proven for {encoder.model_type} encoders, only "
+                f"for {', '.join(families_with(self.option_encoding))}. Use --option_encoding separate."
             )
+
+    def refer_to(self, reference: str) -> None:
+        self.auto_map = (getattr(self, "auto_map", None) or {}) | {"AutoConfig": reference}
 
     @property
     def required_option_count(self) -> int | None:
@@ -88,12 +91,12 @@ class ReasonerConfig(PreTrainedConfig):
         return None
 
     def graph_settings(self) -> dict[str, Any] | None:
-        """The name of the graph builder and its arguments, or None for a head that reads no graph."""
+        """Give the graph builder's name, version and arguments, or None for a head that reads no graph."""
         return None
 
 
 class GraphReasonerConfig(ReasonerConfig):
-    """The record of how a model's graphs are made.
+    """The config of a model that reads graphs. A subclass names their `builder`.
 
     Args:
         spacy_model: The name or folder of the spaCy pipeline that parses the text.
@@ -101,7 +104,7 @@ class GraphReasonerConfig(ReasonerConfig):
         coref_source: `rules` or `spacy`, filled in likewise.
         scatter_backend: `auto` (torch-scatter if it imports), `torch_scatter` or `native`.
         graph_version: The version of the graph builder.
-        relations: The relation names, in the order of their ids.
+        relations: The relation names, in the order of their ids. They follow from the builder and its version.
     """
 
     builder: ClassVar[str]
@@ -117,10 +120,22 @@ class GraphReasonerConfig(ReasonerConfig):
     graph_version: int = 1
     relations: tuple[str, ...] | list[str] = ()
 
+    @property
+    def graph_spec(self) -> GraphSpec:
+        """The spec of the builder and version that this model was made with."""
+        return graph_spec(self.builder, self.graph_version)
+
     def check_values(self) -> None:
         super().check_values()
-        if list(self.relations) != (written := list(type(self).relations)):
-            raise ValueError(f"relations is {list(self.relations)}, but the graph builder writes {written}.")
+        self.relations = self.relations or self.graph_spec.relations
+        if list(self.relations) != (written := list(self.graph_spec.relations)):
+            raise ValueError(
+                f"relations is {list(self.relations)}, but version {self.graph_version} of the graph builder "
+                f"writes {written}."
+            )
+
+    def needed_classes(self) -> list[type]:
+        return [self.graph_spec.builder, type(self)]
 
     def graph_settings(self) -> dict[str, Any]:
         return {"builder": self.builder, "version": self.graph_version}

@@ -3,11 +3,11 @@
 from typing import ClassVar
 
 from .configuration_base import GraphReasonerConfig
-from .graph_discourse import RELATIONS
+from .configuration_papers import DAGN, PROGRESS
 
 
 class DagnConfig(GraphReasonerConfig):
-    """The defaults are the original DAGN, and the other values are the changes of Men, Yi and Li.
+    """DAGN's sizes and variants. The defaults are the original, and the other values are those of Men, Yi and Li.
 
     Args:
         num_graph_iterations: Rounds of message passing, which share their weights.
@@ -23,6 +23,7 @@ class DagnConfig(GraphReasonerConfig):
 
     model_type = "dagn"
     title = "DAGN"
+    papers = (DAGN, PROGRESS)
     builder = "discourse"
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
         **GraphReasonerConfig.choices,
@@ -45,7 +46,6 @@ class DagnConfig(GraphReasonerConfig):
     use_unit_positions: bool = False
     max_unit_positions: int = 128
     use_connective_embeddings: bool = False
-    relations: tuple[str, ...] | list[str] = RELATIONS
 
     def check_values(self) -> None:
         super().check_values()

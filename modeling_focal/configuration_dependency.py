@@ -1,11 +1,12 @@
 """The config of DepReasoner."""
 
 from .configuration_base import GraphReasonerConfig
-from .graph_dependency import RELATIONS
+from .configuration_papers import PROGRESS
 
 
 class DepReasonerConfig(GraphReasonerConfig):
-    """
+    """DepReasoner's sizes.
+
     Args:
         pos_embedding_size: The width of the part-of-speech embedding.
         graph_width: The width that a word's state and that embedding are projected to.
@@ -15,6 +16,7 @@ class DepReasonerConfig(GraphReasonerConfig):
 
     model_type = "dep_reasoner"
     title = "DepReasoner"
+    papers = (PROGRESS,)
     builder = "dependency"
     counts = ("pos_embedding_size", "graph_width", "num_graph_layers", "num_bases")
 
@@ -22,4 +24,3 @@ class DepReasonerConfig(GraphReasonerConfig):
     graph_width: int = 256
     num_graph_layers: int = 2
     num_bases: int = 8
-    relations: tuple[str, ...] | list[str] = RELATIONS

@@ -3,7 +3,6 @@
 from typing import Any, ClassVar
 
 from .configuration_base import GraphReasonerConfig
-from .graph_supergraph import RELATIONS
 
 
 class FocalReasonerConfig(GraphReasonerConfig):
@@ -49,7 +48,6 @@ class FocalReasonerConfig(GraphReasonerConfig):
     graph_units: str = "facts"
     shuffle_edges: bool = False
     reach_hops: int = 0
-    relations: tuple[str, ...] | list[str] = RELATIONS
 
     def check_values(self) -> None:
         super().check_values()

@@ -74,7 +74,7 @@ class Discourse:
         return references
 
     def _listeners(self, parsed: ParsedText) -> list[str]:
-        """Whom each word addresses: the speaker before, or in an opening turn the one who answers."""
+        """Say whom each word addresses: the speaker before, or in an opening turn the one who answers."""
         speakers = list(dict.fromkeys(word.speaker for word in parsed.words if word.speaker))
         answerer = speakers[1] if len(speakers) > 1 else "the listener"
         listeners = []
@@ -106,7 +106,7 @@ class Discourse:
         return entity
 
     def _antecedent(self, pronoun: Mention) -> Hashable | None:
-        """The most salient entity that agrees with the pronoun and that syntax allows."""
+        """Find the most salient entity that agrees with the pronoun and that syntax allows."""
         word, sentence = pronoun.head, self.sentences + pronoun.head.sentence
         recent = [seen for seen in self.seen[-_MENTIONS_BACK:] if sentence - seen.sentence <= _SENTENCES_BACK]
         co_arguments = {seen.entity for seen in recent if _is_co_argument(seen.mention.head, word)}
@@ -142,14 +142,17 @@ def _role_bearer(word: Word) -> Word:
 
 
 def _clause_with_subject(word: Word) -> Word | None:
-    """The nearest verb above the word that has a subject other than the phrase that the word is in."""
+    """Find the nearest verb above the word that has a subject other than the phrase that the word is in."""
     while word.head and (word.dep in _SUBJECTS or not word.head.having(*_SUBJECTS)):
         word = word.head
     return word.head
 
 
 def _is_co_argument(other: Word, pronoun: Word) -> bool:
-    """In "Kim saw her" and "she saw Kim", the pronoun is not Kim."""
+    """Say whether a word and a pronoun are arguments of one verb.
+
+    In "Kim saw her" and "she saw Kim", the pronoun is not Kim.
+    """
     if pronoun.dep == "poss" or pronoun.head is None:
         return False
     verb = pronoun.head.head if pronoun.dep == "pobj" else pronoun.head
@@ -161,7 +164,7 @@ def _is_co_argument(other: Word, pronoun: Word) -> bool:
 
 
 def _is_empty_it(word: Word) -> bool:
-    """The "it" of "it is clear that ..." and "it rains" refers to nothing."""
+    """Say whether a word is an "it" that refers to nothing, as in "it is clear that ..." and "it rains"."""
     verb = word.head
     if word.lower != "it" or verb is None or word.dep not in _SUBJECTS:
         return False

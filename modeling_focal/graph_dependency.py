@@ -25,9 +25,7 @@ _LABEL_IDS = {label: RELATIONS.index(label) for label in _LABELS}
 
 @dataclass(frozen=True)
 class DependencyBuilder:
-    """A node is a word, and its type the part of speech."""
-
-    needs_entities = False
+    """Builds the joined trees. A node is a word, and its type the part of speech."""
 
     def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> Iterator[Graph]:
         return (_forest([context, question, option]) for option in options)

@@ -17,9 +17,10 @@ _MARKS = frozenset(".,;:?!")
 
 @dataclass(frozen=True)
 class DiscourseBuilder:
-    """A node's type is the id of the connective before it, or 0. Connectives and punctuation are in no unit."""
+    """Builds the chain of units.
 
-    needs_entities = False
+    A node's type is the id of the connective before it, or 0. Connectives and punctuation are in no unit.
+    """
 
     def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> Iterator[Graph]:
         shared = [*_units(context.words, 0), *_units(question.words, 1)]
@@ -46,7 +47,7 @@ def _units(words: list[Word], part: int) -> Iterator[Node]:
 
 
 def _connective_at(words: list[Word], position: int) -> tuple[int, int]:
-    """The id of the longest connective that starts here, or 0, and the number of words to move on by."""
+    """Give the id of the longest connective that starts here, or 0, and the number of words to move on by."""
     ahead = words[position : position + _MOST_WORDS]
     if ahead[0].end - ahead[0].start > len(ahead[0].form) + 1:  # A piece of "so-called".
         return 0, 1

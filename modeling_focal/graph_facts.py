@@ -39,7 +39,7 @@ class _Complement:
 
 
 def extract_facts(parsed: ParsedText) -> list[Fact]:
-    """The facts of every clause and apposition, in the order of their predicates."""
+    """List the facts of every clause and apposition, in the order of their predicates."""
     facts: dict[tuple[Word, Word, Word | None], Fact] = {}
     for word in parsed.words:
         for fact in _clause_facts(parsed.words, word) if _is_predicate(word) else _apposition_facts(parsed.words, word):
@@ -76,7 +76,7 @@ def _clause_facts(words: list[Word], verb: Word) -> Iterator[Fact]:
 
 
 def _stands_alone(verb: Word) -> bool:
-    """Whether a verb without an object is a fact: not if it only leads to another verb, or only adorns a clause."""
+    """Say whether a verb without an object is a fact: not if it only leads to another verb, or only adorns a clause."""
     if verb.dep in ("aux", "auxpass") or any(map(_continues, verb.children)):
         return False
     if verb.lemma in ("be", "have", "do") and not verb.having("neg"):
@@ -87,14 +87,14 @@ def _stands_alone(verb: Word) -> bool:
 
 
 def _continues(word: Word) -> bool:
-    """A controlled verb, as in "wants to LEAVE", which makes a fact with its controller's subject."""
+    """Say whether a word is a controlled verb, as in "wants to LEAVE", whose fact has its controller's subject."""
     if word.dep in ("acomp", "prep"):  # "is able to LEAVE", "insists on LEAVING"
         return any(map(_continues, word.children))
     return word.dep in ("xcomp", "pcomp") and word.pos in ("VERB", "AUX")
 
 
 def _subjects(verb: Word) -> list[Word]:
-    """A verb's own subjects, or those that it inherits from the word it hangs on."""
+    """Find a verb's own subjects, or those that it inherits from the word it hangs on."""
     while not (own := verb.having(*_SUBJECTS)):
         head = verb.head
         if head is None:
@@ -114,7 +114,7 @@ def _subjects(verb: Word) -> list[Word]:
 
 
 def _antecedent(word: Word) -> Word:
-    """The noun that a relative pronoun stands for. Any other word stands for itself."""
+    """Find the noun that a relative pronoun stands for. Any other word stands for itself."""
     if argument_head(word).lower in _RELATIVES and word.head:  # also "many of whom"
         clause = word.head.head if word.dep == "pobj" else word.head
         if clause and (clause := clause.first_conjunct()).dep == "relcl" and clause.head:
@@ -123,7 +123,7 @@ def _antecedent(word: Word) -> Word:
 
 
 def _described(noun: Word) -> Word:
-    """Whom a noun describes: it is Kim who flies in both "Kim is a pilot who flies" and "Kim, a pilot who flies"."""
+    """Find whom a noun describes: Kim flies in both "Kim is a pilot who flies" and "Kim, a pilot who flies"."""
     first = noun.first_conjunct()
     if first.dep == "appos" and first.head and noun.pos == "NOUN" and first.head.pos == "PROPN":
         return first.head
@@ -165,12 +165,12 @@ def _complements(verb: Word) -> list[_Complement]:
 
 
 def _clause_objects(clause: Word) -> list[Word]:
-    """A clause makes facts of its own. Its subject, as an object of the verb above it, is what links them."""
+    """List a clause and its subjects as objects of the verb above, which links that verb to the clause's own facts."""
     return [clause, *(word for subject in clause.having("nsubj", "nsubjpass") for word in subject.with_conjuncts())]
 
 
 def _reports(verb: Word) -> bool:
-    """Whether a clause before the verb is its object. The parser says so of any two joined sentences."""
+    """Say whether a clause before the verb is its object. The parser says so of any two joined sentences."""
     return verb.lemma != "be" and not verb.having("dobj", "attr", "acomp", "agent", "auxpass", "xcomp")
 
 
@@ -186,7 +186,10 @@ def _nouns(head: Word) -> list[Word]:
 
 
 def _predicative(word: Word) -> list[_Complement]:
-    """An adjective that takes an object joins the predicate: "is taller than / Li", but "is / tall"."""
+    """List what a copula says of its subject.
+
+    An adjective that takes an object joins the predicate: "is taller than / Li", but "is / tall".
+    """
     if word.pos in NOMINAL:
         return _nominal(word)
     linked = _prepositional(word, content=word)
@@ -195,7 +198,7 @@ def _predicative(word: Word) -> list[_Complement]:
 
 
 def _nominal(noun: Word, *, content: Word | None = None, path: tuple[Word, ...] = ()) -> list[_Complement]:
-    """A noun, and those that it leads on to: both "is / the mother" and "is the mother of / Kim" hold."""
+    """List a noun and those that it leads on to: both "is / the mother" and "is the mother of / Kim" hold."""
     found = [_Complement(word, content, path) for word in _with_names(noun)]
     if (counted := argument_head(noun)) is not noun:  # "most of the cats and dogs"
         found += [_Complement(word, content, (*path, noun)) for word in counted.with_conjuncts()[1:]]
@@ -218,13 +221,13 @@ def _prepositional(word: Word, *, content: Word | None = None, path: tuple[Word,
 
 
 def _with_names(noun: Word) -> list[Word]:
-    """What holds of "the captain, Kim" holds of Kim."""
+    """List a noun with the names beside it. What holds of "the captain, Kim" holds of Kim."""
     names = [name for first in noun.having("appos") for name in first.with_conjuncts() if name.pos == "PROPN"]
     return [noun, *(name for name in names if len(name.form) > 1)]
 
 
 def _is_negated(verb: Word, subject: Word, complement: _Complement) -> bool:
-    """An odd number of negations: "no cat is not fed" affirms."""
+    """Say whether a fact has an odd number of negations: "no cat is not fed" affirms."""
     scope = [verb]
     first = verb.first_conjunct()
     if first is not verb and not verb.having("aux", "auxpass", "neg", *_SUBJECTS) and _joined_by_or(verb):
@@ -257,7 +260,10 @@ def _negates(word: Word) -> bool:
 
 
 def _apposition_facts(words: list[Word], noun: Word) -> Iterator[Fact]:
-    """An apposition has no verb, so the describing noun is the predicate: "Paris / the capital of / France"."""
+    """Yield the fact of an apposition.
+
+    It has no verb, so the describing noun is the predicate: "Paris / the capital of / France".
+    """
     if noun.dep != "appos" or noun.head is None or noun.having("conj", "appos"):
         return
     named, description = (noun, noun.head) if noun.pos == "PROPN" else (noun.head, noun)

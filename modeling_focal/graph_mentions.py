@@ -123,5 +123,5 @@ def _gender(words: set[str]) -> frozenset[str]:
 
 
 def _coordinated(word: Word) -> frozenset[str]:
-    """The first of "Kim and Ali" also stands for both."""
+    """Add the plural kind to the first of "Kim and Ali", which also stands for both."""
     return frozenset({PLURAL}) if word.dep != "conj" and word.having("conj") else frozenset()

@@ -31,7 +31,7 @@ NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
 
 
 def argument_phrase(words: list[Word], head: Word) -> Phrase:
-    """The head with what modifies it from the left ("a large enough comet") and its label ("Room 2")."""
+    """Give the head with what modifies it from the left ("a large enough comet") and its label ("Room 2")."""
     first = head
     while first.pos != "VERB" or first is not head:
         modifiers = [child for child in first.children if child.index < first.index and child.dep in _NOUN_MODIFIERS]
@@ -49,7 +49,7 @@ def argument_phrase(words: list[Word], head: Word) -> Phrase:
 
 
 def argument_head(word: Word) -> Word:
-    """The word itself, or the noun that it counts: "most of the doctors" is about doctors."""
+    """Give the word itself, or the noun that it counts: "most of the doctors" is about doctors."""
     if word.lower in _PARTITIVES or word.lemma in _MEASURES or word.pos == "NUM":
         for preposition in word.having("prep"):
             for noun in preposition.having("pobj"):
@@ -59,7 +59,7 @@ def argument_head(word: Word) -> Word:
 
 
 def predicate_phrase(words: list[Word], verb: Word, *, head: Word, path: tuple[Word, ...]) -> Phrase:
-    """The verb with its auxiliaries, and on along the `path` to the object unless another noun stands between."""
+    """Give the verb with its auxiliaries, and on along the `path` to the object unless another noun stands between."""
     chain = [verb]  # "does not want to leave" is one predicate.
     while chain[-1].dep in ("xcomp", "acomp") and chain[-1].head:
         chain.append(chain[-1].head)
@@ -88,7 +88,7 @@ def is_pronoun(word: Word) -> bool:
 
 
 def content_words(phrase: Phrase) -> frozenset[str]:
-    """What identifies an argument: its lemmas, without determiners and quantifiers."""
+    """Collect what identifies an argument: its lemmas, without determiners and quantifiers."""
     return frozenset(
         _singular(word)
         for word in phrase.words

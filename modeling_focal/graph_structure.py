@@ -13,6 +13,8 @@ MAX_GRAPH_SIZE = 1_000_000  # Nodes and edges, over all of a question's options.
 
 @dataclass(frozen=True)
 class Node:
+    """A span of characters in one of a question's texts."""
+
     part: int  # 0 for the context, 1 for the question, 2 for the option
     start: int
     end: int
@@ -29,7 +31,7 @@ class Graph:
     supernode_edges: list[Edge] = field(default_factory=list)
 
     def keeping(self, kept: Sequence[bool]) -> "Graph":
-        """The graph without some nodes, their edges, and the supernodes that are left empty."""
+        """Copy the graph without some nodes, their edges, and the supernodes that are left empty."""
         if all(kept):
             return self
         node_ids = _renumber(kept)
@@ -54,7 +56,7 @@ def _renumbered_edges(edges: list[Edge], ids: dict[int, int]) -> list[Edge]:
 
 
 def within_limit(graphs: Iterable[Graph], question_id: object) -> list[Graph]:
-    """A question's graphs. None is built once the limit is passed."""
+    """Collect a question's graphs, and raise a ValueError as soon as their size passes the limit."""
     built, size = [], 0
     for graph in graphs:
         size += len(graph.nodes) + len(graph.node_edges) + len(graph.supernodes) + len(graph.supernode_edges)
@@ -68,9 +70,7 @@ def within_limit(graphs: Iterable[Graph], question_id: object) -> list[Graph]:
 
 
 class GraphBuilder(Protocol):
-    @property
-    def needs_entities(self) -> bool:
-        """Whether the parser must find named entities."""
+    """Turns parsed texts into graphs. One that reads named entities also sets `needs_entities` to True."""
 
     def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> Iterator[Graph]:
-        """One graph per option."""
+        """Build one graph per option. The context's and the question's nodes come first, alike in all of them."""

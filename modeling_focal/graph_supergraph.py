@@ -13,8 +13,6 @@ from .text_words import ParsedText, Phrase
 
 RELATIONS = ("default-in", "default-out", "reverse-in", "reverse-out", "self", "aggregate", "same", "coref")
 DEFAULT_IN, DEFAULT_OUT, REVERSE_IN, REVERSE_OUT, SELF, AGGREGATE, SAME, COREF = range(len(RELATIONS))
-LEVI_RELATIONS = tuple(name for name in RELATIONS if name != "aggregate")
-SUPERNODE_RELATIONS = ("self", "aggregate", "same", "coref")
 
 # An argument is linked to so many earlier mentions, which keeps the edges linear in a text that repeats one noun.
 _MENTIONS_LINKED = 32
@@ -109,7 +107,7 @@ def _connect(units: list[_Unit]) -> Graph:
 
 
 def _links(arguments: dict[int, _Argument]) -> Iterator[Edge]:
-    """Same edges, then coref edges between the arguments that no same edge joins."""
+    """Yield the same edges, then coref edges between the arguments that no same edge joins."""
     by_head, by_entity = defaultdict(list), defaultdict(list)
     for index, argument in arguments.items():
         by_head[argument.head].append(index)
@@ -128,7 +126,10 @@ def _pairs(group: list[int]) -> Iterator[tuple[int, int]]:
 
 
 def _are_same(a: _Argument, b: _Argument) -> bool:
-    """ "The comet" is "a large comet", but "the red box" is not "the blue box", nor "Xiao Li" "Xiao Sun"."""
+    """Say whether two arguments name one thing.
+
+    "The comet" is "a large comet", but "the red box" is not "the blue box", nor "Xiao Li" "Xiao Sun".
+    """
     return bool(a.words and b.words) and a.head == b.head and (a.words <= b.words or b.words <= a.words)
 
 

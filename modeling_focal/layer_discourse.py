@@ -4,8 +4,6 @@ import torch
 from torch import Tensor, nn
 
 from .configuration_dagn import DagnConfig
-from .graph_connectives import CONNECTIVES
-from .graph_discourse import CONNECTIVE, RELATIONS
 from .layer_pooling import span_members
 from .layer_scatter import resolve_backend, scatter_mean
 from .modeling_inputs import GraphBatch
@@ -20,16 +18,20 @@ class DiscourseReasoner(nn.Module):
     def __init__(self, config: DagnConfig) -> None:
         super().__init__()
         width = config.encoder_config.hidden_size
+        self.relations, connectives = config.graph_spec.relations, len(config.graph_spec.node_types)
         self.iterations = config.num_graph_iterations
         self.backend = resolve_backend(config.scatter_backend)
         self.importance = nn.Linear(width, 1)
         self.own = nn.Linear(width, width)
-        self.by_relation = nn.Linear(width, len(RELATIONS) * width, bias=False)
+        self.by_relation = nn.Linear(width, len(self.relations) * width, bias=False)
         self.positions = nn.Embedding(config.max_unit_positions, width) if config.use_unit_positions else None
-        self.connectives = nn.Embedding(1 + len(CONNECTIVES), width) if config.use_connective_embeddings else None
+        self.connectives = nn.Embedding(connectives, width) if config.use_connective_embeddings else None
 
     def forward(self, states: Tensor, graph: GraphBatch) -> Tensor:
-        """`states` is [batch, options, length, d]. Returns, in that shape, each token's unit, or zero for none."""
+        """Pass messages between the units of `states` [batch, options, length, d].
+
+        Returns, in that shape, each token's unit, or zero for none.
+        """
         members = span_members(graph.node_spans, states.shape[-2]).to(states.dtype)
         units = members @ states
         count, width = units.shape[-2:]
@@ -44,11 +46,11 @@ class DiscourseReasoner(nn.Module):
         on_edges: Tensor | int = 0
         if self.connectives is not None:  # A connective is the type of the later unit.
             connective = graph.node_types.flatten()[torch.maximum(source, target)]
-            on_edges = self.connectives(connective) * (relation == CONNECTIVE)[:, None]
+            on_edges = self.connectives(connective) * (relation == self.relations.index("connective"))[:, None]
 
         nodes = units.flatten(0, 2)
         for _ in range(self.iterations):
-            sent = self.by_relation(nodes).view(-1, width).index_select(0, source * len(RELATIONS) + relation)
+            sent = self.by_relation(nodes).view(-1, width).index_select(0, source * len(self.relations) + relation)
             messages = torch.sigmoid(self.importance(nodes))[source] * (sent + on_edges)
             nodes = (self.own(nodes) + scatter_mean(messages, target, len(nodes), backend=self.backend)).relu()
         return members.transpose(-1, -2) @ nodes.view_as(units)

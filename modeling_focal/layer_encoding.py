@@ -8,10 +8,10 @@ import torch
 from torch import Tensor
 from transformers import PreTrainedConfig
 
-from .configuration_base import SHARED_ENCODERS
 from .layer_packing import bucket, pack
 from .layer_pooling import selected_first
 from .modeling_inputs import CONTEXT, QUESTION
+from .table_backbones import backbone_family
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Rows:
     is_packed: bool = False
 
     def take(self, values: Tensor) -> Tensor:
-        """[batch, options, length, ...] to [rows, width, ...]."""
+        """Gather these rows' values, from [batch, options, length, ...] to [rows, width, ...]."""
         return values.flatten(0, 2)[self.origin]
 
     def bucketed(self) -> list["Rows"]:
@@ -56,12 +56,12 @@ class OptionEncoding:
     """
 
     def __init__(self, token_mask: Tensor, segment_ids: Tensor, *, is_shared: bool) -> None:
-        """`token_mask` and `segment_ids` are [batch, options, length]."""
+        """Describe a batch by its `token_mask` and `segment_ids`, which are [batch, options, length]."""
         self.token_mask, self.is_shared = token_mask, is_shared
         self.common = (segment_ids == CONTEXT) | (segment_ids == QUESTION)
 
     def rows(self) -> Rows:
-        """Each row padded to the longest."""
+        """Give the encoder's rows, each padded to the longest."""
         batch, options, length = self.token_mask.shape
         device = self.token_mask.device
         if not self.is_shared:
@@ -72,7 +72,7 @@ class OptionEncoding:
         return Rows(order + torch.arange(batch, device=device)[:, None] * (options * length), real)
 
     def attention_inputs(self, rows: Rows, *, config: PreTrainedConfig, dtype: torch.dtype) -> dict[str, Any]:
-        """The mask and the positions for the encoder with this `config` and `dtype`."""
+        """Make the mask and the positions for the encoder with this `config` and `dtype`."""
         if not (self.is_shared or rows.is_packed):
             # The row of an option that is padding keeps one token, or attention would divide by zero.
             first = torch.arange(rows.real.shape[1], device=rows.real.device) == 0
@@ -86,14 +86,14 @@ class OptionEncoding:
             visible = visible | ((question[:, :, None] == question[:, None]) & (common[:, :, None] | common[:, None]))
         visible = visible & rows.real[:, None]
         mask: Any = _additive(visible, dtype)
-        if config.model_type == "modernbert":  # Its window counts places in the row, unless it is given both masks.
+        family = backbone_family(config)
+        if family.has_window:  # Its window counts places in the row, unless it is given both masks.
             near = (positions[:, :, None] - positions[:, None]).abs() <= config.sliding_window
             mask = {"full_attention": mask, "sliding_attention": _additive(visible & near, dtype)}
-        first_position = config.pad_token_id + 1 if SHARED_ENCODERS[config.model_type] else 0
-        return {"attention_mask": mask, "position_ids": positions * rows.real + first_position}
+        return {"attention_mask": mask, "position_ids": positions * rows.real + family.first_position(config)}
 
     def to_views(self, calls: list[Rows], states: list[Tensor]) -> Tensor:
-        """Each call's [rows, width, d] to [batch, options, length, d]."""
+        """Put each call's states [rows, width, d] back into the options' views [batch, options, length, d]."""
         total = self.token_mask.numel()
         origin = torch.cat([rows.origin.masked_fill(~rows.real, total).flatten() for rows in calls])
         place = origin.new_zeros(total + 1).scatter(0, origin, torch.arange(origin.shape[0], device=origin.device))
@@ -105,5 +105,5 @@ class OptionEncoding:
 
 
 def _additive(visible: Tensor, dtype: torch.dtype) -> Tensor:
-    """Not boolean, because eager attention silently adds a boolean mask to the scores."""
+    """Turn a boolean mask into one that is added to the scores. Eager attention would silently add the boolean one."""
     return torch.zeros_like(visible, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)[:, None]

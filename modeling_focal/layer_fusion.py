@@ -19,7 +19,10 @@ class GraphFusion(nn.Module):
         self.gate = nn.Linear(2 * width, width)
 
     def forward(self, tokens: Tensor, nodes: Tensor, node_mask: Tensor) -> Tensor:
-        """`tokens` is [..., length, d], `nodes` [..., nodes, d] and `node_mask` [..., nodes]."""
+        """Add what the tokens hear from the nodes.
+
+        `tokens` is [..., length, d], `nodes` [..., nodes, d] and `node_mask` [..., nodes].
+        """
         query, key, value = (
             self._heads(self.query(tokens)),
             self._heads(self.key(nodes)),

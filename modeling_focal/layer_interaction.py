@@ -29,7 +29,10 @@ class OptionInteraction(nn.Module):
         initialization.zeros_(self.v_rival)
 
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
-        """`tokens` is [batch, options, length, d] and `mask` [batch, options, length], all False for no option."""
+        """Compare each option's tokens with its rivals'.
+
+        `tokens` is [batch, options, length, d] and `mask` [batch, options, length], all False for no option.
+        """
         _, options, _, width = tokens.shape
         queries = (tokens * self.v_product + self.v_rival) * width**-0.5
         weights = masked_softmax(torch.einsum("bitd,bjsd->bitjs", queries, tokens), mask[:, None, None])

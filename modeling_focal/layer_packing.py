@@ -11,7 +11,7 @@ _CALL_COST = 128
 
 
 def pack(lengths: Sequence[int], *, hidden_size: int) -> list[list[int]]:
-    """The sequences that share each row. Wider rows fill better, but every token attends over its whole row."""
+    """Choose the sequences that share each row. Wider rows fill better, but every token attends over its whole row."""
 
     def cost(rows: list[list[int]]) -> float:
         width = max(sum(lengths[index] for index in row) for row in rows)
@@ -37,7 +37,7 @@ def _best_fit(lengths: Sequence[int], width: int) -> list[list[int]]:
 
 
 def bucket(lengths: Sequence[int]) -> list[list[int]]:
-    """The sequences of each call, longest first, such that padded tokens and calls together cost least."""
+    """Choose the sequences of each call, longest first, such that padded tokens and calls together cost least."""
     order = _longest_first(lengths)
     widths = np.array([lengths[index] for index in order])
     least, last_start = np.zeros(len(order) + 1), [0]
@@ -53,5 +53,5 @@ def bucket(lengths: Sequence[int]) -> list[list[int]]:
 
 
 def _longest_first(lengths: Sequence[int]) -> list[int]:
-    """Empty sequences are left out."""
+    """Order the sequences by falling length, and leave out the empty ones."""
     return sorted((index for index, length in enumerate(lengths) if length), key=lambda index: -lengths[index])

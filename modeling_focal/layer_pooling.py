@@ -7,17 +7,17 @@ from torch import Tensor, nn
 
 
 def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
-    """[..., length, d] and a boolean [..., length] to [..., d]. Zero where nothing is selected."""
+    """Average the rows of [..., length, d] that a boolean [..., length] selects. Zero where it selects none."""
     return _means(states, mask.unsqueeze(-2)).squeeze(-2)
 
 
 def span_means(states: Tensor, spans: Tensor) -> Tensor:
-    """[..., length, d] and half-open [..., spans, 2] to [..., spans, d]. Zero for an empty span."""
+    """Average [..., length, d] over half-open [..., spans, 2] into [..., spans, d]. Zero for an empty span."""
     return _means(states, span_members(spans, states.shape[-2]))
 
 
 def span_members(spans: Tensor, length: int) -> Tensor:
-    """Half-open [..., spans, 2] to the boolean [..., spans, length] of the tokens in each."""
+    """Turn half-open [..., spans, 2] into the boolean [..., spans, length] of the tokens in each."""
     positions = torch.arange(length, device=spans.device)
     return (positions >= spans[..., :1]) & (positions < spans[..., 1:])
 
@@ -28,7 +28,7 @@ def _means(states: Tensor, members: Tensor) -> Tensor:
 
 
 def take_rows(states: Tensor, index: Tensor) -> Tensor:
-    """[..., length, d] and [..., picks] to [..., picks, d], copying whole rows, which `gather` would not."""
+    """Take the rows [..., picks] of [..., length, d], copying whole rows, which `gather` would not."""
     length, width = states.shape[-2:]
     flat_index = index.flatten(0, -2)
     starts = torch.arange(flat_index.shape[0], device=index.device)[:, None] * length
@@ -36,7 +36,7 @@ def take_rows(states: Tensor, index: Tensor) -> Tensor:
 
 
 def selected_first(mask: Tensor) -> tuple[Tensor, Tensor]:
-    """The positions that a boolean [..., length] selects, in order, as [..., most selected], and which are real."""
+    """List the positions that a boolean [..., length] selects as [..., most selected], and which are real."""
     length = mask.shape[-1]
     # A view has two tokens or more. Saying so lets `torch.export` trace through a size that depends on the data.
     count: Any = mask.sum(-1).max().clamp(min=2).item()
@@ -48,13 +48,13 @@ def selected_first(mask: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def compact(states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-    """Only the selected rows of [..., length, d], moved to the front, and their mask."""
+    """Move the selected rows of [..., length, d] to the front, drop the others, and return them with their mask."""
     order, real = selected_first(mask)
     return take_rows(states, order), real
 
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
-    """Softmax over the last dimension's selected entries. All zero, not NaN, where none is selected."""
+    """Take the softmax over the last dimension's selected entries. All zero, not NaN, where none is selected."""
     return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1) * mask
 
 
@@ -66,6 +66,6 @@ class AttentionPooling(nn.Module):
         self.gate = nn.Linear(width, 1, bias=False)  # A bias would cancel in the softmax.
 
     def forward(self, states: Tensor, mask: Tensor, values: Tensor | None = None) -> Tensor:
-        """[..., length, d] and a boolean [..., length] to [..., d]. Zero where nothing is selected."""
+        """Pool the rows of [..., length, d] that a boolean [..., length] selects. Zero where it selects none."""
         weights = masked_softmax(self.gate(states).squeeze(-1), mask)
         return (weights.unsqueeze(-2) @ (states if values is None else values)).squeeze(-2)

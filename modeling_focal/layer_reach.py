@@ -12,7 +12,7 @@ from .modeling_inputs import OPTION, GraphBatch
 
 
 def reached(graph: GraphBatch, is_used: Tensor, segment_ids: Tensor, *, hops: int) -> Tensor:
-    """[batch, options, nodes, 2]: 1 within `hops` edges of a subject of the option, and of an object of it.
+    """Mark the nodes within `hops` edges of the option's subjects, and of its objects: [batch, options, nodes, 2].
 
     `is_used` [batch, options, edges] selects the edges. Those inside the option are left out: a claim is no evidence
     for itself.
@@ -42,6 +42,6 @@ class ReachMarks(nn.Module):
         initialization.normal_(self.vectors, std=1.0)  # As large as a token's state, which is layer-normalised.
 
     def forward(self, graph: GraphBatch, is_used: Tensor, segment_ids: Tensor) -> Tensor:
-        """[batch, options, nodes, d]."""
+        """Give each node the vector of its case: [batch, options, nodes, d]."""
         from_subject, from_object = reached(graph, is_used, segment_ids, hops=self.hops).unbind(-1)
         return nn.functional.embedding(from_subject + 2 * from_object, self.vectors)

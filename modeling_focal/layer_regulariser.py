@@ -4,7 +4,7 @@ from torch import Tensor, nn
 
 
 def fact_regulariser(roles: Tensor, complete: Tensor, option_mask: Tensor, *, reduction: str) -> Tensor:
-    """1 - cos(subject + predicate, object), per question: [batch].
+    """Compute 1 - cos(subject + predicate, object), per question: [batch].
 
     Args:
         roles: [batch, options, facts, 3, d], the encoder's states of subject, predicate and object.

@@ -21,7 +21,10 @@ class Neighbourhoods:
 
     @classmethod
     def from_edges(cls, edges: Tensor, *, num_nodes: int, num_relations: int) -> "Neighbourhoods":
-        """`edges` is [graphs, edges, 3]: source, target and relation. A negative relation is no edge."""
+        """Group the edges into sets.
+
+        `edges` is [graphs, edges, 3]: source, target and relation. A negative relation is no edge.
+        """
         total = edges.shape[0] * num_nodes
         graph, position = (edges[..., 2] >= 0).nonzero(as_tuple=True)
         source, target, relation = edges[graph, position].unbind(-1)
@@ -59,7 +62,7 @@ class RelationalConv(nn.Module):
             initialization.normal_(self.mixture, std=(3 * self.mixture.shape[1]) ** -0.5)
 
     def forward(self, nodes: Tensor, edges: Neighbourhoods, gates: Tensor | None = None) -> Tensor:
-        """`nodes` is [graphs, nodes, d]. `gates` [graphs, nodes, relations] scales what each node sends."""
+        """Update `nodes` [graphs, nodes, d]. `gates` [graphs, nodes, relations] scales what each node sends."""
         flat = nodes.flatten(0, 1)
         sent = flat.index_select(0, edges.source)
         if gates is not None:
@@ -80,5 +83,5 @@ class GatedRelationalConv(RelationalConv):
         self.query_gate = nn.Linear(width, num_relations, bias=False)
 
     def forward(self, nodes: Tensor, query: Tensor, edges: Neighbourhoods) -> Tensor:  # type: ignore[override]
-        """`nodes` is [graphs, nodes, d] and `query`, the question-option vector q, is [graphs, d]."""
+        """Update `nodes` [graphs, nodes, d], gated by `query` [graphs, d], the question-option vector q."""
         return super().forward(nodes, edges, torch.sigmoid(self.source_gate(nodes) + self.query_gate(query)[:, None]))

@@ -20,7 +20,7 @@ class ResidualRecurrent(nn.Module):
         self.backwards = nn.ModuleList(rnn(width, width // 2, batch_first=True) for _ in range(num_layers))
 
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
-        """`tokens` is [rows, length, d], and `mask` [rows, length] with its padding on the right."""
+        """Read `tokens` [rows, length, d] in both directions. `mask` [rows, length] has its padding on the right."""
         positions = torch.arange(mask.shape[1], device=mask.device)
         mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions).clamp(min=0)
         states = tokens
@@ -40,7 +40,7 @@ class TransformerBlock(nn.Module):
         )
 
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
-        """`tokens` is [rows, length, d] and `mask` [rows, length]."""
+        """Let `tokens` [rows, length, d] attend to those that `mask` [rows, length] selects."""
         # The row of an option that is padding keeps one token, or attention would divide by zero.
         padding = ~mask & (torch.arange(mask.shape[1], device=mask.device) > 0)
         for layer in self.layers:

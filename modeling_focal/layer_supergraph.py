@@ -5,14 +5,13 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from .configuration_focal import FocalReasonerConfig
-from .graph_supergraph import LEVI_RELATIONS, SUPERNODE_RELATIONS
 from .layer_pooling import take_rows
 from .layer_rgcn import GatedRelationalConv, Neighbourhoods
 from .modeling_inputs import GraphBatch
 
 
 def fact_roles(nodes: Tensor, supernodes: Tensor) -> Tensor:
-    """Nodes [..., nodes, d] and their facts [..., facts, 3] to [..., facts, 3, d]. A missing role is zero."""
+    """Gather nodes [..., nodes, d] by their facts [..., facts, 3] into [..., facts, 3, d]. A missing role is zero."""
     roles = take_rows(nodes, supernodes.clamp(min=0).flatten(-2)).unflatten(-2, supernodes.shape[-2:])
     return roles * (supernodes >= 0)[..., None]
 
@@ -22,8 +21,7 @@ class GraphEncoder(nn.Module):
 
     def __init__(self, config: FocalReasonerConfig, *, relations: tuple[str, ...]) -> None:
         super().__init__()
-        switches = {"aggregate": config.use_global_node, "same": config.use_same_edges, "coref": config.use_coref_edges}
-        used = [name for name in relations if switches.get(name, True)]
+        used = [name for name in relations if config.graph_spec.is_used(name, config)]
         matrix = {name: index if config.use_edge_types else 0 for index, name in enumerate(used)}
         # The last entry is for padding, whose relation is -1.
         self.matrix_of_relation = [matrix.get(name, -1) for name in config.relations] + [-1]
@@ -38,11 +36,11 @@ class GraphEncoder(nn.Module):
         )
 
     def matrices_of(self, edges: Tensor) -> Tensor:
-        """[..., edges, 3] to [..., edges]: each edge's weight matrix, or -1 for padding and what is switched off."""
+        """Give the weight matrix of each of [..., edges, 3], or -1 for padding and what is switched off."""
         return edges.new_tensor(self.matrix_of_relation)[edges[..., 2]]
 
     def forward(self, nodes: Tensor, query: Tensor, edges: Tensor) -> Tensor:
-        """`nodes` is [batch, options, nodes, d], `query` [batch, options, d], `edges` [batch, options, edges, 3]."""
+        """Update `nodes` [batch, options, nodes, d] by `query` [batch, options, d] and `edges` [..., edges, 3]."""
         neighbourhoods = Neighbourhoods.from_edges(
             torch.cat([edges[..., :2], self.matrices_of(edges)[..., None]], -1).flatten(0, 1),
             num_nodes=nodes.shape[2],
@@ -62,16 +60,16 @@ class SupergraphReasoner(nn.Module):
         width = config.encoder_config.hidden_size
         self.use_global_node = config.use_global_node
         self.negation = nn.Parameter(torch.empty(width))
-        self.inside_facts = GraphEncoder(config, relations=LEVI_RELATIONS)
+        self.inside_facts = GraphEncoder(config, relations=config.graph_spec.node_relations)
         self.join = nn.Linear(3 * width, width)
-        self.between_facts = GraphEncoder(config, relations=SUPERNODE_RELATIONS)
+        self.between_facts = GraphEncoder(config, relations=config.graph_spec.supernode_relations)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
         initialization.normal_(self.negation, std=0.1)
 
     def forward(self, nodes: Tensor, query: Tensor, graph: GraphBatch) -> tuple[Tensor, Tensor]:
-        """Levi `nodes` [batch, options, nodes, d] and the question-option vector [batch, options, d].
+        """Reason over the `nodes` [batch, options, nodes, d], given the question-option vector [batch, options, d].
 
         Returns the global node and the supernodes, [batch, options, 1 + facts, d], and their mask.
         """

@@ -1,38 +1,26 @@
 """The path that every architecture shares: encoder, head, loss."""
 
 import inspect
-import os
-from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import torch
-from huggingface_hub import ModelCard
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, PreTrainedModel
-from transformers.integrations import is_deepspeed_zero3_enabled, is_fsdp_managed_module
+from transformers import AutoModel, PreTrainedModel
 from transformers.utils import ModelOutput, can_return_tuple
 
-from .configuration_base import SHARED_ENCODERS, ReasonerConfig
-from .layer_encoding import OptionEncoding, Rows
-from .modeling_adapter import is_adapter, load_adapter
-from .modeling_card import model_card
-from .modeling_inputs import QUESTION, GraphBatch, OptionViews
-from .modeling_loading import load_whole
-from .pipeline_multiple_choice import MultipleChoicePipeline
-
-HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "revision", "token", "trust_remote_code")
-_BLANK_CARD = "This model card has been automatically generated."
-
-
-def _code_reference(cls: type) -> str:
-    """How a checkpoint's config names a class in the files beside it."""
-    return f"{cls.__module__.rpartition('.')[2]}.{cls.__name__}"
+from .configuration_base import ReasonerConfig
+from .layer_backbone import encode
+from .loading_model import LoadsWhole
+from .modeling_inputs import GraphBatch, OptionViews
+from .processing_belonging import REMEDY, check_mark
+from .saving_model import SavesModel
 
 
 @dataclass
 class ReasonerOutput(ModelOutput):
-    """
+    """The scores of a batch and, if it has labels, its loss.
+
     Args:
         loss: The weighted sum of the two parts below. All three need `labels`.
         logits: [batch, options]. An option that is padding has the dtype's lowest value.
@@ -50,8 +38,12 @@ class ReasonerOutput(ModelOutput):
     attentions: tuple[Tensor, ...] | None = None
 
 
-class ReasonerForMultipleChoice(PreTrainedModel):
-    """A pretrained encoder under a head that gives one logit per option. A subclass names its config and head."""
+class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
+    """A pretrained encoder under a head that gives one logit per option.
+
+    A subclass sets `config_class` and `head_class`. The head is a module that is built from the config, and is called
+    with `OptionViews` and a `GraphBatch`, or None for a config without a graph. It returns a `HeadOutput`.
+    """
 
     config: Any
     config_class: Any
@@ -74,64 +66,14 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         if "add_pooling_layer" in inspect.signature(type(self.encoder).__init__).parameters:
             self.encoder.pooler = None  # No head reads it, and a weight without a gradient stops DDP.
         self.head = self.head_class(config).to(self.encoder.dtype)
-        config.auto_map = dict.fromkeys(["AutoModel", "AutoModelForMultipleChoice"], _code_reference(type(self)))
-        pipeline = {"impl": _code_reference(MultipleChoicePipeline), "pt": ["AutoModelForMultipleChoice"]}
-        config.custom_pipelines = {"multiple-choice": pipeline}
+        self.name_own_code()
         self.post_init()
-
-    @classmethod
-    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
-        """As for any model, but missing weights are an error unless `output_loading_info` asks for their names.
-
-        A LoRA run's `adapter/` folder loads too, merged into the encoder that it names.
-        """
-        if not is_adapter(pretrained_model_name_or_path):
-            return load_whole(super().from_pretrained, pretrained_model_name_or_path, *args, **kwargs)
-        loading = {name: kwargs[name] for name in (*HUB_ARGUMENTS, "attn_implementation", "dtype") if name in kwargs}
-        config = kwargs.get("config") or cls.config_class.from_pretrained(pretrained_model_name_or_path, **kwargs)
-        model = load_adapter(cls, pretrained_model_name_or_path, config, **loading)
-        report: dict[str, set[str]] = {"missing_keys": set(), "unexpected_keys": set(), "mismatched_keys": set()}
-        return (model, report) if kwargs.get("output_loading_info") else model
-
-    @classmethod
-    def from_encoder_pretrained(
-        cls, name_or_path: str | os.PathLike[str], *, dtype: torch.dtype | str = torch.float32, **kwargs: Any
-    ) -> Self:
-        """Put a new head on a pretrained encoder, or on the encoder of one of our checkpoints. It is ready to train.
-
-        Keyword arguments set this model's config fields. `encoder_config` replaces the encoder's own config, and
-        `attn_implementation` and the Hub's arguments (`revision`, `token`, ...) go to `from_pretrained`.
-        """
-        hub = {name: kwargs.pop(name) for name in HUB_ARGUMENTS if name in kwargs}
-        loading = {name: kwargs.pop(name) for name in ["attn_implementation"] if name in kwargs}
-        if unknown := kwargs.keys() - {field.name for field in fields(cls.config_class)}:
-            raise TypeError(f"{cls.config_class.__name__} has no field {', '.join(sorted(unknown))}.")
-        stored = AutoConfig.from_pretrained(name_or_path, **hub)
-        is_ours = hasattr(stored, "option_encoding")
-        encoder_config = kwargs.pop("encoder_config", None) or (stored.encoder_config if is_ours else stored)
-        config = cls.config_class(encoder_config=encoder_config, **kwargs)
-        if is_ours:
-            stored.encoder_config = encoder_config
-        loading |= {"config": stored if is_ours else encoder_config, "dtype": dtype}
-        source = load_whole(AutoModel.from_pretrained, name_or_path, unused=("pooler.", "head."), **loading, **hub)
-        encoder = source.encoder if is_ours else source
-        config.encoder_config = encoder.config
-        if is_ours or not Path(name_or_path).exists():
-            config.base_model = stored.base_model if is_ours else os.fspath(name_or_path)
-        return cls(config, encoder).train()
-
-    def _upload_modified_files(self, working_dir: Any, repo_id: str, *args: Any, **kwargs: Any) -> Any:
-        """The last step of `push_to_hub`. It puts our card in place of transformers' blank one, and keeps any other."""
-        path = Path(working_dir, "README.md")
-        if path.exists() and _BLANK_CARD in (card := ModelCard.load(path)).text:
-            model_card(self.config, location=repo_id, tags=card.data.get("tags")).save(path)
-        return super()._upload_modified_files(working_dir, repo_id, *args, **kwargs)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
         super()._init_weights(module)
-        is_ours = type(module).__module__.rpartition(".")[0] == __package__
-        if isinstance(module, nn.RNNBase) or (is_ours and hasattr(module, "reset_parameters")):
+        is_stock = type(module).__module__.partition(".")[0] in ("torch", "transformers", "peft")
+        if isinstance(module, nn.RNNBase) or (not is_stock and hasattr(module, "reset_parameters")):
             module.reset_parameters()  # type: ignore[operator]
 
     def get_input_embeddings(self) -> nn.Module:
@@ -145,7 +87,7 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         return self.encoder.resize_token_embeddings(*args, **kwargs)
 
     def add_prompt_tokens(self, count: int) -> None:
-        """MERIt's prompt tuning: `count` new tokens before every question. Make the processor afterwards."""
+        """Add `count` new tokens before every question, for MERIt's prompt tuning. Make the processor afterwards."""
         if count < 1 or self.config.prompt_token_ids:
             raise ValueError(
                 f"Cannot add {count} prompt tokens to a model with {len(self.config.prompt_token_ids or [])}. "
@@ -194,7 +136,7 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         token_mask = attention_mask.bool() & present[..., None]
         wanted = {"output_attentions": output_attentions, "output_hidden_states": output_hidden_states}
         wanted = {name: getattr(self.config, name) if value is None else value for name, value in wanted.items()}
-        states, encoded = self._encode(tokens, token_mask, segment_ids, wanted)
+        states, encoded = encode(self.encoder, tokens, token_mask, segment_ids, config=self.config, wanted=wanted)
         head = self.head(OptionViews(states, token_mask, segment_ids, present), graph)
         logits = head.logits.masked_fill(~present, torch.finfo(head.logits.dtype).min)
 
@@ -216,44 +158,11 @@ class ReasonerForMultipleChoice(PreTrainedModel):
             return None
         given = [tensor for tensor in tensors if tensor is not None]
         if len(given) < len(tensors):
-            raise ValueError(
-                f"{type(self).__name__} needs a graph. Make the inputs with the model's own processor: "
-                "FocalProcessor.from_encoder_pretrained(name, config=model.config)."
-            )
-        return GraphBatch(*given)
-
-    def _encode(
-        self, tokens: dict[str, Tensor | None], token_mask: Tensor, segment_ids: Tensor, wanted: dict[str, Any]
-    ) -> tuple[Tensor, Any]:
-        """The states [batch, options, length, d], and the output of the encoder's last call."""
-        config = self.encoder.config
-        if getattr(config, "type_vocab_size", 0) > 1:
-            tokens = tokens | {"token_type_ids": (segment_ids >= QUESTION).long()}
-        encoding = OptionEncoding(token_mask, segment_ids, is_shared=self.config.option_encoding == "shared")
-        calls = [encoding.rows()] if any(wanted.values()) else self._arrange(encoding.rows())
-        outputs = [
-            self.encoder(
-                **{name: rows.take(values) for name, values in tokens.items() if values is not None},
-                **encoding.attention_inputs(rows, config=config, dtype=self.encoder.dtype),
-                **wanted,
-                return_dict=True,
-            )
-            for rows in calls
-        ]
-        return encoding.to_views(calls, [output.last_hidden_state for output in outputs]), outputs[-1]
-
-    def _arrange(self, rows: Rows) -> list[Rows]:
-        """The encoder's calls, as `row_layout` says."""
-        layout, config = self.config.row_layout, self.encoder.config
-        if layout == "padded" or torch.compiler.is_exporting():
-            return [rows]
-        # Ranks that gather shards would wait for each other for ever, once their numbers of calls differ.
-        is_sharded = is_deepspeed_zero3_enabled() or any(map(is_fsdp_managed_module, self.encoder.modules()))
-        # A CPU pays for the attention of wide rows, and an accelerator for each call's kernel launches.
-        wants_packing = is_sharded or layout == "packed" or (layout == "auto" and rows.real.device.type != "cpu")
-        if wants_packing and config.model_type in SHARED_ENCODERS:
-            return [rows.packed(hidden_size=config.hidden_size)]
-        return [rows] if is_sharded else rows.bucketed()
+            raise ValueError(f"{type(self).__name__} needs a graph. {REMEDY}")
+        spans, types, edges, supernodes, supernode_edges = given
+        if not torch.compiler.is_compiling():
+            check_mark(edges, self.config)
+        return GraphBatch(spans, types, edges.clamp(min=-1), supernodes, supernode_edges)
 
     def _losses(
         self, logits: Tensor, present: Tensor, regulariser: Tensor | None, labels: Tensor, count: Tensor | int | None
@@ -266,5 +175,7 @@ class ReasonerForMultipleChoice(PreTrainedModel):
         if regulariser is None:
             return {"loss": answer, "answer_loss": answer}
         penalty = regulariser.sum() / count
-        loss = self.config.answer_weight * answer + self.config.regulariser_weight * penalty
+        loss = (
+            getattr(self.config, "answer_weight", 1) * answer + getattr(self.config, "regulariser_weight", 1) * penalty
+        )
         return {"loss": loss, "answer_loss": answer, "regulariser_loss": penalty}

@@ -4,7 +4,6 @@ import torch
 from torch import nn
 
 from .configuration_dependency import DepReasonerConfig
-from .graph_dependency import PARTS_OF_SPEECH
 from .layer_pooling import AttentionPooling, span_means
 from .layer_rgcn import Neighbourhoods, RelationalConv
 from .modeling_base import ReasonerForMultipleChoice
@@ -17,7 +16,7 @@ class DependencyHead(nn.Module):
     def __init__(self, config: DepReasonerConfig) -> None:
         super().__init__()
         width, self.num_relations = config.graph_width, len(config.relations)
-        self.part_of_speech = nn.Embedding(len(PARTS_OF_SPEECH), config.pos_embedding_size)
+        self.part_of_speech = nn.Embedding(len(config.graph_spec.node_types), config.pos_embedding_size)
         self.project = nn.Linear(config.encoder_config.hidden_size + config.pos_embedding_size, width)
         self.layers = nn.ModuleList(
             RelationalConv(

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
+from .layer_pooling import span_means
+
 # Values of `segment_ids`. A separator belongs to the text that it closes.
 FIRST, CONTEXT, QUESTION, OPTION = range(4)
 
@@ -18,8 +20,12 @@ class OptionViews:
     option_mask: Tensor  # [batch, options]
 
     def tokens_of(self, *segments: int) -> Tensor:
-        """The mask [batch, options, length] of the real tokens in these segments."""
+        """Select the real tokens of these segments, as a mask [batch, options, length]."""
         return (self.segment_ids[..., None] == self.segment_ids.new_tensor(segments)).any(-1) & self.token_mask
+
+    def span_means(self, spans: Tensor) -> Tensor:
+        """Average the states in each of [batch, options, spans, 2] into [batch, options, spans, d]. Padding is zero."""
+        return span_means(self.states, spans)
 
 
 @dataclass(frozen=True)
@@ -35,5 +41,7 @@ class GraphBatch:
 
 @dataclass(frozen=True)
 class HeadOutput:
+    """A score per option. A `regulariser` is added to the loss, times the config's `regulariser_weight` or 1."""
+
     logits: Tensor  # [batch, options]
     regulariser: Tensor | None = None  # [batch]

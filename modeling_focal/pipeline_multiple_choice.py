@@ -10,8 +10,8 @@ import torch
 from transformers import Pipeline
 from transformers.utils import logging
 
+from .processing_belonging import check_processor
 from .processing_focal import FocalProcessor
-from .processing_padding import pad_features
 from .processing_question import Question
 from .processing_tally import Tally
 
@@ -35,6 +35,12 @@ class MultipleChoicePipeline(Pipeline):
     _load_video_processor: Any = False
     _load_feature_extractor: Any = False
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.processor is not None:
+            self.processor = FocalProcessor.adopt(self.processor)
+            check_processor(self.processor, self.model.config)
+
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if unknown := parameters.keys() - {"local_files_only"}:  # `pipeline()` passes that one on.
             raise TypeError(f"The multiple-choice pipeline takes no argument {', '.join(sorted(unknown))}.")
@@ -57,12 +63,11 @@ class MultipleChoicePipeline(Pipeline):
             logger.warning(warning)
 
     def preprocess(self, input_: Sequence[Question], **parameters: Any) -> dict[str, Any]:
-        features, size = self.processor._features(input_), parameters["batch_size"]
+        features, size = self.processor.features(input_), parameters["batch_size"]
         parameters["tally"].add([row["cut"] for row in features], [row["lacks_facts"] for row in features])
         order = sorted(range(len(features)), key=lambda index: max(map(len, features[index]["input_ids"])))
-        padding = self.processor.tokenizer.pad_token_id
         padded = (
-            pad_features([features[i] for i in order[start : start + size]], pad_token_id=padding)
+            self.processor.pad([features[i] for i in order[start : start + size]])
             for start in range(0, len(order), size)
         )
         batches = [{name: torch.from_numpy(values) for name, values in batch.items()} for batch in padded]
@@ -83,12 +88,13 @@ class MultipleChoicePipeline(Pipeline):
         return answers
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
-        """The stock method would leave out the processor."""
+        """Save the model and the processor. The stock method would leave out the processor."""
         self.model.save_pretrained(save_directory, **kwargs)
         self.processor.save_pretrained(os.fspath(save_directory))
 
 
 def as_question(row: Any, number: int) -> Question:
+    """Check one of the pipeline's inputs, and turn it into a question. `number` is its place among them."""
     if isinstance(row, Question):
         return row
     if not isinstance(row, Mapping) or not {"context", "options"} <= row.keys():

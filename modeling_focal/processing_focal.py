@@ -1,20 +1,27 @@
 """The one path from text to model inputs, for training and for prediction."""
 
 import gc
+import inspect
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
-from transformers import AutoTokenizer, BatchFeature, PreTrainedConfig, PreTrainedTokenizerBase, ProcessorMixin
+import numpy as np
+from transformers import AutoTokenizer, BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
+from transformers.dynamic_module_utils import get_class_from_dynamic_module
 from transformers.utils import logging
 
-from .configuration_base import SHARED_ENCODERS, ReasonerConfig
-from .graph_builders import graph_builder
+from .configuration_base import ReasonerConfig
 from .graph_structure import Graph, within_limit
+from .loading_weights import HUB_ARGUMENTS
+from .processing_belonging import vocabulary_checksum
 from .processing_padding import pad_features
 from .processing_question import Question
 from .processing_tokens import Template, View, tokenise, view_features
+from .saving_code import PREFIX, SavesCode, is_from_a_checkpoint
+from .table_backbones import backbone_family
+from .table_graphs import graph_builder, is_listed, spec_of
 from .text_cleaning import is_dialogue
 from .text_parsing import Parser, load_parser
 
@@ -25,7 +32,7 @@ DEFAULT_MAX_LENGTH = 512
 
 @contextmanager
 def _without_garbage_collection() -> Iterator[None]:
-    """Building graphs makes millions of small objects, and each collection would walk all of torch's again."""
+    """Pause the garbage collector. Graphs make millions of small objects, and each collection walks all of torch's."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -35,7 +42,7 @@ def _without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
-class FocalProcessor(ProcessorMixin):
+class FocalProcessor(SavesCode, ProcessorMixin):
     """Parses, tokenises and truncates questions, and aligns their graphs to the tokens.
 
     Make one with `from_encoder_pretrained`, which takes these settings from the model's config.
@@ -52,6 +59,7 @@ class FocalProcessor(ProcessorMixin):
     """
 
     tokenizer: PreTrainedTokenizerBase
+    entry_module = f"{PREFIX}_processor"
     _auto_class: Any = "AutoProcessor"  # So that saving writes the code too.
 
     def __init__(
@@ -89,12 +97,13 @@ class FocalProcessor(ProcessorMixin):
         max_seq_length: int | None = None,
         **tokenizer_kwargs: Any,
     ) -> Self:
-        """The processor for the model with this `config`, on the tokenizer at `name_or_path`.
+        """Make the processor for the model with this `config`, on the tokenizer at `name_or_path`.
 
-        It loads the config's spaCy model, and records that model's version and the coreference source in `config`.
+        It loads the config's spaCy model. It records in `config` that model's version, the coreference source, and
+        the tokenizer's checksum and special tokens.
         `max_seq_length` defaults to 512, or to what the encoder takes if that is less.
         """
-        limit = _position_limit(config.encoder_config)
+        limit = backbone_family(config.encoder_config).position_limit(config.encoder_config)
         if max_seq_length is not None and limit is not None and max_seq_length > limit:
             raise ValueError(f"max_seq_length is {max_seq_length}, but the encoder takes {limit} tokens. Lower it.")
         try:
@@ -111,21 +120,49 @@ class FocalProcessor(ProcessorMixin):
             option_count=config.required_option_count,
             prompt_token_ids=config.prompt_token_ids,
         )
-        if parser := processor._parser():
+        config.vocabulary_checksum = vocabulary_checksum(tokenizer)
+        for name in ("pad_token_id", "bos_token_id", "eos_token_id"):  # Or Trainer would set them, with a warning.
+            if (token := getattr(tokenizer, name)) is not None:
+                setattr(config, name, token)
+        if parser := processor.parser():
             config.spacy_model_version = processor.spacy_model_version = parser.version
             config.coref_source = parser.coref_source
         return processor
 
     @classmethod
     def get_processor_dict(cls, pretrained_model_name_or_path: Any, **kwargs: Any) -> Any:
-        """The stock method would go on with the defaults, which are not what the model was trained with."""
+        """Read the stored settings, and load the checkpoint's own graph builder if it has one and is trusted.
+
+        Settings that are missing are an error. The stock method would go on with the defaults.
+        """
+        hub = {name: kwargs[name] for name in HUB_ARGUMENTS if name in kwargs}
         stored, unused = super().get_processor_dict(pretrained_model_name_or_path, **kwargs)
         if "max_seq_length" not in stored:
             raise OSError(
                 f"{pretrained_model_name_or_path} is incomplete: it has no processor_config.json. Save the processor "
                 "beside the model. For an encoder, call FocalProcessor.from_encoder_pretrained."
             )
+        reference = stored.get("auto_map", {}).get("AutoProcessor", "")
+        if reference.startswith(PREFIX) and hub.pop("trust_remote_code", False):
+            get_class_from_dynamic_module(reference, pretrained_model_name_or_path, **hub)
         return stored, unused
+
+    @classmethod
+    def adopt(cls, processor: Any) -> Self:
+        """Remake a processor of a checkpoint's own code as one of this class, since an older one may lack methods.
+
+        One whose graph builder only that code knows stays as it is.
+        """
+        if isinstance(processor, cls) or not is_from_a_checkpoint(type(processor)) or not is_listed(processor.graph):
+            return processor
+        names = inspect.signature(cls).parameters
+        return cls(**{name: getattr(processor, name) for name in names if hasattr(processor, name)})
+
+    def needed_classes(self) -> list[type]:
+        return [*([spec_of(self.graph).builder] if self.graph else []), type(self)]
+
+    def refer_to(self, reference: str) -> None:
+        self.auto_map = {"AutoProcessor": reference}
 
     def __call__(
         self,
@@ -135,7 +172,7 @@ class FocalProcessor(ProcessorMixin):
         options: Sequence[str] | Sequence[Sequence[str]],
         return_tensors: str | None = None,
     ) -> BatchFeature:
-        """A padded batch for one question, or for lists of contexts, questions and option lists."""
+        """Make a padded batch of one question, or of lists of contexts, questions and option lists."""
         rows: Any = [(context, question, options)]
         if not isinstance(context, str):
             asked = [question] * len(context) if question is None or isinstance(question, str) else question
@@ -144,17 +181,20 @@ class FocalProcessor(ProcessorMixin):
                     f"Got {len(context)} contexts, {len(asked)} questions and {len(options)} option lists."
                 )
             rows = zip(context, asked, options, strict=True)
-        features = self._features([Question(context=c, question=q or "", options=o) for c, q, o in rows])
+        features = self.features([Question(context=c, question=q or "", options=o) for c, q, o in rows])
         if any(any(feature["cut"]) for feature in features):
             logger.warning_once(f"Text was cut to fit max_seq_length={self.max_seq_length}, the context first.")
-        return BatchFeature(
-            pad_features(features, pad_token_id=self.tokenizer.pad_token_id), tensor_type=return_tensors
-        )
+        return BatchFeature(self.pad(features), tensor_type=return_tensors)
 
-    def _parser(self) -> Parser | None:
+    def pad(self, features: Sequence[Mapping[str, Any]], *, length: int | None = None) -> dict[str, np.ndarray]:
+        """Pad the `features` of some questions into a batch, and their tokens to `length` if that is given."""
+        return pad_features(features, pad_token_id=self.tokenizer.pad_token_id, length=length, graph=self.graph)
+
+    def parser(self) -> Parser | None:
+        """Load the parser, or give None for a model without a graph."""
         if self.graph is None or self.spacy_model is None:
             return None
-        parser = load_parser(self.spacy_model, entities=graph_builder(self.graph).needs_entities)
+        parser = load_parser(self.spacy_model, entities=getattr(graph_builder(self.graph), "needs_entities", False))
         if self.spacy_model_version not in (None, parser.version):
             logger.warning_once(
                 f"The model was trained with version {self.spacy_model_version} of its spaCy model, and "
@@ -162,7 +202,8 @@ class FocalProcessor(ProcessorMixin):
             )
         return parser
 
-    def _check(self, questions: Sequence[Question]) -> None:
+    def check_option_counts(self, questions: Sequence[Question]) -> None:
+        """Raise a ValueError for a question with a number of options that the model does not take."""
         for question in questions:
             if self.option_count not in (None, len(question.options)):
                 raise ValueError(
@@ -171,20 +212,23 @@ class FocalProcessor(ProcessorMixin):
                 )
 
     @_without_garbage_collection()
-    def _features(self, questions: Sequence[Question]) -> list[dict[str, Any]]:
-        """Per question: unpadded lists by option, `lacks_facts`, and `cut`: the context, question and option tokens
-        and the graph nodes that its worst-hit option lost."""
-        self._check(questions)
+    def features(self, questions: Sequence[Question]) -> list[dict[str, Any]]:
+        """Turn each question into the model's inputs, as unpadded lists by option.
+
+        A row also has `lacks_facts`, and `cut`: the context, question and option tokens and the graph nodes that its
+        worst-hit option lost.
+        """
+        self.check_option_counts(questions)
         features, needs_facts = [], self.graph is not None and self.graph.get("units") == "facts"
-        for (views, cut), graphs in zip(self._views(questions), self._graphs(questions), strict=True):
+        for (views, cut), graphs in zip(self.views(questions), self.graphs(questions), strict=True):
             row = view_features(views, graphs)
             kept = zip(graphs, row.get("node_spans", []), strict=True)
             cut.append(max((len(graph.nodes) - len(spans) for graph, spans in kept), default=0))
             features.append(row | {"cut": cut, "lacks_facts": needs_facts and not any(row["supernodes"])})
         return features
 
-    def _views(self, questions: Sequence[Question]) -> Iterator[tuple[list[View], list[int]]]:
-        """Each question's views, and the most tokens that one lost from the context, the question and the option."""
+    def views(self, questions: Sequence[Question]) -> Iterator[tuple[list[View], list[int]]]:
+        """Yield each question's views, and the most tokens that one lost from the context, question and option."""
         template = Template.of(self.tokenizer, self.prompt_token_ids)
         opening = tokenise(self.tokenizer, (text for q in questions for text in (q.context, q.question, *q.options)))
         following = tokenise(self.tokenizer, (text for q in questions for text in q.options), lead=" ")
@@ -209,20 +253,15 @@ class FocalProcessor(ProcessorMixin):
             ]
             yield views, cut
 
-    def _graphs(self, questions: Sequence[Question]) -> Iterator[list[Graph]]:
-        parser = self._parser()
+    def graphs(self, questions: Sequence[Question]) -> Iterator[list[Graph]]:
+        """Yield each question's graphs, one per option, before any truncation."""
+        parser = self.parser()
         if parser is None or self.graph is None:
             return ([] for _ in questions)
-        parsed = parser.parse(text for q in questions for text in (q.context, q.question, *q.options))
+        texts = (text for q in questions for text in (q.context, q.question, *q.options))
+        parsed = parser.parse(texts, spec_of(self.graph).repairs)
         build = graph_builder(self.graph).build
         return (
             within_limit(build(parsed[q.context], parsed[q.question], [parsed[text] for text in q.options]), q.id)
             for q in questions
         )
-
-
-def _position_limit(encoder: PreTrainedConfig) -> int | None:
-    positions = getattr(encoder, "max_position_embeddings", None)
-    if positions is None or not getattr(encoder, "position_biased_input", True):  # DeBERTa's are relative.
-        return None
-    return positions - (encoder.pad_token_id + 1 if SHARED_ENCODERS.get(encoder.model_type) else 0)

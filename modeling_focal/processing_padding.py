@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from .processing_belonging import graph_mark
+
 # Each feature holds one list per option: the shape of that list's items, and the value that pads it.
 GRAPH_FEATURES: dict[str, tuple[tuple[int, ...], int]] = {
     "node_spans": ((2,), 0),
@@ -16,9 +18,16 @@ GRAPH_FEATURES: dict[str, tuple[tuple[int, ...], int]] = {
 
 
 def pad_features(
-    features: Sequence[Mapping[str, Any]], *, pad_token_id: int, length: int | None = None
+    features: Sequence[Mapping[str, Any]],
+    *,
+    pad_token_id: int,
+    length: int | None = None,
+    graph: Mapping[str, Any] | None = None,
 ) -> dict[str, np.ndarray]:
-    """Pad every dimension to the batch's largest, or the tokens to `length`."""
+    """Pad every dimension to the batch's largest, or the tokens to `length`.
+
+    `graph` is the settings that the graphs were built with, and leaves its mark in one more edge of padding.
+    """
     counts = np.array([len(feature["input_ids"]) for feature in features])
     option_mask = np.arange(counts.max()) < counts[:, None]
 
@@ -39,6 +48,9 @@ def pad_features(
         "option_mask": option_mask.astype(np.int64),
     }
     batch |= {name: pad(rows_of(name), *layout) for name, layout in GRAPH_FEATURES.items() if name in features[0]}
+    if graph is not None and "node_edges" in batch:
+        mark = np.broadcast_to([-1, graph_mark(graph), -1], (*option_mask.shape, 1, 3))
+        batch["node_edges"] = np.concatenate([batch["node_edges"], mark], axis=2)
     labels = [feature.get("labels") for feature in features]
     if None not in labels:
         batch["labels"] = np.array(labels, dtype=np.int64)

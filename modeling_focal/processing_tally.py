@@ -18,7 +18,7 @@ class Tally:
     without_facts: int = 0
 
     def add(self, cuts: Sequence[Sequence[int]], lacks_facts: Sequence[bool]) -> None:
-        """The two features of these names, for some questions."""
+        """Count some more questions, from their features `cut` and `lacks_facts`."""
         self.questions += len(cuts)
         self.without_facts += sum(lacks_facts)
         for context, question, option, nodes in filter(any, cuts):

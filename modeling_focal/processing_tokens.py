@@ -28,7 +28,7 @@ class Tokens:
 
 
 def tokenise(tokenizer: PreTrainedTokenizerBase, texts: Iterable[str], *, lead: str = "") -> dict[str, Tokens]:
-    """Each distinct text's tokens. `lead` is a space for a text that continues another, which matters to BPE."""
+    """Tokenise each distinct text. `lead` is a space for a text that continues another, which matters to BPE."""
     distinct = list(dict.fromkeys(texts))
     encoded = tokenizer(
         [lead + text if text else text for text in distinct],
@@ -100,7 +100,7 @@ class View:
         )
 
     def span(self, node: Node) -> tuple[int, int]:
-        """The half-open range of the tokens that overlap a node's characters. It is empty if all were cut."""
+        """Find the half-open range of the tokens that overlap a node's characters. It is empty if all were cut."""
         parts = (self.context, self.question, self.option)
         offset = len(self.template.before) + sum(map(len, parts[: node.part]))
         offset += len(self.template.between) if node.part else 0
@@ -109,7 +109,7 @@ class View:
 
 
 def view_features(views: list[View], graphs: list[Graph]) -> dict[str, Any]:
-    """A question's model inputs, as a list per option. Nodes without tokens are dropped. `graphs` may be empty."""
+    """Give a question's model inputs, as a list per option. Nodes without tokens are dropped. `graphs` may be empty."""
     tokens = {"input_ids": [view.input_ids for view in views], "segment_ids": [view.segment_ids for view in views]}
     if not graphs:
         return tokens

@@ -5,6 +5,7 @@ Only the parser sees the repaired text. The encoder reads the text as given.
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 # MuTual writes "m : " and "f : " anywhere. Other dialogues have a short label at the start of a sentence.
@@ -18,7 +19,7 @@ _NOT_IN_A_LABEL = frozenset(
     "will can may must as if for in so said says say asked wrote follow follows consider know knows".split()
 )
 _CLITIC = r"(?:t|s|d|m|re|ve|ll)\b"
-_REPAIRS = [
+TEXT_REPAIRS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"</?(?:b|i|u|em|strong|sub|sup)>", ""),
@@ -50,7 +51,7 @@ class CleanText:
 
 
 def find_speakers(text: str) -> list[re.Match[str]]:
-    """The labels that open the turns of a dialogue."""
+    """Find the labels that open the turns of a dialogue."""
     return [
         match
         for match in _SPEAKER.finditer(text)
@@ -59,15 +60,16 @@ def find_speakers(text: str) -> list[re.Match[str]]:
 
 
 def is_dialogue(text: str) -> bool:
-    """Whether the text opens with a speaker's label and has a second turn."""
+    """Say whether the text opens with a speaker's label and has a second turn."""
     speakers = find_speakers(text)
     return len(speakers) > 1 and not text[: speakers[0].start()].strip()
 
 
-def clean(text: str) -> CleanText:
+def clean(text: str, repairs: Iterable[tuple[re.Pattern[str], str]]) -> CleanText:
+    """Take the speakers' labels out of a text, and make each repair in turn."""
     speakers = find_speakers(text)
     cleaned, origins = _replace(text, list(range(len(text))), [match.span() for match in speakers], "")
-    for pattern, replacement in _REPAIRS:
+    for pattern, replacement in repairs:
         cleaned, origins = _replace(
             cleaned, origins, [match.span() for match in pattern.finditer(cleaned)], replacement
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 from .text_attributes import RememberingMatcher
 from .text_cleaning import CleanText, clean
-from .text_reattaching import reattach_relative_clauses, reattach_stranded_subjects, widen_hyphenated
+from .text_repairs import Repairs
 from .text_words import ParsedText, Phrase, Word
 
 _STOCK_COMPONENTS = {"tok2vec", "transformer", "tagger", "parser", "attribute_ruler", "lemmatizer", "ner"}
@@ -18,7 +18,7 @@ _CHARACTERS_PER_BATCH = 250_000  # The parser's memory grows with its batch.
 
 @cache
 def load_parser(spacy_model: str, *, entities: bool) -> "Parser":
-    """One parser per process. It is kept out of the processor, which is copied and pickled."""
+    """Load a parser, once per process. It is kept out of the processor, which is copied and pickled."""
     return Parser(spacy_model, entities=entities)
 
 
@@ -56,7 +56,7 @@ class Parser:
         return self.nlp.meta["version"]
 
     def identity(self) -> list[Any]:
-        """What tells this pipeline from any other, also from one retrained under the same name and version."""
+        """List what tells this pipeline from any other, also from one retrained under the same name and version."""
         files = sorted(path for path in self.nlp.path.rglob("*") if path.is_file()) if self.nlp.path else []
         return [
             self.library_version,
@@ -69,12 +69,12 @@ class Parser:
         """`spacy` if the pipeline resolves coreference itself, else `rules`."""
         return "spacy" if _coref_groups(self.nlp(_COREF_PROBE)) else "rules"
 
-    def parse(self, texts: Iterable[str]) -> dict[str, ParsedText]:
-        """Parse each distinct text once."""
-        cleaned = {text: clean(text) for text in dict.fromkeys(texts)}
+    def parse(self, texts: Iterable[str], repairs: Repairs) -> dict[str, ParsedText]:
+        """Parse each distinct text once, with the repairs of a graph version."""
+        cleaned = {text: clean(text, repairs.text) for text in dict.fromkeys(texts)}
         size = min(128, 1 + _CHARACTERS_PER_BATCH // max([1, *map(len, cleaned)]))
         docs = self.nlp.pipe((self._tokenise(text) for text in cleaned.values()), batch_size=size)
-        return {text: self._convert(text, cleaned[text], doc) for text, doc in zip(cleaned, docs, strict=True)}
+        return {text: self._convert(text, cleaned[text], doc, repairs) for text, doc in zip(cleaned, docs, strict=True)}
 
     def _tokenise(self, text: CleanText) -> Any:
         doc = self.nlp.make_doc(text.text)
@@ -85,7 +85,7 @@ class Parser:
                     token.is_sent_start = True
         return doc
 
-    def _convert(self, text: str, cleaned: CleanText, doc: Any) -> ParsedText:
+    def _convert(self, text: str, cleaned: CleanText, doc: Any, repairs: Repairs) -> ParsedText:
         turn_starts = [start for start, _ in cleaned.turns]
         speakers = [None, *(speaker for _, speaker in cleaned.turns)]
         words, sentence = [], -1
@@ -111,9 +111,8 @@ class Parser:
             if token.head.i != token.i:
                 word.head = words[token.head.i]
                 word.head.children.append(word)
-        reattach_stranded_subjects(words)
-        reattach_relative_clauses(words)
-        widen_hyphenated(words)
+        for repair in repairs.tree:
+            repair(words)
 
         def phrase(span: Any) -> Phrase:
             return Phrase(tuple(words[span.start : span.end]), words[span.root.i])

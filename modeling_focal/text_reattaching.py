@@ -17,7 +17,7 @@ def reattach_stranded_subjects(words: list[Word]) -> None:
 
 
 def reattach_relative_clauses(words: list[Word]) -> None:
-    """In "a friend of the twins who sings", agreement says that the clause belongs to the higher noun."""
+    """Move a relative clause to the higher noun where agreement says so, as in "a friend of the twins who sings"."""
     for verb in words:
         noun = verb.head
         if verb.dep != "relcl" or noun is None or noun.dep != "pobj" or noun.head is None or noun.having("conj"):

@@ -23,11 +23,11 @@ class Word:
     children: list["Word"] = field(default_factory=list, repr=False)
 
     def having(self, *deps: str) -> list["Word"]:
-        """The children under these dependency labels."""
+        """List the children under these dependency labels."""
         return [child for child in self.children if child.dep in deps]
 
     def with_conjuncts(self) -> list["Word"]:
-        """This word and those coordinated after it: "A, B and C" from A."""
+        """List this word and those coordinated after it: "A, B and C" from A."""
         found = [self]
         for word in found:
             found.extend(word.having("conj"))

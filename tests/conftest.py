@@ -1,5 +1,6 @@
 import json
 import os
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,9 @@ import torch
 from focal_reasoner.cli import main
 from modeling_focal.layer_scatter import resolve_backend
 from modeling_focal.text_parsing import load_parser
+from modeling_focal.text_repairs import REPAIRS_1
+from tests.fake_hub import TOKEN, FakeHub
+from tests.processes import python
 from tests.samples import QUESTIONS, as_row, save_encoder, write_jsonl
 
 torch.set_num_threads(1)  # The tensors are tiny, and threads only wait for each other.
@@ -36,7 +40,7 @@ def bert(encoders):
 
 @pytest.fixture(scope="session")
 def parse():
-    return lambda text: load_parser("en_core_web_sm", entities=False).parse([text])[text]
+    return lambda text: load_parser("en_core_web_sm", entities=False).parse([text], REPAIRS_1)[text]
 
 
 @pytest.fixture
@@ -93,3 +97,22 @@ def trained(bert, bank, tmp_path_factory):
     paths = ["--model_name_or_path", bert, "--train_file", bank, "--validation_file", bank, "--output_dir", folder]
     main(["train", *flags.split(), *map(str, paths)])
     return folder
+
+
+@pytest.fixture
+def hub(tmp_path):
+    """A stand-in for the Hub on the loopback address. Its `python` runs a process that talks to it."""
+    with FakeHub() as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        env = {
+            "HF_ENDPOINT": server.url,
+            "HF_HOME": str(tmp_path / "home"),
+            "HF_HUB_CACHE": str(tmp_path / "home" / "hub"),
+            "HF_TOKEN": TOKEN,
+            "HF_HUB_OFFLINE": "0",
+            "HF_HUB_DISABLE_XET": "1",
+            "HF_HUB_DISABLE_TELEMETRY": "1",
+        }
+        server.python = lambda *argv, **kwargs: python(*argv, cwd=tmp_path, env=env, **kwargs)
+        yield server
+        server.shutdown()

@@ -7,6 +7,7 @@ import re
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
+TOKEN = "hf_a_made_up_token"
 PART_SIZE = 16_384  # Small, so that a tiny model's weights go up in several parts, as large files do.
 
 

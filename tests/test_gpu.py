@@ -9,22 +9,23 @@ from torch.testing import assert_close
 from transformers import Trainer, TrainingArguments
 
 from data_collators import DataCollatorForFocal
-from modeling_focal import _ARCHITECTURES, FocalProcessor, PlainEncoderConfig
+from modeling_focal import FocalProcessor, PlainEncoderConfig
+from modeling_focal.table_architectures import ARCHITECTURES
 from tests.samples import ENCODERS, HEIGHTS, QUESTIONS, loud_model, read_jsonl
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 DEVICE = "cuda"
 UNEVEN = [replace(HEIGHTS, context=HEIGHTS.context * 4), *QUESTIONS]
-each_architecture = pytest.mark.parametrize("architecture", _ARCHITECTURES)
+each_architecture = pytest.mark.parametrize("architecture", ARCHITECTURES)
 each_encoding = pytest.mark.parametrize("encoding", ["separate", "shared"])
 
 
 def with_features(encoder, architecture, encoding="separate", **settings):
     """A model, its rows of features and their collator."""
-    model = loud_model(encoder, _ARCHITECTURES[architecture], option_encoding=encoding, **settings)
+    model = loud_model(encoder, ARCHITECTURES[architecture], option_encoding=encoding, **settings)
     config = PlainEncoderConfig(encoder_config=model.config.encoder_config, option_encoding=encoding)
     processor = FocalProcessor.from_encoder_pretrained(encoder, config=config)
-    rows = [row | {"labels": q.label} for row, q in zip(processor._features(UNEVEN), UNEVEN, strict=True)]
+    rows = [row | {"labels": q.label} for row, q in zip(processor.features(UNEVEN), UNEVEN, strict=True)]
     for row in rows if architecture != "plain" else []:
         graphs = [random_graph(len(ids), len(model.config.relations)) for ids in row["input_ids"]]
         row.update({name: [graph[name].tolist() for graph in graphs] for name in graphs[0]})

@@ -38,7 +38,9 @@ def conditional_follows(premises: Sequence[Claim | Rule], options: Sequence[Clai
 
 
 def syllogism_follows(premises: Sequence[Categorical], options: Sequence[Categorical]) -> list[bool]:
-    """Here a row of the table is a kind of individual. Readers differ on whether "all X" means that there are Xs,
+    """Say which options follow from statements about kinds.
+
+    A row of the truth table is a kind of individual. Readers differ on whether "all X" means that there are Xs,
     so an option on which that matters is refused."""
     terms = [term for statement in (*premises, *options) for term in (statement.subject, statement.predicate)]
     table = _TruthTable(terms)

@@ -23,7 +23,7 @@ def _two_chains(items: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _ends_across(voice: Voice, first: list[str], second: list[str]) -> list[str]:
-    """An end of each chain. The passage says nothing of the two together."""
+    """Pick an end of each chain. The passage says nothing of the two together."""
     if voice.is_strict:  # A start and a finish, as in the answer.
         return voice.random.choice([[first[0], second[-1]], [second[0], first[-1]]])
     return voice.random.sample([voice.random.choice([chain[0], chain[-1]]) for chain in (first, second)], 2)

@@ -30,8 +30,9 @@ def generate_splits(
     seed: int = 0,
     strict: bool = False,
 ) -> dict[str, list[Question]]:
-    """So many puzzles for each named split, spread evenly over families and depths. All but `train` are held out.
+    """Generate so many puzzles for each named split, spread evenly over families and depths.
 
+    All but `train` are held out.
     No two puzzles share their premises, however worded. `train` is drawn last, so its size changes no other split.
     `strict` puzzles cannot be solved from their chains' ends, and the held-out ones have no name from training.
     """

@@ -1,5 +1,6 @@
 """A comparison as Markdown and as a plot."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,16 @@ from matplotlib.figure import Figure
 _HEADER = ["configuration", "seeds", "accuracy", "95% interval", "R@2", "MRR", "against the baseline", "p"]
 
 
+def write_report(comparison: dict[str, Any], folder: Path) -> None:
+    """Write a comparison into a folder as Markdown, as JSON and as a plot."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "comparison.md").write_text(markdown(comparison), encoding="utf-8")
+    (folder / "comparison.json").write_text(json.dumps(comparison, indent=2) + "\n", encoding="utf-8")
+    _plot(comparison, folder / "comparison.png")
+
+
 def markdown(comparison: dict[str, Any]) -> str:
+    """Lay a comparison out as tables."""
     groups = comparison["configurations"]
     trivial = ", ".join(f"{name.replace('_', ' ')} {_points(v)}" for name, v in comparison["trivial_baselines"].items())
     parts = [
@@ -45,7 +55,7 @@ def _points(share: float) -> str:
     return f"{100 * share:.1f}"
 
 
-def plot(comparison: dict[str, Any], path: Path) -> None:
+def _plot(comparison: dict[str, Any], path: Path) -> None:
     groups = comparison["configurations"]
     figure = Figure(figsize=(8, 1.5 + 0.4 * len(groups)), layout="constrained")
     axes = figure.subplots()

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from data_collators.reading_files import open_text
-from data_collators.reading_json import json_rows
+from data_collators.reading.files import open_text
+from data_collators.reading.json_stream import json_rows
 
 from ..metrics import ranking
-from ..run_record import RunRecord
+from ..runs.record import RunRecord
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,10 @@ def require_same_questions(runs: Sequence[Predictions], split: str) -> None:
 
 
 def by_configuration(runs: Sequence[Predictions]) -> dict[str, list[Predictions]]:
-    """Runs that differ only in their seed, named after their folders. One without a record stands alone."""
+    """Group the runs that differ only in their seed, and name them after their folders.
+
+    One without a record stands alone.
+    """
     groups: dict[str | Path, list[Predictions]] = defaultdict(list)
     for run in runs:
         flags = run.record and {name: value for name, value in run.record.flags.items() if name != "seed"}

@@ -33,7 +33,10 @@ def score(
 
 
 def _t_test(values: np.ndarray) -> tuple[list[float], float | None]:
-    """The mean's 95% interval, and the two-sided p of its being 0. On differences, that is the paired t-test."""
+    """Compute the mean's 95% interval, and the two-sided p of its being 0.
+
+    On differences, that is the paired t-test.
+    """
     if np.allclose(values, values[0]):  # The test would divide by zero.
         return [float(values[0])] * 2, None if values[0] else 1.0
     result = stats.ttest_1samp(values, 0)

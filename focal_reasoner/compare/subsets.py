@@ -8,15 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from data_collators import Question
-from data_collators.reading_files import read_text
-from modeling_focal.graph_facts import extract_facts
-from modeling_focal.text_parsing import load_parser
+from data_collators.reading.files import read_text
+from modeling_focal import FocalReasonerConfig, GraphReasonerConfig
+from modeling_focal.table_graphs import unit_kind
+
+from ..graphs import passage_graphs
+from ..loading import stored_config
 
 _FACT_COUNTS = (0, 3, 6, 9, 12)  # The bins of the paper's Figure 4 and Table 8.
 
 
 def align(questions: Sequence[Question], scored: Sequence[tuple[Any, int, int]], source: Path) -> list[Question]:
-    """The file's question for each prediction. The file may hold more, and its ids may repeat."""
+    """Find the file's question for each prediction. The file may hold more, and its ids may repeat."""
     rest, found = iter(questions), []
     for wanted in scored:
         question = next((q for q in rest if (q.id, q.label, len(q.options)) == wanted), None)
@@ -33,7 +36,7 @@ def by_column(questions: Sequence[Question], column: str) -> dict[str, list[int]
 
 
 def by_ids(ids: Sequence[Any], path: Path) -> dict[str, list[int]]:
-    """The file is a JSON list, or has an id per line."""
+    """Split the rows by whether a file lists their id. The file is a JSON list, or has an id per line."""
     text = read_text(path, "utf-8")
     try:
         listed = {str(each).strip() for each in (json.loads(text) if text.lstrip()[:1] == "[" else text.split("\n"))}
@@ -44,9 +47,21 @@ def by_ids(ids: Sequence[Any], path: Path) -> dict[str, list[int]]:
     return dict(sorted(_rows([f"{'in' if str(each) in listed else 'not in'} {path.stem}" for each in ids]).items()))
 
 
-def by_fact_count(questions: Sequence[Question], spacy_model: str) -> dict[str, list[int]]:
-    parsed = load_parser(spacy_model, entities=False).parse(question.context for question in questions)
-    rows = _rows([bisect_right(_FACT_COUNTS, len(extract_facts(parsed[q.context]))) - 1 for q in questions])
+def fact_reader(folders: Sequence[Path], *, trust_remote_code: bool) -> GraphReasonerConfig:
+    """Give the config of the first of these models that reads facts or, without one, that of a new Focal Reasoner."""
+    for folder in folders:
+        if (folder / "config.json").is_file():
+            config = stored_config(str(folder), {"trust_remote_code": trust_remote_code})
+            if isinstance(config, GraphReasonerConfig) and unit_kind(config.graph_settings()) == "fact":
+                config.spacy_model = FocalReasonerConfig.spacy_model  # Its own may be a folder on another machine.
+                return config
+    return FocalReasonerConfig()
+
+
+def by_fact_count(questions: Sequence[Question], config: GraphReasonerConfig) -> dict[str, list[int]]:
+    """Group the questions by the number of facts that the model with this config finds in their passage."""
+    graphs = passage_graphs((question.context for question in questions), config)
+    rows = _rows([bisect_right(_FACT_COUNTS, len(graph.supernodes)) - 1 for graph in graphs])
     names = [f"{low} to {low + 2} facts" for low in _FACT_COUNTS[:-1]] + [f"{_FACT_COUNTS[-1]} facts or more"]
     return {names[number]: rows[number] for number in sorted(rows)}
 

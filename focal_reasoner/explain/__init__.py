@@ -11,8 +11,9 @@ from data_collators import Question
 from modeling_focal import FocalProcessor
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 from modeling_focal.pipeline_multiple_choice import as_question
+from modeling_focal.processing_belonging import check_processor
 
-from ..models import load_trained
+from ..loading import load_trained
 from .evidence import explain_question
 from .page import Explanations
 
@@ -24,18 +25,22 @@ def explain(
     questions: Question | Mapping[str, Any] | Iterable[Question | Mapping[str, Any]],
     *,
     processor: FocalProcessor | None = None,
+    trust_remote_code: bool = False,
 ) -> Explanations:
     """Explain one question or several, given as the pipeline takes them. A notebook displays the result.
 
     `model` is a checkpoint's folder or Hub id, or else a loaded model, which needs its `processor`.
+    `trust_remote_code` runs the code in a checkpoint whose architecture is from outside this package.
     """
     if isinstance(model, str | os.PathLike):
-        model, processor = load_trained(os.fspath(model))
+        model, processor = load_trained(os.fspath(model), trust_remote_code=trust_remote_code)
     if processor is None:
         raise ValueError("A loaded model needs its processor: explain(model, questions, processor=processor).")
+    processor = FocalProcessor.adopt(processor)
+    check_processor(processor, model.config)
     rows: Any = [questions] if isinstance(questions, Question | Mapping) else questions
     checked = [_labelled(row, number) for number, row in enumerate(rows)]
-    processor._check(checked)
+    processor.check_option_counts(checked)
     was_training = model.training
     try:
         shown = tqdm(checked, desc="Explaining", disable=len(checked) < 2)

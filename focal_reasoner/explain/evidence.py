@@ -13,16 +13,18 @@ from modeling_focal.graph_structure import Graph
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 from modeling_focal.processing_padding import pad_features
 from modeling_focal.processing_tokens import View, view_features
+from modeling_focal.table_graphs import spec_of, unit_kind
 
-from .units import Unit, describe, find_units, links, unit_kind
+from .units import Unit, describe, find_units, links
 
 _BATCH_SIZE = 8
 
 
 def explain_question(model: ReasonerForMultipleChoice, processor: FocalProcessor, question: Question) -> dict[str, Any]:
-    """One question's record, as docs/explain.md describes it."""
-    (views, cut), graphs = next(processor._views([question])), next(processor._graphs([question]))
-    kind, tokenizer = unit_kind(model.config), processor.tokenizer
+    """Measure one question's evidence, and return its record as docs/explain.md describes it."""
+    (views, cut), graphs = next(processor.views([question])), next(processor.graphs([question]))
+    settings, tokenizer = model.config.graph_settings(), processor.tokenizer
+    kind, graphs = (unit_kind(settings), graphs) if settings else (None, [])
     units = find_units(graphs, views, kind) if kind else {}
     mask = tokenizer.unk_token_id if tokenizer.mask_token_id is None else tokenizer.mask_token_id
 
@@ -51,7 +53,7 @@ def explain_question(model: ReasonerForMultipleChoice, processor: FocalProcessor
         "kind": kind,
         "graph_removed": without_graph if kind else None,
         "units": [
-            describe(unit, question) | {"removed": removed, "masked": masked}
+            describe(unit, question, spec_of(settings)) | {"removed": removed, "masked": masked}
             for unit, removed, masked in zip(units.values(), effects[::2], effects[1::2], strict=True)
         ],
         "graphs": [],

@@ -17,7 +17,7 @@ _MOST_ROUTED = 150  # Routing more links round the boxes takes seconds.
 
 
 def box_lines(unit: dict[str, Any]) -> list[tuple[str, str]]:
-    """The role and the text of each line in a unit's box."""
+    """List the role and the text of each line in a unit's box."""
     return [
         (role, line)
         for role, phrase in unit["roles"].items()
@@ -26,7 +26,10 @@ def box_lines(unit: dict[str, Any]) -> list[tuple[str, str]]:
 
 
 def lay_out(record: dict[str, Any], graph: dict[str, Any]) -> dict[str, Any]:
-    """The size, each box as [name, left, top, width, height], and each link as [source, target, relation, path]."""
+    """Lay out a graph.
+
+    Returns its size, each box as [name, left, top, width, height], and each link as [source, target, relation, path].
+    """
     is_tree = record["kind"] == "word"
     spokes = [link for link in graph["links"] if link["relation"] == "aggregate"]
     routed = [link for link in graph["links"] if link["relation"] != "aggregate"]
@@ -54,7 +57,10 @@ def lay_out(record: dict[str, Any], graph: dict[str, Any]) -> dict[str, Any]:
 
 
 def _in_rows(sizes: dict[Any, tuple[float, float]]) -> dict[Any, str]:
-    """Centres in the order of the text, and the global node's below them. Left free, cliques tangle the boxes."""
+    """Place the boxes' centres in the order of the text, and the global node's below them.
+
+    Left free, cliques tangle the boxes.
+    """
     names, places, top = list(sizes), dict[Any, str](), 0.0
     pitch = max(width for width, _ in sizes.values()) + _GAP
     for start in range(0, len(names), _ROW):

@@ -16,7 +16,7 @@ from .layout import box_lines, lay_out
 
 @dataclass(frozen=True)
 class Explanations:
-    """`records` has a dict per question, in order."""
+    """The explanations of some questions. `records` has a dict per question, in order."""
 
     title: str
     records: list[dict[str, Any]] = field(repr=False)
@@ -44,9 +44,11 @@ class Explanations:
         """Write the page."""
         Path(path).write_text(self.to_html(), encoding="utf-8")
 
-    def _repr_html_(self) -> str:
-        """The page in a frame, which keeps its style and script apart from the host's."""
+    def to_frame(self) -> str:
+        """Put the page in a frame, which keeps its style and script apart from the host's."""
         # Braces and dollars too, because hosts read those as templates or as mathematics.
         page = re.sub(r"[&<>\"'`${}\\]", lambda mark: f"&#{ord(mark[0])};", self.to_html())
         style = "width:100%;height:900px;border:0"
         return f'<iframe title="Explanation" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+
+    _repr_html_ = to_frame  # What a notebook shows.

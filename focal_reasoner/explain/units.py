@@ -8,19 +8,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from data_collators import Question
-from modeling_focal.graph_connectives import CONNECTIVES
-from modeling_focal.graph_dependency import PARTS_OF_SPEECH
 from modeling_focal.graph_structure import Graph, Node
 from modeling_focal.processing_tokens import View
+from modeling_focal.table_graphs import GraphSpec, spec_of
+
+from ..graphs import ROLES
 
 PARTS = ("context", "question", "option")
-ROLES = ("subject", "predicate", "object")
 GLOBAL = "global"
 
 
 @dataclass
 class Unit:
-    """The units of the context and the question are in every option's graph, and an option's own only in its."""
+    """A part of the graph that a person reads as one.
+
+    The units of the context and the question are in every option's graph, and an option's own only in its.
+    """
 
     option: int | None
     roles: dict[str, Node]
@@ -29,7 +32,10 @@ class Unit:
 
 
 def find_units(graphs: Sequence[Graph], views: Sequence[View], kind: str) -> dict[tuple[int | None, int], Unit]:
-    """By option, or None, and place in the graph. `kind` names the role of a unit that has only one."""
+    """Find the graphs' units, by their option or None, and their place in the graph.
+
+    `kind` names the role of a unit that has only one.
+    """
     units: dict[tuple[int | None, int], Unit] = {}
     for option, (graph, view) in enumerate(zip(graphs, views, strict=True)):
         for place, members in enumerate(graph.supernodes or [(index,) for index in range(len(graph.nodes))]):
@@ -42,38 +48,34 @@ def find_units(graphs: Sequence[Graph], views: Sequence[View], kind: str) -> dic
     return units
 
 
-def unit_kind(config: Any) -> str | None:
-    if (settings := config.graph_settings()) is None:
-        return None
-    kinds = {"facts": "fact", "entities": "entity", "discourse": "unit", "dependency": "word"}
-    return kinds[settings.get("units", settings["builder"])]
-
-
-def describe(unit: Unit, question: Question) -> dict[str, Any]:
+def describe(unit: Unit, question: Question, spec: GraphSpec) -> dict[str, Any]:
+    """Give a unit's place and words, and a note of what its nodes' types say."""
     part = next(iter(unit.roles.values())).part
     text = (question.context, question.question, question.options[unit.option or 0])[part]
-    notes = {"predicate": ("", "negated"), "unit": ("", *CONNECTIVES), "word": PARTS_OF_SPEECH}
     return {
         "part": PARTS[part],
         "option": unit.option,
         "roles": {
             name: {"text": text[n.start : n.end], "start": n.start, "end": n.end} for name, n in unit.roles.items()
         },
-        "note": "".join(notes[name][node.type] for name, node in unit.roles.items() if name in notes),
+        "note": "".join(spec.node_types[node.type] for node in unit.roles.values() if node.type < len(spec.node_types)),
     }
 
 
 def links(graph: Graph, numbers: dict[int, int], config: Any) -> list[dict[str, Any]]:
-    """The edges that the model uses, each pair once and without self edges. `numbers` has the units by their places."""
+    """List the edges that the model uses, each pair once and without self edges.
+
+    `numbers` has the units by their places.
+    """
     names: dict[int, int | str] = dict(numbers)
     edges = graph.node_edges
     if graph.supernode_edges:
         names, edges = {0: GLOBAL} | {place + 1: number for place, number in numbers.items()}, graph.supernode_edges
-    switches = {"aggregate": "use_global_node", "same": "use_same_edges", "coref": "use_coref_edges"}
+    spec = spec_of(config.graph_settings())
     found: dict[tuple[frozenset[int], str], dict[str, Any]] = {}
     for source, target, number in edges:
-        relation = config.relations[number]
-        is_used = relation not in switches or getattr(config, switches[relation])
+        relation = spec.relations[number]
+        is_used = spec.is_used(relation, config)
         if is_used and source != target and source in names and target in names and not relation.endswith("-reverse"):
             link = {"source": names[source], "target": names[target], "relation": relation}
             found.setdefault((frozenset((source, target)), relation), link)

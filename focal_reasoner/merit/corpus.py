@@ -6,14 +6,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from data_collators.reading import file_rows
-from data_collators.reading_datasets import streamed_rows
-from data_collators.reading_files import Row, open_text
-from data_collators.reading_names import listed
-from data_collators.reading_options import ReadingOptions
+from data_collators.reading.files import Row, open_text
+from data_collators.reading.hub_datasets import streamed_rows
+from data_collators.reading.names import listed
+from data_collators.reading.options import ReadingOptions
+from data_collators.reading.questions import file_rows
 from modeling_focal.processing_question import check_text
 
-from ..arguments import CorpusArguments
+from ..settings.arguments import CorpusArguments
 
 _TITLE = re.compile(r"= [^=].* =|# \S.*")
 _SUBTITLE = re.compile(r"=.+=|#+ .*")
@@ -21,7 +21,10 @@ _WIKITEXT_JOINT = re.compile(r" @([-,.])@ ")
 
 
 def read_documents(corpus: CorpusArguments, reading: ReadingOptions, **hub: Any) -> list[list[str]]:
-    """A title line opens a document. Text without titles has a document per row, or per line of a text file."""
+    """Read the raw text as documents.
+
+    A title line opens one. Text without titles has a document per row, or per line of a text file.
+    """
     if bool(corpus.train_file) == bool(corpus.dataset_name):
         raise ValueError("Give the raw text with either --train_file FILE ... or --dataset_name NAME.")
     if corpus.dataset_name:
@@ -47,7 +50,7 @@ def _rows(path: Path, column: str, reading: ReadingOptions) -> Iterator[Row]:
 
 
 def _paragraphs(rows: Iterable[Row], column: str) -> Iterator[tuple[str, bool]]:
-    """Each paragraph, and whether it is the first of a document."""
+    """Yield each paragraph, and whether it is the first of a document."""
     has_titles, is_first = False, True
     for row in rows:
         if not isinstance(text := row.cells.get(column, row), str | None):
@@ -67,7 +70,7 @@ def _paragraphs(rows: Iterable[Row], column: str) -> Iterator[tuple[str, bool]]:
 
 
 def hold_out(documents: list[list[str]], fraction: float) -> dict[str, list[list[str]]]:
-    """The last documents, with about `fraction` of the text, are for validation. One alone is for training."""
+    """Hold out the last documents, with about `fraction` of the text, for validation. One alone is for training."""
     if not 0 <= fraction < 1:
         raise ValueError(f"--validation_fraction is {fraction}. Use a share from 0 up to 1, such as 0.1.")
     sizes = [sum(map(len, document)) for document in documents]

@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from modeling_focal.text_parsing import load_parser
+from modeling_focal.text_repairs import REPAIRS_1
 from modeling_focal.text_words import ParsedText
 
 PARAGRAPHS_PER_SECTION = 50  # Entities are linked within a section, which keeps a book's cost linear.
@@ -41,7 +42,7 @@ class Sentence:
         return Sentence(tuple(p if isinstance(p, str) else entities[p] for p in self.pieces), self.paragraph)
 
     def __str__(self) -> str:
-        """With every entity under its full name, so that no short form marks the original sentence."""
+        """Write the sentence with every entity under its full name, so that no short form marks the original."""
         return "".join(piece if isinstance(piece, str) else piece.name for piece in self.pieces)
 
 
@@ -51,8 +52,8 @@ def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
 
 
 def parse_paragraphs(spacy_model: str, paragraphs: list[str]) -> dict[str, list[Any]]:
-    """All that needs spaCy, in a form that can be cached."""
-    parsed = load_parser(spacy_model, entities=True).parse(paragraphs)
+    """Find each paragraph's sentences and names, which is all that needs spaCy, in a form that can be cached."""
+    parsed = load_parser(spacy_model, entities=True).parse(paragraphs, REPAIRS_1)
     return {
         "sentences": [_sentences(parsed[text]) for text in paragraphs],
         "names": [_names(parsed[text]) for text in paragraphs],
@@ -74,7 +75,10 @@ def _names(parsed: ParsedText) -> list[list[str]]:
 
 
 def link(paragraphs: Sequence[str], parses: Sequence[Mapping[str, Any]]) -> list[Sentence]:
-    """A section's sentences. A name that spaCy finds once is marked everywhere, or renaming would miss some."""
+    """Mark the entities in a section's sentences.
+
+    A name that spaCy finds once is marked everywhere, or renaming would miss some.
+    """
     types: dict[str, Counter[str]] = defaultdict(Counter)
     for name, kind in (pair for parse in parses for pair in parse["names"]):
         types[name][kind] += 1

@@ -21,7 +21,10 @@ _TRIES = 40
 
 @dataclass(frozen=True)
 class Instance:
-    """`given` and the first of `candidates` are the original text. Each other candidate has one false sentence."""
+    """A contrastive example.
+
+    `given` and the first of `candidates` are the original text. Each other candidate has one false sentence.
+    """
 
     kind: str  # Which is chosen: the `option`, a sentence, or the `context`, a path.
     given: list[Sentence]
@@ -48,7 +51,7 @@ class Instance:
 
 
 def build_instances(sections: Sequence[Sequence[Sentence]], generator: random.Random) -> Iterator[Instance]:
-    """For each sentence that has a meta-path: an instance of each kind, each followed by its counterfactual copy."""
+    """Yield an instance of each kind for each sentence that has a meta-path, each with its counterfactual copy."""
     sections = [[s for s in section if len(s.entities) <= _MOST_ENTITIES] for section in sections]
     everywhere, names = _by_entity_count(chain.from_iterable(sections)), defaultdict(list)
     for entity in sorted({entity for section in sections for sentence in section for entity in sentence.entities}):
@@ -70,7 +73,7 @@ def build_instances(sections: Sequence[Sequence[Sentence]], generator: random.Ra
 
 
 def meta_path(mentions: dict[Entity, list[Sentence]], head: Entity, tail: Entity) -> list[Sentence]:
-    """The fewest sentences that lead from one entity to the other, none of which holds both. Empty without any."""
+    """Find the fewest sentences that lead from one entity to the other, none of which holds both. Empty without any."""
     paths: dict[Entity, list[Sentence]] = {head: []}
     queue = deque([head])
     while queue and tail not in paths and len(paths[queue[0]]) < MAX_HOPS:
@@ -104,7 +107,7 @@ def _contrasts(
 def _negatives(
     true: Sentence, used: list[Sentence], donors: list[dict[int, list[Sentence]]], generator: random.Random
 ) -> list[Sentence]:
-    """Other sentences, of the section and then of the corpus, which now relate exactly the true one's entities."""
+    """Make false sentences by giving the true one's entities to others, of the section and then of the corpus."""
     found: list[Sentence] = []
     frames = {sentence.frame for sentence in used}
     present = name_pattern(entity.name for sentence in used for entity in sentence.entities)
@@ -118,7 +121,7 @@ def _negatives(
 
 
 def _paired(old: Sequence[Entity], new: Sequence[Entity], generator: random.Random) -> dict[Entity, Entity]:
-    """A person for a person and a place for a place, as far as there are any."""
+    """Pair old entities with new ones: a person for a person and a place for a place, as far as there are any."""
     left, pairs = generator.sample(new, len(new)), {}
     for needs_same_type in (True, False):
         for entity in old:
@@ -129,7 +132,7 @@ def _paired(old: Sequence[Entity], new: Sequence[Entity], generator: random.Rand
 
 
 def _counterfactual(instance: Instance, names: dict[str, list[Entity]], generator: random.Random) -> Instance | None:
-    """The instance under names that share no word with the old ones, so that knowing the world does not help."""
+    """Copy the instance under names that share no word with the old ones, so that knowing the world does not help."""
     taken, renamed = {word for entity in instance.entities for word in _words(entity)}, {}
     for entity in instance.entities:
         draws = (generator.choice(names[kind]) for kind in (entity.type, "") for _ in range(_TRIES))

@@ -7,11 +7,12 @@ from typing import Any
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers import AutoModelForMaskedLM, DataCollatorForLanguageModeling
+from typing_extensions import override
 
 from data_collators import DataCollatorForFocal
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 
-from ..trainer import ReasonerTrainer
+from ..training.trainer import ReasonerTrainer
 
 MLM_HEAD = "mlm_head.safetensors"
 PARAGRAPH = "paragraph_ids"
@@ -23,7 +24,7 @@ class MeritModel(nn.Module):
     accepts_loss_kwargs = True
 
     def __init__(self, reasoner: ReasonerForMultipleChoice, source: str, **hub: Any) -> None:
-        """The language-model head is the one at `source`, or a new one if that has none."""
+        """Add the language-model head that is stored at `source`, or a new one if that has none."""
         super().__init__()
         self.reasoner, self.config = reasoner, reasoner.config
         config, is_pretrained_here = reasoner.encoder.config, Path(source, MLM_HEAD).exists()
@@ -86,6 +87,7 @@ class MeritTrainer(ReasonerTrainer):
 
     model: MeritModel
 
+    @override
     def _prepare_inputs(self, inputs: dict[str, Any]) -> dict[str, Any]:
         # Not in the collator: the loader runs a batch ahead, so a resumed run would draw other masks.
         if PARAGRAPH in inputs:
@@ -97,6 +99,7 @@ class MeritTrainer(ReasonerTrainer):
         self.model.save(folder)
         self.processing_class.save_pretrained(str(folder))
 
+    @override
     def _load_from_checkpoint(self, resume_from_checkpoint: str, model: nn.Module | None = None) -> None:
         folder, reasoner = Path(resume_from_checkpoint), self.model.reasoner
         if not (folder / MLM_HEAD).exists():

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable
 from string import ascii_uppercase
+from typing import Any
 
 import gradio
 
@@ -15,17 +16,18 @@ _EXAMPLE = (
 )
 
 
-def serve(answer: Callable[[Question], tuple[list[float], str]], *, title: str, host: str, port: int | None) -> None:
-    """`answer` gives a question's probabilities, and HTML that explains them."""
+def serve(explain: Callable[[Question], Any], *, title: str, host: str, port: int | None) -> None:
+    """Serve the app until the process is stopped. `explain` gives a question's `Explanations`."""
 
     def respond(passage: str, asked: str, lines: str) -> tuple[str, str]:
         options = [line.strip() for line in lines.split("\n") if line.strip()]
         try:
-            scores, picture = answer(Question(id=1, context=passage.strip(), question=asked.strip(), options=options))
+            found = explain(Question(id=1, context=passage.strip(), question=asked.strip(), options=options))
         except ValueError as error:  # Gradio shows this message as HTML.
             raise gradio.Error(html.escape(f"Cannot answer: {error}"), print_exception=False) from error
+        scores = found.records[0]["scores"]
         best = scores.index(max(scores))
-        return f"{ascii_uppercase[best]}. {options[best]} ({scores[best]:.1%})", picture
+        return f"{ascii_uppercase[best]}. {options[best]} ({scores[best]:.1%})", found.to_frame()
 
     with gradio.Blocks(title=title, analytics_enabled=False) as app:
         gradio.Markdown(f"# {title}")

@@ -8,7 +8,8 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard
 
-from modeling_focal.modeling_card import MARK, MERIT, as_text, bibtex, model_card
+from modeling_focal.configuration_papers import MERIT, bibtex
+from modeling_focal.saving_card import MARK, as_text, model_card
 
 logger = logging.getLogger(__name__)
 

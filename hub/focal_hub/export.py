@@ -1,5 +1,9 @@
 """ONNX export, checked against PyTorch."""
 
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +40,19 @@ class _Logits(nn.Module):
         return self.model(**inputs).logits
 
 
+@contextmanager
+def _without_the_exporters_notices() -> Iterator[None]:
+    """Silence what the exporter says of its own insides. The check against PyTorch tells whether it worked."""
+    logger = logging.getLogger("torch.onnx")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logger.setLevel(level)
+
+
 def export_onnx(model: ReasonerForMultipleChoice, processor: FocalProcessor, folder: Path) -> float:
     """Write model.onnx and the processor. Returns the largest difference from PyTorch's probabilities."""
     if not isinstance(model, FocalReasonerForMultipleChoice | PlainEncoderForMultipleChoice):
@@ -59,15 +76,16 @@ def export_onnx(model: ReasonerForMultipleChoice, processor: FocalProcessor, fol
     for name in traced:
         axes[name] |= {} if processor.option_count else {1: "options"}
         axes[name] |= {2: _THIRD_AXIS[name]} if name in _THIRD_AXIS else {}
-    program: Any = torch.onnx.export(
-        _Logits(model).eval(),
-        (),
-        kwargs={"inputs": traced},
-        input_names=list(traced),
-        output_names=["logits"],
-        dynamic_shapes={"inputs": axes},
-        verbose=False,
-    )
+    with _without_the_exporters_notices():
+        program: Any = torch.onnx.export(
+            _Logits(model).eval(),
+            (),
+            kwargs={"inputs": traced},
+            input_names=list(traced),
+            output_names=["logits"],
+            dynamic_shapes={"inputs": axes},
+            verbose=False,
+        )
     folder.mkdir(parents=True, exist_ok=True)
     program.save(folder / "model.onnx")
     model.config.save_pretrained(folder)

@@ -1,21 +1,22 @@
 """Uploading a saved model."""
 
+import glob
+import json
 import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from huggingface_hub import HfApi
+from transformers.dynamic_module_utils import get_relative_import_files
 
-import modeling_focal
-from modeling_focal.modeling_adapter import ADAPTER_FOLDER
-from modeling_focal.modeling_card import MARK
+from modeling_focal.loading_adapter import ADAPTER_FOLDER
+from modeling_focal.saving_card import MARK
 
 # A list of what may go, because an output folder also holds predictions, logs, pickles and the user's own files.
 _PUBLISHED = [
     *("README.md", "config.json", "processor_config.json", "model*.safetensors", "model.safetensors.index.json"),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", f"{ADAPTER_FOLDER}/*"),
     *(f"{stage}_results.json" for stage in ("train", "eval", "test", "all")),
-    *(path.name for path in Path(modeling_focal.__file__).parent.glob("[!_]*.py")),
 ]
 
 
@@ -42,7 +43,7 @@ class Destination:
                 repo_id=repo_id,
                 folder_path=folder,
                 path_in_repo=whole_into,
-                allow_patterns=None if whole_into else _PUBLISHED,
+                allow_patterns=None if whole_into else [*_PUBLISHED, *map(glob.escape, _code_files(folder))],
                 revision=self.revision,
                 commit_message=message,
             )
@@ -56,8 +57,22 @@ class Destination:
         return repo_id
 
 
+def _code_files(folder: Path) -> set[str]:
+    """Name the Python files that a checkpoint's configs point to, and those that these import.
+
+    They are read off the checkpoint, because the release that wrote it may have had other files than this one.
+    """
+    references: list[str] = []
+    for path in (folder / "config.json", folder / "processor_config.json"):
+        stored = json.loads(path.read_bytes()) if path.exists() else {}
+        references += stored.get("auto_map", {}).values()
+        references += [pipeline["impl"] for pipeline in stored.get("custom_pipelines", {}).values()]
+    entries = [path for name in references if (path := folder / f"{name.partition('.')[0]}.py").exists()]
+    return {Path(file).name for entry in entries for file in [str(entry), *get_relative_import_files(entry)]}
+
+
 def _point_card_at(path: Path, repo_id: str) -> None:
-    """A generated card's snippet loads the folder that it is in, until the model has an id."""
+    """Put the model's Hub id into a generated card's snippet, which until then loads the folder that it is in."""
     card = path.read_bytes() if path.exists() else b""
     if MARK.encode() in card:
         before, opening, rest = card.partition(b'pipeline("multiple-choice", model="')

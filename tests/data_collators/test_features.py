@@ -14,8 +14,8 @@ from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, batch_of, build
 @pytest.fixture
 def computed(monkeypatch):
     """Counts the batches that are featurized, not read from the cache."""
-    calls, real = [], FocalProcessor._features
-    monkeypatch.setattr(FocalProcessor, "_features", lambda self, batch: calls.append(1) or real(self, batch))
+    calls, real = [], FocalProcessor.features
+    monkeypatch.setattr(FocalProcessor, "features", lambda self, batch: calls.append(1) or real(self, batch))
     return calls
 
 

@@ -9,11 +9,12 @@ from dataclasses import replace
 import pytest
 from datasets import Dataset
 
-from data_collators import load_questions, reading_json
+from data_collators import load_questions
 from data_collators.passages import passage_key, sharing_a_passage, split_by_passage
-from data_collators.reading import stream_questions
-from data_collators.reading_options import ReadingOptions
-from data_collators.reading_splits import dataset_splits
+from data_collators.reading import json_stream
+from data_collators.reading.options import ReadingOptions
+from data_collators.reading.questions import stream_questions
+from data_collators.reading.splits import dataset_splits
 from tests.samples import FERRY, HEIGHTS, QUESTIONS, as_row, write_jsonl
 
 TABLE = [
@@ -140,7 +141,7 @@ def test_the_cells_of_a_csv_dataset_stay_text(tmp_path):
 @pytest.mark.parametrize("chunk", [1, 7, 100])
 @pytest.mark.parametrize("indent", [None, 2])
 def test_json_reads_the_same_wherever_the_buffer_ends(tmp_path, monkeypatch, chunk, indent):
-    monkeypatch.setattr(reading_json, "_CHUNK", chunk)
+    monkeypatch.setattr(json_stream, "_CHUNK", chunk)
     rows = [as_row(question, flag=True, note="é\n") for question in QUESTIONS]
     for text in (json.dumps(rows, indent=indent), "\n".join(json.dumps(row, indent=indent) for row in rows)):
         (tmp_path / "bank.json").write_text(text)
@@ -160,7 +161,7 @@ def test_json_reads_the_same_wherever_the_buffer_ends(tmp_path, monkeypatch, chu
     ids=range(3),
 )
 def test_json_beyond_reason_is_refused(tmp_path, monkeypatch, text, message):
-    monkeypatch.setattr(reading_json, "MAX_ROW_CHARACTERS", 100_000)
+    monkeypatch.setattr(json_stream, "MAX_ROW_CHARACTERS", 100_000)
     (tmp_path / "bank.jsonl").write_text(text)
     with pytest.raises(ValueError, match=f"line 1: .*{message}"):
         load_questions(tmp_path / "bank.jsonl")

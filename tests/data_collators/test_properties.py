@@ -9,9 +9,10 @@ from string import ascii_uppercase
 import pytest
 
 from data_collators import Question, featurize, load_questions
-from modeling_focal import _ARCHITECTURES, graph_structure
-from modeling_focal.graph_builders import graph_builder
+from modeling_focal import graph_structure
 from modeling_focal.modeling_inputs import OPTION
+from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.table_graphs import graph_builder
 from tests.samples import FERRY, HEIGHTS, batch_of, build
 
 PIECES = [
@@ -42,7 +43,7 @@ def questions(seed, count):
 @pytest.mark.parametrize("architecture", ["focal", "dagn", "dependency"])
 @pytest.mark.parametrize(("model_type", "encoding"), [("bert", "separate"), ("roberta", "shared")])
 def test_spans_align_indices_stay_in_range_and_the_option_survives(encoders, architecture, model_type, encoding):
-    model, processor = build(encoders(model_type), _ARCHITECTURES[architecture], option_encoding=encoding)
+    model, processor = build(encoders(model_type), ARCHITECTURES[architecture], option_encoding=encoding)
     tokenizer, drawn, nodes_seen = processor.tokenizer, list(questions(architecture + model_type, 25)), 0
 
     def tokens(value, lead=""):
@@ -52,7 +53,7 @@ def test_spans_align_indices_stay_in_range_and_the_option_survives(encoders, arc
         return found["input_ids"], [(start - len(lead), end - len(lead)) for start, end in found["offset_mapping"]]
 
     processor.max_seq_length = 5000
-    for question, graphs, features in zip(drawn, processor._graphs(drawn), processor._features(drawn), strict=True):
+    for question, graphs, features in zip(drawn, processor.graphs(drawn), processor.features(drawn), strict=True):
         for number, (option, graph) in enumerate(zip(question.options, graphs, strict=True)):
             parts = [tokens(question.context), tokens(question.question), tokens(option, " " * bool(question.question))]
             covered = [
@@ -65,7 +66,7 @@ def test_spans_align_indices_stay_in_range_and_the_option_survives(encoders, arc
     assert nodes_seen > 100
 
     processor.max_seq_length = 64
-    for question, features in zip(drawn, processor._features(drawn), strict=True):
+    for question, features in zip(drawn, processor.features(drawn), strict=True):
         assert len(features["input_ids"]) == len(question.options)
         for number, ids in enumerate(features["input_ids"]):
             view = {name: rows[number] for name, rows in features.items() if name not in ("cut", "lacks_facts")}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from data_collators import load_questions
-from data_collators.reading_splits import find_splits
+from data_collators.reading.splits import find_splits
 from tests.samples import CLERK, FERRY, HEIGHTS, as_row, read_jsonl, write_jsonl, write_mutual
 
 CASES = Path(__file__).parents[1] / "cases"

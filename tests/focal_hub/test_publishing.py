@@ -2,35 +2,15 @@
 
 import ast
 import shlex
-import threading
+import shutil
 
 import pytest
 from huggingface_hub import ModelCard
 from transformers import pipeline
 
 from modeling_focal import MultipleChoicePipeline
-from tests.fake_hub import FakeHub
-from tests.processes import WITHOUT_THE_PACKAGE, python, snippets
-
-TOKEN = "hf_a_made_up_token"
-
-
-@pytest.fixture
-def hub(tmp_path):
-    with FakeHub() as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        env = {
-            "HF_ENDPOINT": server.url,
-            "HF_HOME": str(tmp_path / "home"),
-            "HF_HUB_CACHE": str(tmp_path / "home" / "hub"),
-            "HF_TOKEN": TOKEN,
-            "HF_HUB_OFFLINE": "0",
-            "HF_HUB_DISABLE_XET": "1",
-            "HF_HUB_DISABLE_TELEMETRY": "1",
-        }
-        server.python = lambda *argv, **kwargs: python(*argv, cwd=tmp_path, env=env, **kwargs)
-        yield server
-        server.shutdown()
+from tests.fake_hub import TOKEN
+from tests.processes import WITHOUT_THE_PACKAGE, snippets
 
 
 @pytest.fixture
@@ -94,3 +74,15 @@ FocalReasonerForMultipleChoice.from_pretrained({str(trained)!r}).push_to_hub("or
     assert "mine" in ModelCard(hub.repos["org/direct"]["README.md"].decode()).data.tags
     printed, local = answers_from_the_hub(hub, "org/direct", trained)
     assert printed == local
+
+
+def test_the_code_of_an_earlier_release_is_pushed_whole_and_no_other_python_file(hub, trained, tmp_path):
+    folder = shutil.copytree(trained, tmp_path / "old", ignore=shutil.ignore_patterns("checkpoint-*"))
+    for name in ("layer_pooling", "processing_focal"):  # One that is imported, and one that a config names.
+        (folder / f"{name}.py").rename(folder / f"former_{name}.py")
+        for path in [*folder.glob("*.py"), *folder.glob("*config.json")]:
+            path.write_text(path.read_text(encoding="utf-8").replace(name, f"former_{name}"), encoding="utf-8")
+    code = {path.name for path in folder.glob("*.py")}
+    (folder / "modeling_dagn.py").write_text("MY_OWN_NOTES = 1")
+    hub.python("-m", "focal_reasoner", "push", folder, "org/old")
+    assert {name for name in hub.repos["org/old"] if name.endswith(".py")} == code

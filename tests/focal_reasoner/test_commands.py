@@ -2,15 +2,12 @@
 
 import json
 import os
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 from transformers import EvalPrediction
 
-from focal_reasoner import command_predict
-from focal_reasoner.cli import COMMANDS
+from focal_reasoner import prediction
 from focal_reasoner.metrics import compute_metrics
 from tests.samples import CLERK, FERRY, QUESTIONS, as_row, read_jsonl, write_jsonl, write_mutual
 
@@ -89,7 +86,7 @@ def test_reclors_shared_passages_are_found(command, public_data):
 
 def test_predict_answers_a_window_before_it_reads_on(command, trained, tmp_path, monkeypatch, capsys):
     path, printed = write_jsonl(tmp_path / "long.jsonl", [as_row(CLERK, id=n) for n in range(7)]), []
-    real = command_predict.stream_questions
+    real = prediction.stream_questions
 
     def watched(*args, **kwargs):
         for question in real(*args, **kwargs):
@@ -97,7 +94,7 @@ def test_predict_answers_a_window_before_it_reads_on(command, trained, tmp_path,
             yield question
 
     monkeypatch.setattr("modeling_focal.pipeline_multiple_choice.WINDOW", 3)
-    monkeypatch.setattr(command_predict, "stream_questions", watched)
+    monkeypatch.setattr(prediction, "stream_questions", watched)
     assert [row["id"] for row in read_jsonl(command("predict", trained, path))] == [6]
     assert printed[7:] == [0, 0, 0, 3, 0, 0, 3]
 
@@ -117,18 +114,3 @@ def test_data_summarises_each_split_of_a_folder(command, tmp_path):
         "validation": (3, 3),
         "test": (2, 0),
     }
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_has_help(command, capsys, name):
-    with pytest.raises(SystemExit) as stop:
-        command(name, "--help")
-    assert stop.value.code == 0
-    assert f"usage: focal-reasoner {name}" in capsys.readouterr().out
-
-
-def test_the_top_level_help_does_not_import_torch():
-    script = "import sys; sys.modules['torch'] = None; from focal_reasoner.cli import main; main(['--help'])"
-    assert (
-        "predict" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    )

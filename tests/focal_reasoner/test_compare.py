@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from focal_reasoner.cli import main
-from focal_reasoner.run_record import RunRecord
+from focal_reasoner.runs.record import RunRecord
 from tests.samples import CLERK, FERRY, HEIGHTS, as_row, write_jsonl
 
 STUDIES = Path(__file__).parents[2] / "recipes" / "studies"
@@ -78,7 +78,7 @@ def started(monkeypatch):
             main(argv[3:])
         return subprocess.CompletedProcess(argv, len(folders) == 3)
 
-    monkeypatch.setattr("focal_reasoner.command_study.subprocess", type("Stub", (), {"run": run}))
+    monkeypatch.setattr("focal_reasoner.training.study.subprocess", type("Stub", (), {"run": run}))
     return folders
 
 

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from focal_reasoner.explain import explain
-from modeling_focal import _ARCHITECTURES
+from modeling_focal.table_architectures import ARCHITECTURES
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, batch_of, build, read_jsonl
 
 
@@ -67,9 +67,9 @@ def test_facts_that_truncation_cut_are_not_evidence(bert):
     assert record["tokens_cut"] > 0 and 0 < max(starts) < len(HEIGHTS.context)
 
 
-@pytest.mark.parametrize(("architecture", "kind"), [*zip(_ARCHITECTURES, ["fact", "unit", "word", None], strict=True)])
+@pytest.mark.parametrize(("architecture", "kind"), [*zip(ARCHITECTURES, ["fact", "unit", "word", None], strict=True)])
 def test_every_architecture_is_explained_also_without_facts(bert, architecture, kind):
-    model, processor = build(bert, _ARCHITECTURES[architecture])
+    model, processor = build(bert, ARCHITECTURES[architecture])
     explanations = explain(model.train(), [as_row(FERRY), NO_FACTS], processor=processor)
     record = explanations.records[0]
     assert (record["kind"], record["id"], record["gold"], bool(record["units"])) == (kind, "ferry", 1, bool(kind))

@@ -10,16 +10,16 @@ from safetensors.torch import load_file, save_file
 from torch.testing import assert_close
 from transformers import AutoModel
 
-from focal_reasoner.checkpoints import last_whole_checkpoint
+from focal_reasoner.runs.checkpoints import last_whole_checkpoint
 from modeling_focal.text_parsing import load_parser
 from tests.processes import python
 from tests.samples import read_jsonl
 
 # Each stage is a fork of one process, which saves importing everything again. SIGKILL leaves no chance to clean up.
 KILLS = """
-import os, signal, sys, torch, focal_reasoner.command_train
+import os, signal, sys, torch, focal_reasoner.training.run
 from focal_reasoner.cli import main
-from focal_reasoner.trainer import ReasonerTrainer
+from focal_reasoner.training.trainer import ReasonerTrainer
 
 def die_in(owner, name, when):
     real = getattr(owner, name)

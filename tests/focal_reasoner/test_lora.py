@@ -7,8 +7,8 @@ from safetensors.torch import load_file, save_file
 from torch.testing import assert_close
 from transformers import AutoModel
 
-from focal_reasoner import lora
-from focal_reasoner.arguments import ModelArguments
+from focal_reasoner.settings.arguments import ModelArguments
+from focal_reasoner.training import lora
 from tests.processes import python
 from tests.samples import ENCODERS, HEIGHTS, batch_of, build, read_jsonl
 

@@ -9,14 +9,15 @@ from safetensors.torch import load_file, save_file
 from torch.testing import assert_close
 from transformers import AutoModel, AutoModelForMaskedLM, AutoProcessor
 
-from data_collators.reading_options import ReadingOptions
-from focal_reasoner.arguments import CorpusArguments
+from data_collators.reading.options import ReadingOptions
 from focal_reasoner.cli import main
 from focal_reasoner.merit.corpus import hold_out, read_documents
 from focal_reasoner.merit.entities import Entity, Sentence, link, parse_paragraphs
 from focal_reasoner.merit.instances import build_instances, meta_path
 from focal_reasoner.merit.training import MeritModel
-from modeling_focal import _ARCHITECTURES, PlainEncoderForMultipleChoice
+from focal_reasoner.settings.arguments import CorpusArguments
+from modeling_focal import PlainEncoderForMultipleChoice
+from modeling_focal.table_architectures import ARCHITECTURES
 from tests.samples import HEIGHTS, batch_of, build, write_jsonl
 
 PEOPLE = "Maria Lopez, John Carter, Emma Wilson, David Brown, Laura Fischer, Peter Novak, Sarah Kim, Mark Davis"
@@ -177,13 +178,13 @@ def test_a_run_reports_both_losses_and_the_start_and_resumes_to_the_same_weights
         assert_close(load_file(resumed / name), load_file(pretrained / name), rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("architecture", _ARCHITECTURES)
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_every_architecture_starts_from_the_result(train, pretrained, bank, tmp_path, architecture):
     train(
         "--model_name_or_path", pretrained, "--architecture", architecture, "--train_file", bank, "--learning_rate", 0
     )
     model, source = AutoModel.from_pretrained(tmp_path / "run"), AutoModel.from_pretrained(pretrained)
-    assert (type(model), type(source)) == (_ARCHITECTURES[architecture], PlainEncoderForMultipleChoice)
+    assert (type(model), type(source)) == (ARCHITECTURES[architecture], PlainEncoderForMultipleChoice)
     assert_close(model.encoder.state_dict(), source.encoder.state_dict())
 
 

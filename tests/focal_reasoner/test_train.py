@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from torch.testing import assert_close
 
-from focal_reasoner.trainer import ReasonerTrainer
+from focal_reasoner.training.trainer import ReasonerTrainer
 from tests.samples import CLERK, FERRY, HEIGHTS, QUESTIONS, as_row, read_jsonl, write_jsonl, write_mutual
 
 

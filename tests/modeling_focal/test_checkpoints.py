@@ -74,7 +74,7 @@ def test_model_and_collator_run_without_spacy_datasets_and_evaluate(bert, tmp_pa
     model, processor = build(bert)
     model.save_pretrained(tmp_path)
     processor.save_pretrained(tmp_path)
-    (tmp_path / "features.json").write_text(json.dumps(processor._features([HEIGHTS])))
+    (tmp_path / "features.json").write_text(json.dumps(processor.features([HEIGHTS])))
     script = """
 import json, sys
 sys.modules.update(spacy=None, datasets=None, evaluate=None)

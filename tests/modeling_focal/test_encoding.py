@@ -7,7 +7,7 @@ import torch
 from torch.testing import assert_close
 
 from modeling_focal import PlainEncoderForMultipleChoice
-from modeling_focal.configuration_base import SHARED_ENCODERS
+from modeling_focal.table_backbones import families_with
 from tests.samples import CLERK, HEIGHTS, batch_of, build, reordered
 
 
@@ -20,7 +20,7 @@ def states_per_view(model, batch):
 
 
 @pytest.mark.parametrize("attention", ["eager", "sdpa"])
-@pytest.mark.parametrize("model_type", SHARED_ENCODERS)
+@pytest.mark.parametrize("model_type", families_with("shared"))
 def test_shared_equals_a_row_that_is_laid_out_by_hand(encoders, model_type, attention):
     model, processor = build(encoders(model_type), option_encoding="shared", attn_implementation=attention)
     batch = batch_of(processor, HEIGHTS, CLERK)
@@ -51,7 +51,7 @@ def test_shared_equals_a_row_that_is_laid_out_by_hand(encoders, model_type, atte
                 assert_close(states[question, option, key[1]], state, atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize("model_type", SHARED_ENCODERS)
+@pytest.mark.parametrize("model_type", families_with("shared"))
 def test_without_rivals_shared_equals_separate(encoders, model_type):
     results = []
     for encoding in ("shared", "separate"):
@@ -64,7 +64,7 @@ def test_without_rivals_shared_equals_separate(encoders, model_type):
 
 
 @pytest.mark.parametrize("attention", ["eager", "sdpa"])
-@pytest.mark.parametrize("model_type", SHARED_ENCODERS)
+@pytest.mark.parametrize("model_type", families_with("shared"))
 def test_an_option_hears_of_its_rivals_only_through_the_passage(encoders, model_type, attention):
     model, processor = build(encoders(model_type), option_encoding="shared", attn_implementation=attention)
     changed = replace(HEIGHTS, options=[*HEIGHTS.options[:3], "The ferry is late."])

@@ -8,6 +8,7 @@ import spacy
 from modeling_focal.graph_coref import Discourse
 from modeling_focal.graph_supergraph import RELATIONS, SupergraphBuilder
 from modeling_focal.text_parsing import load_parser
+from modeling_focal.text_repairs import REPAIRS_1
 from tests.samples import build
 
 
@@ -130,7 +131,7 @@ def test_a_pipelines_own_clusters_replace_the_rules(bert, tmp_path):
     nlp.add_pipe("first_and_last_word_corefer")
     nlp.to_disk(tmp_path)
     text = "Ann lost her keys. Bob found a pilot."
-    assert clusters(load_parser(str(tmp_path), entities=False).parse([text])[text]) == [["Ann", "pilot"]]
+    assert clusters(load_parser(str(tmp_path), entities=False).parse([text], REPAIRS_1)[text]) == [["Ann", "pilot"]]
 
     model, processor = build(bert, spacy_model=str(tmp_path))
     edges = processor(context=text, options=["Yes", "No"])["node_edges"][0][0].tolist()

@@ -8,11 +8,11 @@ from torch.testing import assert_close
 from transformers import AutoModel, AutoModelForMultipleChoice, Trainer, TrainingArguments
 
 from data_collators import DataCollatorForFocal, featurize
-from modeling_focal import _ARCHITECTURES
+from modeling_focal.table_architectures import ARCHITECTURES
 from tests.samples import CLERK, ENCODERS, FERRY, HEIGHTS, NO_FACTS, QUESTIONS, batch_of, build, reordered
 
 
-@pytest.fixture(params=_ARCHITECTURES.values(), ids=_ARCHITECTURES)
+@pytest.fixture(params=ARCHITECTURES.values(), ids=ARCHITECTURES)
 def model_class(request):
     return request.param
 

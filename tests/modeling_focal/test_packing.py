@@ -7,13 +7,13 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from modeling_focal.configuration_base import SHARED_ENCODERS
 from modeling_focal.layer_packing import bucket, pack
+from modeling_focal.table_backbones import families_with
 from tests.samples import ENCODERS, HEIGHTS, QUESTIONS, batch_of, build
 
 # The long one fills all the encoder's positions, so that a packed row may be wider than those.
 UNEVEN = [replace(HEIGHTS, context=HEIGHTS.context * 7), *QUESTIONS, replace(HEIGHTS, context=HEIGHTS.context * 3)]
-CASES = [(name, "separate") for name in ENCODERS] + [(name, "shared") for name in SHARED_ENCODERS]
+CASES = [(name, "separate") for name in ENCODERS] + [(name, "shared") for name in families_with("shared")]
 
 
 def encoder_calls(model, batch):
@@ -38,7 +38,7 @@ def test_every_layout_gives_the_scores_and_gradients_of_padded_rows(encoders, mo
         assert tokens[layout] < 0.7 * tokens["padded"]
 
 
-@pytest.mark.parametrize("model_type", SHARED_ENCODERS)
+@pytest.mark.parametrize("model_type", families_with("shared"))
 def test_a_packed_row_may_be_wider_than_the_encoders_positions(encoders, model_type, monkeypatch):
     model, processor = build(encoders(model_type), row_layout="packed")
     batch = batch_of(processor, *UNEVEN[:2])

@@ -32,7 +32,7 @@ def test_the_marks_of_a_padded_batch_equal_a_breadth_first_search(bert, hops):
     processor, questions = build(bert)[1], [TWO_CHAINS, *QUESTIONS]
     marks = marks_of(batch_of(processor, *questions), hops)
     expected = torch.zeros_like(marks)
-    for question, row in enumerate(processor._features(questions)):
+    for question, row in enumerate(processor.features(questions)):
         for option, segments in enumerate(row["segment_ids"]):
             own = {node for node, (start, _) in enumerate(row["node_spans"][option]) if segments[start] == OPTION}
             graph = networkx.DiGraph((a, b) for a, b, _ in row["node_edges"][option] if not {a, b} <= own)

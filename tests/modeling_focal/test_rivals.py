@@ -58,7 +58,7 @@ def test_the_dependency_graph_has_a_node_per_word_and_joins_the_roots(parse):
 
 def unpadded_views(model, processor, question):
     """Per option: the encoder's states of it alone, and its features as lists."""
-    (features,) = processor._features([question])
+    (features,) = processor.features([question])
     for option in range(len(question.options)):
         view = {name: rows[option] for name, rows in features.items() if name not in ("cut", "lacks_facts")}
         segments = torch.tensor(view["segment_ids"])

@@ -1,0 +1,63 @@
+"""Rows of Parquet files and of datasets on the Hub."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from .files import Row, open_text
+from .options import ReadingOptions
+from .table import table_rows
+
+
+def parquet_rows(path: Path) -> Iterator[Row]:
+    from pyarrow import ArrowException, parquet
+
+    try:
+        with parquet.ParquetFile(path, pre_buffer=False) as file:
+            yield from _numbered((row for batch in file.iter_batches(500) for row in batch.to_pylist()), str(path))
+    except ArrowException as error:
+        raise ValueError(f"{path} is not a whole Parquet file: {error}") from error
+
+
+def dataset_rows(name: str, config: str | None, reading: ReadingOptions, **hub: Any) -> dict[str, Iterator[Row]]:
+    """Read the rows of each split, by the dataset's own names for them. `hub` is `cache_dir` and `token`."""
+    import datasets
+
+    with _naming_the_dataset(name):
+        builder = datasets.load_dataset_builder(name, config, **hub)
+        if builder.name == "csv":  # Its cells must stay text.
+            manager = datasets.DownloadManager(download_config=datasets.DownloadConfig(**hub))
+            files = manager.download_and_extract(builder.config.data_files)
+            return {str(split): _tables(paths, f"{name}, {split}", reading) for split, paths in files.items()}
+        builder.download_and_prepare()
+    return {str(split): _numbered(rows, f"{name}, {split}") for split, rows in builder.as_dataset().items()}
+
+
+def streamed_rows(name: str, config: str | None, **hub: Any) -> Iterator[Row]:
+    """Yield the rows of the train split, or else the first, downloaded only as far as it is read."""
+    import datasets
+
+    with _naming_the_dataset(name):
+        splits = datasets.load_dataset(name, config, streaming=True, **hub)
+        yield from _numbered(splits["train"] if "train" in splits else next(iter(splits.values())), name)
+
+
+@contextmanager
+def _naming_the_dataset(name: str) -> Iterator[None]:
+    from datasets.exceptions import DatasetsError
+
+    try:
+        yield
+    except (RuntimeError, DatasetsError) as error:
+        raise ValueError(f"The dataset {name} did not load: {error.__cause__ or error}") from error
+
+
+def _tables(paths: Iterable[str], source: str, reading: ReadingOptions) -> Iterator[Row]:
+    for path in paths:
+        with open_text(Path(path), reading.encoding) as file:
+            yield from table_rows(file, source, reading)
+
+
+def _numbered(rows: Iterable[dict[str, Any]], source: str) -> Iterator[Row]:
+    return (Row(f"{source}, row {number}", cells) for number, cells in enumerate(rows, start=1))

@@ -1,0 +1,27 @@
+"""How a file is to be read. Every command that reads questions takes these fields as flags."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+def flag(default: Any, help: str) -> Any:
+    """Declare a dataclass field that is also a flag."""
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingOptions:
+    """The flags for reading a file of questions."""
+
+    _argument_group_name = "reading files"
+    context_column: str | None = flag(None, "The column that holds the passage.")
+    question_column: str | None = flag(None, "The column that holds the question.")
+    option_columns: list[str] | None = flag(None, "One column that holds the list of options, or one per option.")
+    label_column: str | None = flag(None, "The column that holds the right answer.")
+    label_base: Literal[0, 1] = flag(0, "The number of the first option, for labels that are numbers.")
+    label_format: Literal["auto", "index", "letter", "text"] = flag("auto", "What a label is, where it could be two.")
+    keep_option_prefixes: bool = flag(False, "Leave an opening A., B., ... in the options, where those are initials.")
+    encoding: str = flag("utf-8", "The text encoding of the files.")
+    logiqa_option_order: Literal["letter", "position"] = flag(
+        "letter", "Order LogiQA's options by their letters, or by position as published loaders do."
+    )

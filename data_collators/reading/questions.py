@@ -1,0 +1,95 @@
+"""From a file, a folder with a file per question, or a dataset on the Hub, to questions."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from modeling_focal.processing_question import Question
+
+from .columns import to_questions
+from .files import Row, open_text, require_path
+from .hub_datasets import parquet_rows
+from .json_stream import json_rows
+from .logiqa import logiqa_rows
+from .options import ReadingOptions
+from .table import find_header, table_rows
+
+SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", ".txt")
+
+
+@dataclass(frozen=True)
+class QuestionSet:
+    questions: list[Question]
+    source: str
+    dataset: str = "custom"  # The published set that it is, for the model card.
+    layout: str | None = None  # `reclor`, `logiqa` or `mutual`, whoever's questions they are
+
+
+def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Question]:
+    """Read JSON, JSON Lines, CSV, TSV, Parquet, LogiQA's text format, or one of MuTual's folders.
+
+    The keyword arguments are the commands' reading flags, such as `label_base=1` or `encoding="cp1252"`.
+    """
+    return read_set(Path(path), ReadingOptions(**reading)).questions
+
+
+def stream_questions(path: Path, reading: ReadingOptions, *, warn: bool = True) -> Iterator[Question]:
+    return to_questions(file_rows(path, reading), reading, source=str(path), warn=warn)
+
+
+def read_set(path: Path, reading: ReadingOptions) -> QuestionSet:
+    return to_set(file_rows(path, reading), reading, source=str(path))
+
+
+def to_set(rows: Iterator[Row], reading: ReadingOptions, *, source: str, dataset: str = "custom") -> QuestionSet:
+    first = list(islice(rows, 1))
+    questions = list(to_questions(chain(first, rows), reading, source=source))
+    layout = _layout(first[0])
+    names = [Path(source).stem] if layout == "logiqa" else [str(question.id) for question in questions]
+    is_published = all(re.fullmatch(r"Train|Eval|Test|(train|val|dev|test)_\d+", name) for name in names)
+    return QuestionSet(questions, source, layout if layout and is_published else dataset, layout)
+
+
+def file_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
+    require_path(path)
+    for file in _numbered_files(path) if path.is_dir() else [path]:
+        suffix = file.suffix.lower()
+        if suffix not in SUFFIXES:
+            raise ValueError(f"{file}: cannot read this kind of file. Save the questions as {', '.join(SUFFIXES)}.")
+        yield from parquet_rows(file) if suffix == ".parquet" else _text_rows(file, reading)
+
+
+def _text_rows(path: Path, reading: ReadingOptions) -> Iterable[Row]:
+    kind = path.suffix.lower()
+    if kind == ".txt":  # MuTual's JSON, a spreadsheet's tab-delimited text, or LogiQA.
+        with open_text(path, reading.encoding) as file:
+            opening = file.read(4096)
+        if opening.lstrip().startswith(("{", "[")):
+            kind = ".json"
+        elif find_header(opening.split("\n"), reading):
+            kind = ".tsv"
+    with open_text(path, reading.encoding) as file:
+        if kind == ".txt":
+            yield from logiqa_rows(file, str(path), by_letter=reading.logiqa_option_order == "letter")
+        else:
+            yield from table_rows(file, str(path), reading) if kind in (".csv", ".tsv") else json_rows(file, str(path))
+
+
+def _numbered_files(folder: Path) -> list[Path]:
+    """List MuTual's files in numeric order: dev_2 comes before dev_10."""
+    files = [file for file in folder.iterdir() if file.suffix.lower() == ".txt" and not file.name.startswith(".")]
+    if unnumbered := [file.name for file in files if not re.search(r"\d", file.stem)]:
+        raise ValueError(f"{folder} is not a folder of numbered questions: it holds {unnumbered[0]}. Name one file.")
+    return sorted(files, key=lambda file: ([int(number) for number in re.findall(r"\d+", file.stem)], file.name))
+
+
+def _layout(row: Row) -> str | None:
+    if row.is_logiqa:
+        return "logiqa"
+    if {"id_string", "answers"} <= row.cells.keys():
+        return "reclor"
+    return "mutual" if {"article", "options", "id"} <= row.cells.keys() and "question" not in row.cells else None

@@ -1,0 +1,27 @@
+"""Serve an app that answers and explains a typed question."""
+
+from collections.abc import Sequence
+
+from .flags import CommandParser
+
+
+def run(argv: Sequence[str]) -> None:
+    parser = CommandParser("demo MODEL", __doc__)
+    parser.add_model()
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens the app to other machines")
+    parser.add_argument("--port", type=int, help="the default is the first free one from 7860")
+    args = parser.parse_args(argv)
+    try:
+        from focal_hub.app import serve
+    except ImportError as error:
+        raise ImportError(f"The app needs the `demo` extra ({error}). Install it with `pip install gradio`.") from error
+    from ..explain import explain
+    from ..loading import load_trained
+
+    model, processor = load_trained(args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code)
+    serve(
+        lambda question: explain(model, question, processor=processor),
+        title=model.config.title,
+        host=args.host,
+        port=args.port,
+    )

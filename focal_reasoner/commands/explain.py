@@ -1,0 +1,31 @@
+"""Write a page with the graph and the evidence behind each answer, and print its figures as JSON lines."""
+
+import json
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+from .flags import model_and_file_parser
+
+
+def run(argv: Sequence[str]) -> None:
+    parser = model_and_file_parser("explain", __doc__)
+    parser.add_argument("--output", type=Path, required=True, metavar="PAGE.html", help="the page to write (required)")
+    parser.add_argument("--max_questions", type=int, help="explain only the first so many")
+    reading, args = parser.read(argv)
+    if args.output.suffix.lower() not in (".html", ".htm") or args.output.is_dir():
+        parser.error("--output must name an .html file")
+    if args.max_questions is not None and args.max_questions < 1:
+        parser.error("--max_questions must be 1 or more")
+    from data_collators.reading.questions import stream_questions
+
+    from ..explain import explain
+    from ..loading import load_trained
+
+    questions = list(islice(stream_questions(args.file, reading), args.max_questions))
+    args.output.parent.mkdir(parents=True, exist_ok=True)
+    model, processor = load_trained(args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code)
+    explanations = explain(model, questions, processor=processor)
+    explanations.save(args.output)
+    for record in explanations.records:
+        print(json.dumps(record, ensure_ascii=False))

@@ -1,0 +1,65 @@
+"""What the commands' parsers share."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from transformers import HfArgumentParser
+
+from data_collators.reading.options import ReadingOptions
+
+
+class CompactHelp(argparse.HelpFormatter):
+    """Shows each flag in one spelling, with its default where that says something."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, max_help_position=32)
+
+    def _format_action_invocation(self, action: argparse.Action) -> str:
+        if not action.option_strings or action.nargs == 0:
+            return super()._format_action_invocation(action)
+        value = "" if action.const is True else self._format_args(action, "VALUE")
+        return f"{action.option_strings[0]} {value}".replace("VALUE [VALUE ...]", "VALUE ...").strip()
+
+    def _get_help_string(self, action: argparse.Action) -> str:
+        is_empty = action.default is False or action.default in (None, [], argparse.SUPPRESS)
+        return (action.help or "") + ("" if is_empty else " (default: %(default)s)")
+
+
+class CommandParser(HfArgumentParser):
+    """A command's parser, which starts with the fields of some dataclasses as its flags."""
+
+    def __init__(self, usage: str, description: str | None, groups: Any = (), **settings: Any) -> None:
+        command, _, arguments = usage.partition(" ")
+        prog, usage = f"focal-reasoner {command}", f"%(prog)s {arguments} [--flag VALUE ...]"
+        super().__init__(
+            groups, prog=prog, usage=usage, description=description, formatter_class=CompactHelp, **settings
+        )
+
+    def read(self, argv: Sequence[str]) -> tuple[Any, ...]:
+        """Parse the flags into one object per dataclass, and then one for all the others."""
+        return self.parse_args_into_dataclasses(list(argv), look_for_args_file=False)
+
+    def add_trust_flag(self) -> None:
+        """Add --trust_remote_code."""
+        self.add_argument(
+            "--trust_remote_code",
+            action="store_true",
+            help="run the code in a checkpoint whose architecture is from outside this package",
+        )
+
+    def add_model(self, *, parses_text: bool = True) -> None:
+        """Add the argument that names a trained model, and the flags for loading it."""
+        self.add_argument("model", help="a folder that `train` saved, or its id on the Hub")
+        self.add_trust_flag()
+        if parses_text:
+            self.add_argument("--spacy_model", help="a spaCy package or folder, if the checkpoint's own has moved")
+
+
+def model_and_file_parser(command: str, description: str | None) -> CommandParser:
+    """Make the parser of a command that runs a trained model on a file of questions."""
+    parser = CommandParser(f"{command} MODEL FILE", description, ReadingOptions)
+    parser.add_model()
+    parser.add_argument("file", type=Path, help="the questions; labels are optional")
+    return parser

@@ -1,0 +1,59 @@
+"""From the folders of finished runs to the figures that compare them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from data_collators.reading.options import ReadingOptions
+from data_collators.reading.questions import read_set
+
+from .baselines import label_baselines, trivial_baselines
+from .runs import Predictions, by_configuration, read_run, require_same_questions
+from .statistics import score
+from .subsets import align, by_column, by_fact_count, by_ids, fact_reader
+
+
+def compare_runs(
+    folders: Sequence[Path],
+    *,
+    baseline: str | None = None,
+    split: str = "validation",
+    data: Path | None = None,
+    reading: ReadingOptions | None = None,
+    by: Sequence[str] = (),
+    by_facts: bool = False,
+    ids: Sequence[Path] = (),
+    trust_remote_code: bool = False,
+) -> dict[str, Any]:
+    """Score each configuration, also against the baseline and on subsets. The arguments are `compare`'s flags."""
+    runs = [read_run(folder, "test" if split == "test" else "eval") for folder in folders]
+    require_same_questions(runs, split)
+    groups, scored = by_configuration(runs), runs[0].questions
+    baseline = _baseline(groups, baseline)
+    subsets: dict[str, list[int]] = {}
+    trivial = label_baselines([gold for _, gold, _ in scored], [count for _, _, count in scored])
+    for path in ids:
+        subsets |= by_ids([name for name, _, _ in scored], path)
+    if data:
+        questions = align(read_set(data, reading or ReadingOptions()).questions, scored, data)
+        trivial = trivial_baselines(questions)
+        for column in by:
+            subsets |= by_column(questions, column)
+        if by_facts:
+            subsets |= by_fact_count(questions, fact_reader(folders, trust_remote_code=trust_remote_code))
+    return {
+        "questions": len(scored),
+        "baseline": baseline,
+        "trivial_baselines": trivial,
+        "subsets": {name: len(rows) for name, rows in subsets.items()},
+        "configurations": {name: score(members, groups[baseline], subsets) for name, members in groups.items()},
+    }
+
+
+def _baseline(groups: dict[str, list[Predictions]], chosen: str | None) -> str:
+    for name, members in groups.items():
+        if chosen in (None, name) or any(Path(chosen or "").resolve() == run.folder.resolve() for run in members):
+            return name
+    raise ValueError(
+        f"--baseline {chosen} is none of the configurations {', '.join(groups)}, nor one of their folders."
+    )

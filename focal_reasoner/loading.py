@@ -1,0 +1,173 @@
+"""From the model flags to a model and its processor."""
+
+import logging
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig
+from transformers.dynamic_module_utils import get_class_from_dynamic_module
+
+from modeling_focal import (
+    FocalProcessor,
+    GraphReasonerConfig,
+    PlainEncoderConfig,
+    ReasonerConfig,
+    ReasonerForMultipleChoice,
+)
+from modeling_focal.loading_adapter import own_settings
+from modeling_focal.loading_weights import refuse_unused
+from modeling_focal.table_architectures import ARCHITECTURES
+
+from .settings.architecture import find_architecture
+from .settings.arguments import ModelArguments
+from .settings.overrides import apply_overrides
+
+logger = logging.getLogger(__name__)
+
+
+def load_model(
+    args: ModelArguments, *, needs_head: bool = False, optional_fields: Collection[str] = ()
+) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
+    """Load one of our checkpoints as it is, or put a new head on an encoder. `needs_head` refuses the latter.
+
+    `optional_fields` are the config overrides that the model may lack.
+    """
+    asked = find_architecture(args.architecture) if args.architecture else None
+    name, hub = args.model_name_or_path, hub_arguments(args)
+    stored = stored_config(name, hub)
+    own = _own_class(stored, name, hub)
+    model_class, architecture = asked or own or ARCHITECTURES["focal"], args.architecture or "focal"
+    loading = hub | ({"attn_implementation": args.attn_implementation} if args.attn_implementation else {})
+    max_seq_length = args.max_seq_length
+    if own and max_seq_length is None:
+        max_seq_length = FocalProcessor.get_processor_dict(name, **hub)[0]["max_seq_length"]
+
+    if model_class is own:
+        config = _configure(stored, args, hub, optional_fields)
+        model = _load_whole(model_class, name, config, loading)
+    elif needs_head:
+        raise ValueError(f"{name} has no trained {architecture} head. Train it, or name a folder that `train` saved.")
+    else:
+        if own:
+            logger.warning(
+                "%s is a checkpoint of %s. Taking only its encoder, for a new %s head.",
+                name,
+                stored.title,
+                architecture,
+            )
+        config = _configure(
+            model_class.config_class(encoder_config=stored.encoder_config if own else stored),
+            args,
+            hub,
+            optional_fields,
+        )
+        model = model_class.from_encoder_pretrained(name, **own_settings(config), **loading)
+    if args.prompt_tokens and args.prompt_tokens != len(model.config.prompt_token_ids or []):
+        if needs_head or args.use_lora:
+            raise ValueError(
+                "New prompt tokens need training, with all weights. Give training data, without --use_lora."
+            )
+        model.add_prompt_tokens(args.prompt_tokens)
+    processor = FocalProcessor.from_encoder_pretrained(
+        args.tokenizer_name or name, config=model.config, max_seq_length=max_seq_length, **hub
+    )
+    return model, processor
+
+
+def load_trained(
+    name: str, *, spacy_model: str | None = None, trust_remote_code: bool = False
+) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
+    """Load one of our checkpoints, onto the accelerator if there is one."""
+    flags = ModelArguments(model_name_or_path=name, spacy_model=spacy_model, trust_remote_code=trust_remote_code)
+    model, processor = load_model(flags, needs_head=True)
+    torch.nn.Module.to(model, torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    return model, processor
+
+
+def load_tokenising_processor(
+    name: str | None, max_seq_length: int | None, option_encoding: str | None, *, trust_remote_code: bool = False
+) -> FocalProcessor:
+    """Make a processor that cuts text as this model's would, and needs neither its weights nor spaCy."""
+    name, hub = name or ModelArguments.model_name_or_path, {"trust_remote_code": trust_remote_code}
+    stored = stored_config(name, hub)
+    config = PlainEncoderConfig(encoder_config=stored)
+    if isinstance(stored, ReasonerConfig):
+        max_seq_length = max_seq_length or FocalProcessor.get_processor_dict(name)[0]["max_seq_length"]
+        shared = ("encoder_config", "option_encoding", "prompt_token_ids")
+        config = PlainEncoderConfig(**{field: getattr(stored, field) for field in shared})
+    config.option_encoding = option_encoding or config.option_encoding
+    return FocalProcessor.from_encoder_pretrained(name, config=config, max_seq_length=max_seq_length, **hub)
+
+
+def hub_arguments(args: ModelArguments) -> dict[str, Any]:
+    return {
+        "cache_dir": args.cache_dir,
+        "revision": args.model_revision,
+        "token": args.token,
+        "trust_remote_code": args.trust_remote_code,
+    }
+
+
+def stored_config(name: str, hub: dict[str, Any]) -> Any:
+    """Read the config of a checkpoint or an encoder. `hub` is the Hub's arguments, with `trust_remote_code`."""
+    is_local = name.startswith((".", "/")) or Path(name.split("/")[0]).exists()
+    if is_local and not Path(name, "config.json").is_file():
+        raise FileNotFoundError(f"{name} holds no config.json. Name a model's folder, or its id on the Hub.")
+    try:
+        return AutoConfig.from_pretrained(name, **hub)
+    except ValueError as error:
+        if "trust_remote_code" not in str(error) or hub["trust_remote_code"]:
+            raise
+        raise ValueError(
+            f"{name} comes with code of its own. Read that, then pass --trust_remote_code to run it."
+        ) from error
+
+
+def _own_class(stored: Any, name: str, hub: dict[str, Any]) -> type[ReasonerForMultipleChoice] | None:
+    """Find the model class of a checkpoint, which may be in its own code. An encoder has none."""
+    if not isinstance(stored, ReasonerConfig):
+        return None
+    listed = next((model for model in ARCHITECTURES.values() if type(stored) is model.config_class), None)
+    if listed is None and not hub["trust_remote_code"]:
+        raise ValueError(f"{name} holds a model that is not registered. Pass --trust_remote_code to run its own code.")
+    return listed or get_class_from_dynamic_module(stored.auto_map["AutoModel"], name, **hub)
+
+
+def _configure(
+    config: ReasonerConfig, args: ModelArguments, hub: dict[str, Any], optional_fields: Collection[str]
+) -> ReasonerConfig:
+    trained_with = config.spacy_model if getattr(config, "spacy_model_version", None) else None
+    if args.config_name:
+        config.encoder_config = AutoConfig.from_pretrained(args.config_name, **hub)
+    if args.option_encoding:
+        config.option_encoding = args.option_encoding
+    if args.spacy_model and config.graph_settings() is not None:
+        config.spacy_model = args.spacy_model
+    apply_overrides(config, args.config_overrides or "", optional=optional_fields)
+    if isinstance(config, GraphReasonerConfig) and not config.architectures:
+        config.relations = ()  # A new head takes those of the graph version that it has been given.
+    if trained_with not in (None, getattr(config, "spacy_model", None)):
+        logger.warning(
+            "The model was trained with the spaCy model %s, not %s. The graphs, and so the scores, may differ.",
+            *(trained_with, config.spacy_model),
+        )
+    config.check_values()
+    return config
+
+
+def _load_whole(
+    model_class: type[ReasonerForMultipleChoice], name: str, config: ReasonerConfig, hub: dict[str, Any]
+) -> ReasonerForMultipleChoice:
+    loaded: Any = model_class.from_pretrained(
+        name, config=config, output_loading_info=True, ignore_mismatched_sizes=True, **hub
+    )
+    model, report = loaded
+    if unfit := sorted([*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]):
+        raise ValueError(
+            f"{name} has no weights that fit {unfit[0]} and {len(unfit) - 1} more. Either the checkpoint is "
+            "incomplete, or --config_overrides changes the head's shape, which needs a new head on an encoder."
+        )
+    refuse_unused(name, report["unexpected_keys"])
+    return model

@@ -1,0 +1,42 @@
+"""Answering a file of questions, in flat memory."""
+
+from collections.abc import Iterator
+from itertools import tee
+from pathlib import Path
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from data_collators import Question
+from data_collators.reading.options import ReadingOptions
+from data_collators.reading.questions import stream_questions
+from modeling_focal import MultipleChoicePipeline
+
+from .loading import load_trained
+
+
+def predict_file(
+    model: str, file: Path, reading: ReadingOptions, *, batch_size: int | None, **loading: Any
+) -> Iterator[dict[str, Any]]:
+    """Yield each question's answer with the user's own columns, in order. `loading` goes to `load_trained`."""
+    # A first pass finds a bad row before any answer is given. Neither pass keeps the questions.
+    count, option_counts = 0, dict[int, Question]()
+    for question in stream_questions(file, reading):
+        count += 1
+        option_counts.setdefault(len(question.options), question)
+    loaded, processor = load_trained(model, **loading)
+    processor.check_option_counts(list(option_counts.values()))
+    asked, questions = tee(stream_questions(file, reading, warn=False))
+    answers = MultipleChoicePipeline(loaded, processor=processor)(asked, batch_size=batch_size)
+    for answer, question in zip(tqdm(answers, total=count, desc="Predicting"), questions, strict=True):
+        yield _answer_row(question, answer)
+
+
+def _answer_row(question: Question, answer: dict[str, Any]) -> dict[str, Any]:
+    row = {"id": question.id, **answer}
+    own = question.columns | ({} if question.label is None else {"gold": question.label})
+    for name, value in own.items():
+        while name in row:  # The user's own column of that name is kept too.
+            name = f"input_{name}"
+        row[name] = value
+    return row

@@ -1,0 +1,58 @@
+"""`run.json`: what a run was asked to do, on which questions, and whether it got to the end."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from data_collators.caching import digest
+from data_collators.reading.questions import QuestionSet
+
+FILE_NAME = "run.json"
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRecord:
+    flags: dict[str, Any]  # Those that are not at their defaults, and can change the result.
+    data: dict[str, str]  # A digest of each split's questions.
+    world_size: int
+    finished: bool = False
+    format_version: int = FORMAT_VERSION
+
+    @classmethod
+    def of(cls, flags: dict[str, Any], splits: dict[str, QuestionSet], world_size: int) -> Self:
+        data = {
+            split: digest([[q.context, q.question, list(q.options), q.label] for q in found.questions])
+            for split, found in splits.items()
+        }
+        return cls(flags=json.loads(json.dumps(flags)), data=data, world_size=world_size)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self | None:
+        path = folder / FILE_NAME
+        if not path.exists():
+            return None
+        try:
+            stored = json.loads(path.read_bytes())
+            if stored["format_version"] <= FORMAT_VERSION:
+                return cls(**stored)
+        except (ValueError, TypeError, KeyError) as error:
+            raise ValueError(f"{path} is not the record of a run. Move it, or choose another folder.") from error
+        raise ValueError(f"{path} has format version {stored['format_version']}. Upgrade focal-reasoner.")
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        draft = folder / f".{FILE_NAME}.tmp"
+        draft.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+        draft.replace(folder / FILE_NAME)
+
+    def differences(self, other: Self) -> list[str]:
+        def unequal(ours: dict[str, Any], theirs: dict[str, Any]) -> list[str]:
+            return [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
+
+        return [
+            *(f"--{name}" for name in unequal(self.flags, other.flags)),
+            *(f"the {split} questions" for split in unequal(self.data, other.data)),
+            *["the number of processes"] * (self.world_size != other.world_size),
+        ]

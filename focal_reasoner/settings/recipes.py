@@ -1,0 +1,113 @@
+"""A recipe, followed by flags that override it, to the arguments of `train`."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import focal_recipes
+import yaml
+from transformers import HfArgumentParser, TrainingArguments
+
+from data_collators.reading.files import read_text
+from data_collators.reading.options import ReadingOptions
+
+from .arguments import DataArguments, ModelArguments, RunArguments
+
+# A run's record has a digest of the questions in place of where they lie.
+_NO_EFFECT = re.compile(
+    r".*token|(push_to_)?hub(_.*)?|overwrite_.*|(output|cache|logging)_dir|resume_from_checkpoint|local_rank|run_name"
+    r"|preprocessing_num_workers|disable_tqdm|report_to|log_level.*|model_license|data_dir|(train|validation|test)_file"
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: ModelArguments
+    data: Any  # The command's own `SourceArguments`.
+    reading: ReadingOptions
+    run: RunArguments
+    training: TrainingArguments
+    optional_fields: frozenset[str]  # The recipe's config overrides, if the flags chose another model than its own.
+    given: dict[str, Any]  # The flags that are not at their defaults and can change the result. It holds no token.
+
+    @property
+    def data_seed(self) -> int:
+        return self.training.seed if self.training.data_seed is None else self.training.data_seed
+
+
+def parse_settings(argv: Sequence[str], *, command: str = "train", data_arguments: type = DataArguments) -> Settings:
+    argv = list(argv)
+    groups: Any = (ModelArguments, data_arguments, ReadingOptions, RunArguments, TrainingArguments)
+    path = find_recipe(argv.pop(0)) if argv and not argv[0].startswith("-") else None
+    recipe = read_recipe(path) if path else {}
+    if unknown := recipe.keys() - {field.name for group in groups for field in fields(group)}:
+        raise ValueError(
+            f"{path} sets {', '.join(sorted(map(str, unknown)))}, which `{command} --help_all` does not list."
+        )
+    parser = HfArgumentParser(groups, prog=f"focal-reasoner {command}", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
+    parser.add_argument("--help_all", "--help-all", action="help", help="the same")
+    parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
+    overrides = overrides_text(recipe.pop("config_overrides", None))
+    # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
+    defaults, flags = vars(parser.parse_args([])), as_flags(recipe) + argv
+    parser.set_defaults(**{name: value for name, value in recipe.items() if isinstance(value, dict) or value == []})
+    model, data, reading, run, training = parser.parse_args_into_dataclasses(flags, look_for_args_file=False)
+    if recipe.get("data_dir", "") is None and not data.is_given:
+        raise ValueError(
+            "The recipe needs its data. Add --data_dir FOLDER. The README says where each set is published."
+        )
+    is_its_own = all(
+        getattr(model, name) == recipe.get(name, getattr(ModelArguments, name))
+        for name in ("architecture", "model_name_or_path")
+    )
+    optional = [] if is_its_own else [item.partition("=")[0].strip() for item in overrides.split(",")]
+    # The flag's fields go on top of the recipe's, so that an ablation keeps the rest of the recipe.
+    model = replace(model, config_overrides=",".join(filter(None, [overrides, model.config_overrides])) or None)
+    values = vars(parser.parse_args(flags)) | {"config_overrides": model.config_overrides}
+    given = {name: v for name, v in values.items() if v != defaults[name] and not _NO_EFFECT.fullmatch(name)}
+    return Settings(model, data, reading, run, training, frozenset(optional), given)
+
+
+def overrides_text(overrides: dict[str, Any] | str | None) -> str:
+    if isinstance(overrides, dict):
+        return ",".join(f"{name}={value}" for name, value in overrides.items())
+    return overrides or ""
+
+
+def find_recipe(name: str, *, shipped_in: str = "") -> Path:
+    shipped = {
+        path.stem: path for path in sorted(Path(focal_recipes.__file__).parent.joinpath(shipped_in).glob("*.yaml"))
+    }
+    if Path(name).is_file():
+        return Path(name)
+    if name not in shipped:
+        raise FileNotFoundError(
+            f"{name} is neither a file nor one of the {shipped_in or 'recipes'} {', '.join(shipped)}."
+        )
+    return shipped[name]
+
+
+def read_recipe(path: Path) -> dict[str, Any]:
+    text = read_text(path, "utf-8")
+    try:
+        recipe = json.loads(text) if path.suffix.lower() == ".json" else yaml.safe_load(text)
+    except (yaml.YAMLError, json.JSONDecodeError) as error:
+        raise ValueError(f"{path} is not a valid recipe: {error}") from error
+    if not isinstance(recipe, dict):
+        raise ValueError(f"{path} is not a recipe. Write one `flag: value` per line, or give data with --train_file.")
+    return recipe
+
+
+def as_flags(recipe: dict[str, Any]) -> list[str]:
+    flags = []
+    for name, value in recipe.items():
+        if value is False and name.endswith("_strategy"):
+            value = "no"  # YAML reads a bare `no` as false.
+        if isinstance(value, list):
+            flags += [f"--{name}", *map(str, value)] if value else []
+        elif value is not None and not isinstance(value, dict):
+            flags.append(f"--{name}={value}")
+    return flags

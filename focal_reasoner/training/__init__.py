@@ -1,0 +1,1 @@
+"""A run on the Hugging Face Trainer: its splits, LoRA, publishing, and studies of several runs."""

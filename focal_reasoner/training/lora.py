@@ -1,0 +1,66 @@
+"""LoRA on the encoder, through PEFT. The head trains in full."""
+
+import copy
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, PeftModel, get_peft_model
+from torch import Tensor, nn
+from transformers.utils.hub import resolve_revision
+
+from modeling_focal import FocalProcessor
+from modeling_focal.loading_adapter import ADAPTER_FOLDER
+from modeling_focal.modeling_base import ReasonerForMultipleChoice
+from modeling_focal.table_backbones import backbone_family
+
+from ..settings.arguments import ModelArguments
+
+
+def with_lora(model: ReasonerForMultipleChoice, args: ModelArguments) -> PeftModel:
+    layers = {name.rpartition(".")[2] for name, layer in model.encoder.named_modules() if isinstance(layer, nn.Linear)}
+    targets = set(
+        args.lora_target_modules or layers & set(backbone_family(model.encoder.config).lora_targets) or layers
+    )
+    if unknown := targets - layers:
+        raise ValueError(f"--lora_target_modules names {sorted(unknown)}, but the encoder has {sorted(layers)}.")
+    config = LoraConfig(
+        r=args.lora_rank,
+        lora_alpha=args.lora_alpha or 2 * args.lora_rank,
+        # A pattern, because the head has layers named query and value too.
+        target_modules=rf"encoder\.(.*\.)?({'|'.join(map(re.escape, sorted(targets)))})",
+        modules_to_save=["head"],
+    )
+    wrapped: Any = get_peft_model(model, config)
+    source = Path(args.model_name_or_path)
+    stored = wrapped.peft_config["default"]
+    stored.base_model_name_or_path = str(source.resolve()) if source.exists() else args.model_name_or_path
+    if not source.exists():
+        revision = resolve_revision(str(source), args.model_revision, token=args.token, cache_dir=args.cache_dir)
+        stored.revision = str(getattr(revision, "resolved", revision))
+    return wrapped
+
+
+def save_merged(model: Any, processor: FocalProcessor, folder: Path, state: dict[str, Tensor] | None) -> None:
+    """Save a LoRA model as an ordinary checkpoint, and the adapter in a subfolder.
+
+    The model in training is left as it is.
+    """
+    state = {name: weight.detach().cpu().clone() for name, weight in (state or model.state_dict()).items()}
+    base, lora = model.get_base_model(), model.peft_config["default"]
+    adapter = folder / ADAPTER_FOLDER
+    model.save_pretrained(str(adapter), state_dict=state, save_embedding_layers=False)
+    (adapter / "README.md").unlink(missing_ok=True)  # PEFT's empty template.
+    base.save_code(adapter)
+    base.config.save_code(adapter)
+    base.config.to_json_file(adapter / "config.json")
+    processor.save_pretrained(str(adapter))
+
+    unnamed = replace(lora, base_model_name_or_path=None)  # PEFT would drop the name too, with a warning.
+    with torch.device("meta"):
+        twin: Any = get_peft_model(type(base)(copy.deepcopy(base.config)), copy.deepcopy(unnamed))
+    twin.load_state_dict(state, assign=True)
+    twin.merge_and_unload().save_pretrained(folder)
+    processor.save_pretrained(str(folder))

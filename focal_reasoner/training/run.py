@@ -1,0 +1,228 @@
+"""One run on the Trainer, from its settings to the files in its output folder."""
+
+import json
+import logging
+import math
+import sys
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import torch
+from datasets import Dataset
+from transformers import EarlyStoppingCallback, set_seed
+
+from data_collators import DataCollatorForFocal, featurize
+from data_collators.reading.questions import QuestionSet
+from modeling_focal import FocalProcessor
+from modeling_focal.modeling_base import ReasonerForMultipleChoice
+from modeling_focal.processing_question import MAX_OPTIONS
+from modeling_focal.saving_code import PREFIX
+
+from ..loading import load_model
+from ..metrics import accuracy_by, compute_metrics
+from ..runs.folder import claim, files_in_the_way, remove_old_run
+from ..runs.predictions import write_predictions, write_split_ids, write_submission
+from ..runs.record import RunRecord
+from ..settings.recipes import Settings
+from .closing import predict_command, results_table
+from .lora import with_lora
+from .publishing import Publisher, take_destination
+from .splits import load_splits
+from .trainer import ReasonerTrainer, set_total_batch_size
+
+logger = logging.getLogger(__name__)
+
+
+class Run:
+    """Trains, evaluates and predicts, on whichever of the three splits there are."""
+
+    trainer_class = ReasonerTrainer
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.args = settings, settings.training
+        self.folder = Path(self.args.output_dir or ".")
+        self.splits: dict[str, QuestionSet] = {}
+
+    def execute(self) -> None:
+        if self.args.process_index:
+            logging.disable(logging.WARNING)
+        with redirect_stdout(sys.stderr):  # Trainer prints its logs, and standard output is for results.
+            results = self._results()
+        if self.args.process_index == 0:
+            print(json.dumps(results, indent=2), flush=True)
+            print(f"\n{results_table(results)}\n\nThe run is in {self.folder}. Next, try:", file=sys.stderr)
+            print(f"  {self.next_command()}", file=sys.stderr)
+
+    def next_command(self) -> str:
+        """Write the command that a user would want after this run."""
+        flags = self.settings.model
+        model = self.folder if "train" in self.splits else flags.model_name_or_path
+        needs_trust = flags.trust_remote_code or any(self.folder.glob(f"{PREFIX}*.py"))
+        return predict_command(self.settings, model, needs_trust=needs_trust)
+
+    def _results(self) -> dict[str, Any]:
+        settings, args, folder = self.settings, self.args, self.folder
+        if settings.run.total_batch_size is not None:
+            set_total_batch_size(args, settings.run.total_batch_size)
+        splits = self.splits = self.load_splits()
+        self._check_flags()
+        destination = take_destination(args)
+        record, overwrite = self._record(), settings.run.overwrite_output_dir
+        checkpoint = claim(folder, record, resume=args.resume_from_checkpoint, overwrite=overwrite)
+        # Scoring a model in its own folder leaves the record of its training alone.
+        keeps_record = args.should_save and ("train" in splits or not (folder / "train_results.json").exists())
+
+        set_seed(args.seed)
+        model, processor = load_model(
+            settings.model, needs_head="train" not in splits, optional_fields=settings.optional_fields
+        )
+        with args.main_process_first(desc="featurizing"):  # The other ranks then read the cache.
+            features = self.featurize(processor)
+        trainer = self._trainer(model, processor, features)
+        trainer.accelerator.wait_for_everyone()  # Every rank has seen the folder as it was.
+        if overwrite and args.should_save:
+            remove_old_run(folder, splits, is_resuming=checkpoint is not None)
+        if keeps_record:
+            record.write(folder)
+            if settings.data.validation_fraction is not None:
+                write_split_ids(folder, splits)
+
+        results: dict[str, Any] = {}
+        publisher = None
+        if "train" in splits:
+            publisher = Publisher(settings, model.config, processor.max_seq_length, splits["train"], destination)
+            trainer.add_callback(publisher)
+            results |= self._train(trainer, checkpoint)
+        for split, prefix in (("validation", "eval"), ("test", "test")):
+            if split in splits:
+                results |= self._score(trainer, splits[split], features[split], prefix)
+        if publisher and args.should_save:
+            publisher.describe(folder, splits, results)
+        if keeps_record:
+            replace(record, finished=True).write(folder)
+        if destination and args.process_index == 0:
+            logger.info("Pushed to %s.", destination.push(folder, message="End of training"))
+        return results
+
+    def load_splits(self) -> dict[str, QuestionSet]:
+        return load_splits(self.settings)
+
+    def featurize(self, processor: FocalProcessor) -> dict[str, Dataset]:
+        data, features = self.settings.data, {}
+        try:
+            for found in self.splits.values():  # All of them, before anything slow.
+                processor.check_option_counts(found.questions)
+            for split, found in self.splits.items():
+                features[split] = featurize(
+                    found.questions,
+                    processor,
+                    cache_dir=self.settings.model.cache_dir,
+                    overwrite_cache=data.overwrite_cache and self.args.local_process_index == 0,
+                    num_proc=data.preprocessing_num_workers,
+                    name=f"{split} questions",
+                )
+        except ValueError as error:
+            raise ValueError(f"{found.source}: {error}") from error
+        return features
+
+    def model_and_collator(self, model: ReasonerForMultipleChoice, processor: FocalProcessor) -> tuple[Any, Any]:
+        """Give the model and the collator that the Trainer gets."""
+        flags = self.settings.model
+        collator = DataCollatorForFocal(processor, pad_to_max_length=self.settings.data.pad_to_max_length)
+        return with_lora(model, flags) if flags.use_lora and "train" in self.splits else model, collator
+
+    def figures_before_training(self, trainer: ReasonerTrainer) -> dict[str, Any]:
+        return {}
+
+    def _record(self) -> RunRecord:
+        """Make this run's record.
+
+        Scoring a run's model takes that run's flags over, so that `compare` can group its seeds.
+        """
+        flags = self.settings.given
+        if "train" not in self.splits and (trained := RunRecord.read(Path(self.settings.model.model_name_or_path))):
+            own = {name: value for name, value in flags.items() if name != "model_name_or_path"}
+            flags = trained.flags | own | {"trained_on": trained.data.get("train")}
+        return RunRecord.of(flags, self.splits, self.args.world_size)
+
+    def _check_flags(self) -> None:
+        args, flags = self.args, self.settings.model
+        if "train" not in self.splits and args.push_to_hub:
+            raise ValueError("This run trains nothing to push. Upload a saved model with `focal-reasoner push`.")
+        if self.settings.run.early_stopping_patience is not None and args.eval_strategy == "no":
+            raise ValueError("--early_stopping_patience needs evaluations during training. Add --eval_strategy epoch.")
+        source, folder = Path(flags.model_name_or_path).resolve(), self.folder.resolve()
+        if flags.use_lora and source.exists() and source in (folder, *files_in_the_way(folder, self.splits)):
+            raise ValueError("The adapter would need the model that this run replaces. Choose another --output_dir.")
+
+    def _trainer(
+        self, model: ReasonerForMultipleChoice, processor: FocalProcessor, features: dict[str, Dataset]
+    ) -> ReasonerTrainer:
+        args, patience = self.args, self.settings.run.early_stopping_patience
+        args.dataloader_pin_memory &= args.device.type != "cpu"
+        args.restore_callback_states_from_checkpoint |= patience is not None
+        if args.label_smoothing_factor:
+            # Trainer's own smoothing would drop the regulariser, and spread over options that are padding.
+            model.config.label_smoothing, args.label_smoothing_factor = args.label_smoothing_factor, 0.0
+            model.config.check_values()
+        trained, collator = self.model_and_collator(model, processor)
+        return self.trainer_class(
+            trained,
+            args,
+            train_dataset=features.get("train"),
+            eval_dataset=features.get("validation"),
+            data_collator=collator,
+            processing_class=processor,
+            compute_metrics=compute_metrics,
+            preprocess_logits_for_metrics=_one_width,
+            callbacks=[] if patience is None else [EarlyStoppingCallback(patience)],
+            head_learning_rate=self.settings.run.head_learning_rate,
+        )
+
+    def _train(self, trainer: ReasonerTrainer, checkpoint: Path | None) -> dict[str, Any]:
+        questions, before = self.splits["train"].questions, self.figures_before_training(trainer)
+        metrics = trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None).metrics
+        metrics |= {"train_samples": len(questions), "world_size": self.args.world_size, **before}
+        trainer.save_model()
+        trainer.save_state()
+        if self.args.should_save:  # Trainer adds to this file, which a kill may have left half written.
+            (self.folder / "all_results.json").unlink(missing_ok=True)
+        trainer.save_metrics("train", metrics)
+        chance = fmean(math.log(len(question.options)) for question in questions)
+        losses = [entry["answer_loss"] for entry in trainer.state.log_history if "answer_loss" in entry]
+        if losses and losses[-1] > 0.99 * chance:
+            logger.warning(
+                "Training ended at an answer loss of %.3f, and guessing gives %.3f. The model has learned next to "
+                "nothing: try a lower learning rate, more warm-up, more steps or another seed.",
+                *(losses[-1], chance),
+            )
+        return metrics
+
+    def _score(self, trainer: ReasonerTrainer, found: QuestionSet, features: Dataset, prefix: str) -> dict[str, Any]:
+        output = trainer.predict(features, metric_key_prefix=prefix)
+        logits = torch.as_tensor(output.predictions, dtype=torch.float64)
+        if logits.isnan().any():
+            raise ValueError(f"Some scores for {found.source} are not numbers. Check the weights, and try fp32.")
+        scores = [row[: len(q.options)].softmax(-1).tolist() for row, q in zip(logits, found.questions, strict=True)]
+        metrics: dict[str, Any] = {**(output.metrics or {}), f"{prefix}_samples": len(found.questions)}
+        if (columns := self.settings.data.breakdown_columns) and output.label_ids is not None:
+            for group, figures in accuracy_by(columns, found.questions, scores).items():
+                metrics |= {f"{prefix}_{name}[{group}]": value for name, value in figures.items()}
+        trainer.log(dict(metrics))
+        trainer.save_metrics(prefix, metrics)
+        if self.args.should_save:
+            write_predictions(self.folder / f"{prefix}_predictions.jsonl", found, scores)
+            if prefix == "test":
+                write_submission(self.folder, found, scores)
+        return metrics
+
+
+def _one_width(logits: torch.Tensor, labels: torch.Tensor | None) -> torch.Tensor:
+    """Pad the logits to the most options that a question can have.
+
+    Trainer would join batches of unequal option counts with -100, which a real logit could fall below.
+    """
+    return torch.nn.functional.pad(logits.float(), (0, MAX_OPTIONS - logits.shape[1]), value=-math.inf)

@@ -1,0 +1,113 @@
+"""The questions of a run, checked before anything slow begins."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from data_collators.passages import sharing_a_passage, split_by_passage
+from data_collators.puzzles import generate_splits
+from data_collators.reading.questions import QuestionSet, read_set
+from data_collators.reading.splits import dataset_splits, find_splits, no_splits_error
+
+from ..settings.arguments import DataArguments
+from ..settings.recipes import Settings
+
+logger = logging.getLogger(__name__)
+
+_STAGE_FLAGS = {"train": "do_train", "validation": "do_eval", "test": "do_predict"}
+
+
+def load_splits(settings: Settings) -> dict[str, QuestionSet]:
+    """Read the splits that the --do_* flags ask for or, without those, all there are."""
+    data, training = settings.data, settings.training
+    asked = [split for split, flag in _STAGE_FLAGS.items() if getattr(training, flag)]
+    if asked == ["validation"] and training.eval_strategy != "no":
+        asked = []  # TrainingArguments set do_eval itself, for evaluation during training.
+    readers = _readers(settings) if data.is_given else _puzzles(data)
+    if data.validation_fraction is not None:
+        readers = _holding_out(readers, settings)
+    if missing := [split for split in asked if split not in readers]:
+        split = missing[0]
+        raise FileNotFoundError(
+            f"--{_STAGE_FLAGS[split]} needs a {split} split, and there is only {' and '.join(readers)}. "
+            f"Add --{split}_file FILE."
+        )
+    wanted = asked or (readers if data.is_given else ["train", "validation"])
+    splits = {split: readers[split]() for split in wanted}
+    for split, limit in (("train", data.max_train_samples), ("validation", data.max_eval_samples)):
+        if split in splits:
+            splits[split] = replace(splits[split], questions=splits[split].questions[:limit])
+            _require_labels(splits[split], split)
+    for column in data.breakdown_columns or []:
+        if "validation" in splits and not any(column in q.columns for q in splits["validation"].questions):
+            others = list(splits["validation"].questions[0].columns)
+            raise ValueError(
+                f"--breakdown_columns names {column!r}, but the validation set's other columns are {others}."
+            )
+    if "train" in splits:
+        _warn_of_shared_passages(splits)
+    return splits
+
+
+def _readers(settings: Settings) -> dict[str, Callable[[], QuestionSet]]:
+    data, flags = settings.data, settings.model
+    paths, readers = {split: Path(path) for split, path in data.files.items()}, {}
+    if data.data_dir is not None and data.dataset_name:
+        raise ValueError("Both --data_dir and --dataset_name are given. Leave one out.")
+    if data.dataset_name:
+        hub = {"cache_dir": flags.cache_dir, "token": flags.token}
+        readers = dataset_splits(data.dataset_name, data.dataset_config_name, settings.reading, **hub)
+    elif data.data_dir is not None and not (paths := find_splits(Path(data.data_dir), skip=paths) | paths):
+        raise no_splits_error(Path(data.data_dir))
+    return readers | {split: partial(read_set, path, settings.reading) for split, path in paths.items()}
+
+
+def _holding_out(
+    readers: dict[str, Callable[[], QuestionSet]], settings: Settings
+) -> dict[str, Callable[[], QuestionSet]]:
+    if "train" not in readers or settings.data.validation_file:
+        raise ValueError("--validation_fraction splits the training questions. Give those, and no --validation_file.")
+    bank = readers["train"]()
+    _require_labels(bank, "train")
+    train, validation = split_by_passage(bank.questions, settings.data.validation_fraction, settings.data_seed)
+    logger.info("Holding out %d of the %d questions of %s.", len(validation), len(bank.questions), bank.source)
+    return readers | {
+        "train": partial(replace, bank, questions=train),
+        "validation": partial(replace, bank, questions=validation),
+    }
+
+
+def _warn_of_shared_passages(splits: dict[str, QuestionSet]) -> None:
+    for split in ("validation", "test"):
+        if split in splits and (shared := sharing_a_passage(splits[split].questions, splits["train"].questions)):
+            logger.warning(
+                "%d of the %d %s questions have a passage that is also in the training set, the first with id %r. "
+                "`focal-reasoner data FILE --against TRAIN_FILE` lists them.",
+                *(len(shared), len(splits[split].questions), split, shared[0].id),
+            )
+
+
+def _puzzles(data: DataArguments) -> dict[str, Callable[[], QuestionSet]]:
+    logger.info("No data was given, so this run is on generated logic puzzles.")
+    generated = generate_splits(
+        {split: data.puzzle_train_size if split == "train" else data.puzzle_eval_size for split in _STAGE_FLAGS},
+        train_depths=data.puzzle_depths,
+        held_out_depths=data.puzzle_eval_depths,
+        seed=data.puzzle_seed,
+        strict=data.puzzle_strict,
+    )
+    return {
+        split: partial(QuestionSet, questions, f"the {split} puzzles", "focal-reasoner-puzzles")
+        for split, questions in generated.items()
+    }
+
+
+def _require_labels(found: QuestionSet, split: str) -> None:
+    if unlabelled := [question.id for question in found.questions if question.label is None]:
+        raise ValueError(
+            f"{found.source}: {len(unlabelled)} of {len(found.questions)} questions have no label, the first with id "
+            f"{unlabelled[0]!r}. The {split} split needs labels: add them, name their column with --label_column, or "
+            "give the file as --test_file."
+        )

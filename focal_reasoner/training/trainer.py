@@ -1,0 +1,144 @@
+"""The Hugging Face Trainer, with a rate for the head, the loss's parts in its logs, merged saves and exact resuming."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, cast
+
+import torch
+from peft import PeftModel
+from torch import Tensor, nn
+from transformers import EarlyStoppingCallback, PreTrainedModel, Trainer, TrainingArguments
+from typing_extensions import override
+
+from modeling_focal import FocalProcessor
+from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter, load_adapter_weights
+
+from .lora import save_merged
+
+LOSS_PARTS = ("answer_loss", "regulariser_loss", "mlm_loss")
+_WHEN_NOT_FINITE = "Earlier checkpoints are kept. Lower the learning rate, or use --bf16 in place of --fp16."
+
+
+def set_total_batch_size(args: TrainingArguments, total: int) -> None:
+    """Make each optimiser step see `total` questions. The device's batch size is a ceiling."""
+    devices = args.world_size * max(args.n_gpu, 1)
+    if total < 1 or total % devices:
+        raise ValueError(f"--total_batch_size {total} does not divide among {devices} devices. Use a multiple of that.")
+    share = total // devices
+    args.per_device_train_batch_size = max(n for n in range(1, args.per_device_train_batch_size + 1) if share % n == 0)
+    args.gradient_accumulation_steps = share // args.per_device_train_batch_size
+
+
+class ReasonerTrainer(Trainer):
+    processing_class: FocalProcessor
+
+    def __init__(self, *args: Any, head_learning_rate: float | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.head_learning_rate = head_learning_rate
+        self._part_sums: dict[str, Any] = defaultdict(float)
+        self._questions_summed: Any = 0
+
+    @override
+    def create_optimizer(self, model: nn.Module | None = None) -> torch.optim.Optimizer:
+        is_new = self.optimizer is None
+        optimizer = super().create_optimizer(model)
+        if is_new and self.head_learning_rate is not None:
+            named = cast(nn.Module, self.model if model is None else model).named_parameters()
+            head = {id(parameter) for name, parameter in named if _is_head(name.split("."))}
+            for group in list(optimizer.param_groups):
+                moved = [parameter for parameter in group["params"] if id(parameter) in head]
+                group["params"] = [parameter for parameter in group["params"] if id(parameter) not in head]
+                optimizer.add_param_group({**group, "params": moved, "lr": self.head_learning_rate})
+        return optimizer
+
+    @override
+    def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
+        weights = state_dict.values() if state_dict else cast(nn.Module, self.model).parameters()
+        if not all(weight.isfinite().all() for weight in weights):
+            raise ValueError(f"Some weights are not finite after step {self.state.global_step}. {_WHEN_NOT_FINITE}")
+        if isinstance(self.model, PreTrainedModel):
+            super()._save(output_dir, state_dict)
+        elif self.args.should_save:
+            self._save_weights(Path(output_dir or self.args.output_dir or "."), state_dict)
+
+    def _save_weights(self, folder: Path, state_dict: dict[str, Tensor] | None) -> None:
+        """Save a model in a wrapper as an ordinary checkpoint."""
+        save_merged(self.model, self.processing_class, folder, state_dict)
+
+    @override
+    def _save_rng_state(self, output_dir: str) -> None:
+        super()._save_rng_state(output_dir)
+        self.accelerator.wait_for_everyone()  # So that trainer_state.json is the last file of all ranks.
+
+    @override
+    def _issue_warnings_after_load(self, load_result: Any) -> None:
+        if unfit := [*load_result.missing_keys, *load_result.unexpected_keys]:
+            raise ValueError(f"The checkpoint and this run's model differ in {unfit[0]}. Resume with its own flags.")
+
+    @override
+    def _run_epoch(self, *args: Any, **kwargs: Any) -> None:
+        """Skip training if the run has already stopped or is at its last step, where Trainer would take more."""
+        stoppers = [each for each in self.callback_handler.callbacks if isinstance(each, EarlyStoppingCallback)]
+        has_stopped = any(0 < each.early_stopping_patience_counter >= each.early_stopping_patience for each in stoppers)
+        if has_stopped or self.state.global_step >= self.state.max_steps:
+            self.control.should_training_stop = True
+        else:
+            super()._run_epoch(*args, **kwargs)
+
+    @override
+    def _evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
+        with torch.random.fork_rng(devices=[]):  # Its loader draws a seed, which a resumed run may not draw again.
+            return super()._evaluate(*args, **kwargs)
+
+    @override
+    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: nn.Module | None = None) -> None:
+        adapter = Path(resume_from_checkpoint, ADAPTER_FOLDER)
+        if is_adapter(adapter) != isinstance(self.model, PeftModel):
+            raise ValueError(f"{resume_from_checkpoint} is from a run with another --use_lora. Resume with its flags.")
+        if is_adapter(adapter) and not self.is_fsdp_enabled:
+            load_adapter_weights(self.model, adapter)
+        else:
+            super()._load_from_checkpoint(resume_from_checkpoint, model)
+
+    @override
+    def _load_best_model(self) -> None:
+        if not isinstance(self.model, PreTrainedModel) and self.state.best_model_checkpoint:
+            self._load_from_checkpoint(self.state.best_model_checkpoint)
+        else:
+            super()._load_best_model()
+
+    @override
+    def compute_loss(
+        self,
+        model: nn.Module,
+        inputs: dict[str, Any],
+        return_outputs: bool = False,
+        num_items_in_batch: Tensor | int | None = None,
+    ) -> Any:
+        questions = len(inputs["labels"])
+        loss, outputs = super().compute_loss(model, inputs, True, num_items_in_batch)
+        if model.training:
+            if not loss.isfinite().all():
+                raise ValueError(
+                    f"The loss is {loss.sum().item()} at step {self.state.global_step + 1}. {_WHEN_NOT_FINITE}"
+                )
+            divisor = questions if num_items_in_batch is None else num_items_in_batch
+            self._questions_summed += questions
+            for part in LOSS_PARTS:
+                if part in outputs:
+                    self._part_sums[part] += outputs[part].detach().sum() * divisor
+        return (loss, outputs) if return_outputs else loss
+
+    @override
+    def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
+        if "loss" in logs:
+            for part, total in self._part_sums.items():
+                mean = self.accelerator.reduce((total / self._questions_summed).reshape(1), "mean")
+                logs[part] = mean.item()
+            self._part_sums.clear()
+            self._questions_summed = 0
+        super().log(logs, start_time)
+
+
+def _is_head(path: list[str]) -> bool:
+    return "head" in path or "encoder" not in path  # A head may have a part that is named encoder.

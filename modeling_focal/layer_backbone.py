@@ -1,0 +1,55 @@
+"""Running the pretrained encoder over a batch, in as few padded tokens as the row layout allows."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import PreTrainedModel
+from transformers.integrations import is_deepspeed_zero3_enabled, is_fsdp_managed_module
+
+from .configuration_base import ReasonerConfig
+from .layer_encoding import OptionEncoding, Rows
+from .modeling_inputs import QUESTION
+from .table_backbones import backbone_family
+
+
+def encode(
+    encoder: PreTrainedModel,
+    tokens: dict[str, Tensor | None],
+    token_mask: Tensor,
+    segment_ids: Tensor,
+    *,
+    config: ReasonerConfig,
+    wanted: dict[str, Any],
+) -> tuple[Tensor, Any]:
+    """Encode each option's view. Returns the states [batch, options, length, d], and the encoder's last output.
+
+    `tokens` has `input_ids` or `inputs_embeds`, and `wanted` says whether to return attentions and hidden states.
+    """
+    if getattr(encoder.config, "type_vocab_size", 0) > 1:
+        tokens = tokens | {"token_type_ids": (segment_ids >= QUESTION).long()}
+    encoding = OptionEncoding(token_mask, segment_ids, is_shared=config.option_encoding == "shared")
+    calls = [encoding.rows()] if any(wanted.values()) else _arrange(encoding.rows(), encoder, config.row_layout)
+    outputs = [
+        encoder(
+            **{name: rows.take(values) for name, values in tokens.items() if values is not None},
+            **encoding.attention_inputs(rows, config=encoder.config, dtype=encoder.dtype),
+            **wanted,
+            return_dict=True,
+        )
+        for rows in calls
+    ]
+    return encoding.to_views(calls, [output.last_hidden_state for output in outputs]), outputs[-1]
+
+
+def _arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:
+    """Divide the rows among the encoder's calls, as `row_layout` says."""
+    if layout == "padded" or torch.compiler.is_exporting():
+        return [rows]
+    # Ranks that gather shards would wait for each other for ever, once their numbers of calls differ.
+    is_sharded = is_deepspeed_zero3_enabled() or any(map(is_fsdp_managed_module, encoder.modules()))
+    # A CPU pays for the attention of wide rows, and an accelerator for each call's kernel launches.
+    wants_packing = is_sharded or layout == "packed" or (layout == "auto" and rows.real.device.type != "cpu")
+    if wants_packing and backbone_family(encoder.config).can_pack:
+        return [rows.packed(hidden_size=encoder.config.hidden_size)]
+    return [rows] if is_sharded else rows.bucketed()

@@ -1,0 +1,59 @@
+"""Loading a LoRA run's `adapter/` folder: LoRA weights and a head, for an encoder that is stored elsewhere."""
+
+import os
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from transformers import PreTrainedConfig
+
+from .loading_weights import refuse_unused, refusing_damage
+
+ADAPTER_FOLDER = "adapter"
+
+
+def is_adapter(name_or_path: str | os.PathLike[str] | None) -> bool:
+    return name_or_path is not None and Path(name_or_path, "adapter_config.json").is_file()
+
+
+def own_settings(config: PreTrainedConfig) -> dict[str, Any]:
+    """Give a config's fields without those that every transformers config has: what `from_encoder_pretrained` takes."""
+    inherited = {field.name for field in fields(PreTrainedConfig)}
+    return {field.name: getattr(config, field.name) for field in fields(config) if field.name not in inherited}
+
+
+def load_adapter(model_class: Any, folder: str | os.PathLike[str], config: PreTrainedConfig, **loading: Any) -> Any:
+    """Load an adapter as an ordinary model in eval mode, with the LoRA weights merged into its encoder."""
+    try:
+        from peft import LoraConfig, get_peft_model
+    except ImportError as error:
+        raise ImportError(f"{folder} is an adapter, which needs PEFT. Install it with `pip install peft`.") from error
+    lora = LoraConfig.from_pretrained(os.fspath(folder))
+    try:
+        model = model_class.from_encoder_pretrained(
+            lora.base_model_name_or_path, **own_settings(config), **loading | {"revision": lora.revision}
+        )
+    except OSError as error:
+        raise OSError(
+            f"The adapter {folder} needs the encoder {lora.base_model_name_or_path}, which did not load ({error}). "
+            "If it has moved, correct base_model_name_or_path in adapter_config.json."
+        ) from error
+    lora.base_model_name_or_path = None  # PEFT would drop the name too, with a warning.
+    wrapped = get_peft_model(model, lora)
+    load_adapter_weights(wrapped, folder)
+    return wrapped.merge_and_unload().requires_grad_().eval()
+
+
+def load_adapter_weights(wrapped: Any, folder: str | os.PathLike[str]) -> None:
+    """Load an adapter's weights, and refuse any that are missing or left over, of which PEFT would only warn."""
+    try:
+        from peft import get_peft_model_state_dict, load_peft_weights, set_peft_model_state_dict
+    except ImportError as error:
+        raise ImportError("An adapter needs PEFT. Install it with `pip install peft`.") from error
+    with refusing_damage(folder):
+        weights = load_peft_weights(os.fspath(folder), device="cpu")
+    places = get_peft_model_state_dict(wrapped, save_embedding_layers=False).keys()
+    if missing := places - weights.keys():
+        raise ValueError(f"The adapter {folder} lacks {min(missing)} and {len(missing) - 1} more weights.")
+    refuse_unused(folder, weights.keys() - places)
+    set_peft_model_state_dict(wrapped, weights)

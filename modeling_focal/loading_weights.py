@@ -1,0 +1,48 @@
+"""Loading that leaves no weight random, and none unused. transformers itself would log a table and go on."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from safetensors import SafetensorError
+
+HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "revision", "token", "trust_remote_code")
+
+
+def load_whole(load: Callable[..., Any], name: Any, *args: Any, for_encoder: bool = False, **kwargs: Any) -> Any:
+    """Call a `from_pretrained` and check its report, unless the caller asks for that report.
+
+    With `for_encoder`, only the encoder is wanted: a pooler or a head may be missing, and anything may be left over.
+    """
+    wants_report = kwargs.pop("output_loading_info", False)
+    with refusing_damage(name):
+        model, report = load(name, *args, output_loading_info=True, **kwargs)
+    if wants_report:
+        return model, report
+    unneeded = ("pooler.", "head.") if for_encoder else ()
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unneeded)):
+        raise OSError(
+            f"{name} has no weights for {missing[0]} and {len(missing) - 1} more, which would be left random. Either "
+            "it is incomplete, or the config asks for another model than the one that was saved."
+        )
+    if not for_encoder:
+        refuse_unused(name, report["unexpected_keys"])
+    return model
+
+
+def refuse_unused(name: Any, unused: Collection[str]) -> None:
+    """Raise a ValueError if a checkpoint has weights that the model has no place for."""
+    if unused:
+        raise ValueError(
+            f"{name} has trained weights that this config would leave unused: {min(unused)} and {len(unused) - 1} "
+            "more. Its scores would mean nothing. Drop the override, or train a new head with it."
+        )
+
+
+@contextmanager
+def refusing_damage(name: Any) -> Iterator[None]:
+    """Turn the error from a damaged weights file into one that names the checkpoint."""
+    try:
+        yield
+    except SafetensorError as error:
+        raise OSError(f"The weights in {name} are cut short or damaged ({error}). Copy them again.") from error

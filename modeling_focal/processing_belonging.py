@@ -1,0 +1,58 @@
+"""Telling whether a processor belongs to a model. Another model's processor gives plausible scores that are wrong."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+from torch import Tensor
+
+REMEDY = (
+    "Load the processor that was saved beside the model, or make one with "
+    "FocalProcessor.from_encoder_pretrained(name, config=model.config)."
+)
+
+
+def graph_mark(settings: Mapping[str, Any]) -> int:
+    """Turn a config's `graph_settings()` into a number below -1, which a batch carries to say what made its graphs.
+
+    It is the target of the last of `node_edges`, which is padding. A tensor of its own would be one more input, which
+    the ONNX files that are already exported would refuse.
+    """
+    return -2 - _checksum(settings) % 2**30
+
+
+def check_mark(node_edges: Tensor, config: Any) -> None:
+    """Raise a ValueError if a batch's graphs were made for another model. Graphs made by hand have no mark."""
+    marks = node_edges[..., -1:, 1]
+    if ((marks < -1) & (marks != graph_mark(config.graph_settings()))).any():
+        raise ValueError(
+            f"This batch's graphs come from another model's processor. {config.title} reads "
+            f"{config.graph_settings()}. {REMEDY}"
+        )
+
+
+def vocabulary_checksum(tokenizer: Any) -> int:
+    """Sum up which token has which id, leaving out tokens that were added later."""
+    return _checksum(tokenizer.backend_tokenizer.get_vocab(with_added_tokens=False))
+
+
+def check_processor(processor: Any, config: Any) -> None:
+    """Raise a ValueError if a processor would not give the model with this config the inputs it was trained on."""
+    pairs = {"prompt tokens": (processor.prompt_token_ids or None, config.prompt_token_ids or None)}
+    if config.graph_settings() is not None:  # Any other model ignores a graph.
+        pairs["graph"] = (processor.graph, config.graph_settings())
+    if config.option_encoding == "shared":  # Only there must all options keep the same part of the context.
+        pairs["option encoding"] = (processor.option_encoding, config.option_encoding)
+    if (checksum := getattr(config, "vocabulary_checksum", None)) is not None:
+        pairs["vocabulary checksum"] = (vocabulary_checksum(processor.tokenizer), checksum)
+    for what, (found, needed) in pairs.items():
+        if found != needed:
+            raise ValueError(
+                f"The processor does not belong to this model. It has the {what} {found}, and {config.title} needs "
+                f"{needed}. {REMEDY}"
+            )
+
+
+def _checksum(value: Any) -> int:
+    return zlib.crc32(json.dumps(value, sort_keys=True).encode())
