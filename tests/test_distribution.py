@@ -1,9 +1,11 @@
-"""The wheel and the docs' Python snippets, as users meet them."""
+"""The wheel, the tutorial and the docs' snippets and links, as users meet them."""
 
 import json
+import re
+import shlex
 import shutil
 
-from tests.processes import ROOT, python, snippets
+from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python, snippets
 from tests.samples import QUESTIONS, as_row, write_jsonl
 
 
@@ -40,3 +42,30 @@ def test_the_readmes_python_snippets_run(bert, trained, tmp_path):
     assert found
     code = "\n".join(found).replace("sentence-transformers/all-MiniLM-L6-v2", bert)
     assert python("-c", code, cwd=tmp_path).stdout
+
+
+def test_the_tutorials_commands_lead_from_its_spreadsheet_to_a_model_on_the_hub(bert, hub, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    text = text.replace("sentence-transformers/all-MiniLM-L6-v2", bert)
+    blocks = re.findall(r"^```bash\n(.*?)^```", text, flags=re.DOTALL | re.MULTILINE)
+    lines = [shlex.split(line.partition(" > ")[0]) for line in "".join(blocks).replace("\\\n", " ").splitlines()]
+    assert [line[:2] for line in lines] == [
+        ["focal-reasoner", n] for n in ("data", "train", "predict", "explain", "push")
+    ]
+    done = hub.python("-c", f"from focal_reasoner.cli import main\nfor line in {lines}:\n    main(line[1:])")
+    summary, _ = json.JSONDecoder().raw_decode(done.stdout)
+    assert json.dumps(summary["baselines"]) in text
+    assert (tmp_path / "outputs" / "page.html").exists() and hub.private["my-name/bank-reasoner"]
+    assert "'answer': " in hub.python("-c", WITHOUT_THE_PACKAGE + "".join(snippets(text))).stdout
+
+
+def test_every_link_in_the_docs_leads_to_a_file_and_a_heading():
+    def anchors(path):
+        headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / file if file else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), f"{page.name}: {file}#{anchor}"
