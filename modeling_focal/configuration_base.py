@@ -36,7 +36,15 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     entry_module = f"{PREFIX}_config"
     _auto_class = "AutoConfig"  # So that saving writes the code too.
     sub_configs_defaults = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)}
-    keys_to_ignore_at_inference = ["answer_loss", "regulariser_loss", "hidden_states", "attentions"]
+    keys_to_ignore_at_inference = [
+        "answer_loss",
+        "regulariser_loss",
+        "hidden_states",
+        "attentions",
+        "chain_loss",
+        "chain_scores",
+        "chain",
+    ]
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
         "option_encoding": ("separate", "shared"),
         "row_layout": ("auto", "packed", "bucketed", "padded"),

@@ -22,12 +22,15 @@ class FocalReasonerConfig(GraphReasonerConfig):
         graph_units: `facts`, or named `entities` in their place.
         shuffle_edges: The control: keep each relation's count and draw its endpoints at random.
         reach_hops: Mark the nodes within so many edges of the option's subject, and of its object. 0 marks none.
+        use_chains: Add the chain layer, which follows chains of facts and rules and returns its proof.
+        chain_states: The states of its automaton. Use more where many kinds of relation compose, as kinship's do.
+        max_chain_steps: The longest chain that it follows. It may be raised after training.
     """
 
     model_type = "focal_reasoner"
     title = "Focal Reasoner"
     builder = "facts"
-    counts = ("num_graph_layers", "num_options")
+    counts = ("num_graph_layers", "num_options", "chain_states", "max_chain_steps")
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
         **GraphReasonerConfig.choices,
         "option_interaction": ("mean", "concat", "none"),
@@ -48,15 +51,22 @@ class FocalReasonerConfig(GraphReasonerConfig):
     graph_units: str = "facts"
     shuffle_edges: bool = False
     reach_hops: int = 0
+    use_chains: bool = False
+    chain_states: int = 16
+    max_chain_steps: int = 16
+    graph_version: int = 2
 
     def check_values(self) -> None:
         super().check_values()
         if not isinstance(self.reach_hops, int) or self.reach_hops < 0:
             raise ValueError(f"reach_hops is {self.reach_hops}. Use a whole number, 0 or more.")
+        if self.use_chains and not (self.graph_spec.has_walks and self.graph_units == "facts"):
+            raise ValueError("use_chains needs graph_units=facts, and graph_version 2 or later.")
 
     @property
     def required_option_count(self) -> int | None:
         return self.num_options if self.option_interaction == "concat" else None
 
     def graph_settings(self) -> dict[str, Any]:
-        return super().graph_settings() | {"units": self.graph_units, "shuffle_edges": self.shuffle_edges}
+        own = {"units": self.graph_units, "shuffle_edges": self.shuffle_edges}
+        return super().graph_settings() | own | ({"chains": True} if self.use_chains else {})

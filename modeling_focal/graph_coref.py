@@ -1,7 +1,9 @@
 """Deterministic coreference on the parse: agreement, syntax and recency, and I and you by speaker."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, fields
+from typing import Self
 
 from .graph_mentions import LISTENER, PERSON, SPEAKER, SPEAKERS, THING, THIRD_PERSON, Mention, find_mentions
 from .text_words import ParsedText, Phrase, Word
@@ -23,7 +25,7 @@ class Reference:
 
 
 @dataclass(frozen=True)
-class _Seen:
+class Seen:
     mention: Mention
     entity: Hashable
     sentence: int  # Counted over all the texts read so far.
@@ -33,22 +35,17 @@ class _Seen:
 class Discourse:
     """What has been mentioned so far. `read` a context and a question, then each option on a `branch`."""
 
-    seen: list[_Seen] = field(default_factory=list)
+    seen: list[Seen] = field(default_factory=list)
     kinds: dict[Hashable, frozenset[str]] = field(default_factory=dict)
     names: dict[tuple[str, ...], Hashable] = field(default_factory=dict)
     speakers: list[str] = field(default_factory=list)
     sentences: int = 0
     texts: int = 0
 
-    def branch(self) -> "Discourse":
-        return Discourse(
-            self.seen[-_MENTIONS_BACK:],
-            dict(self.kinds),
-            dict(self.names),
-            self.speakers[:],
-            self.sentences,
-            self.texts,
-        )
+    def branch(self) -> Self:
+        """Copy what is known, for one option to go on from."""
+        copies = {each.name: copy(getattr(self, each.name)) for each in fields(self)}
+        return type(self)(**copies | {"seen": self.seen[-_MENTIONS_BACK:]})
 
     def read(self, parsed: ParsedText) -> list[Reference]:
         """Resolve the next text. Where the spaCy pipeline has its own clusters, they are used instead."""
@@ -58,7 +55,7 @@ class Discourse:
             return [Reference(phrase, (self.texts, number)) for number, cluster in clusters for phrase in cluster]
         listeners = self._listeners(parsed)
         references = []
-        for mention in find_mentions(parsed):
+        for mention in self.mentions(parsed):
             word = mention.head
             if word.lower in SPEAKER and not mention.name:
                 entity: Hashable = ("speaker", word.speaker)
@@ -68,10 +65,14 @@ class Discourse:
                 entity = ("speakers",)
             else:
                 entity = self._resolve(mention)
-                self.seen.append(_Seen(mention, entity, self.sentences + word.sentence))
+                self.seen.append(Seen(mention, entity, self.sentences + word.sentence))
             references.append(Reference(mention.phrase, entity))
         self.sentences += parsed.words[-1].sentence + 1 if parsed.words else 0
         return references
+
+    def mentions(self, parsed: ParsedText) -> list[Mention]:
+        """List the nouns and pronouns that are to be resolved."""
+        return find_mentions(parsed)
 
     def _listeners(self, parsed: ParsedText) -> list[str]:
         """Say whom each word addresses: the speaker before, or in an opening turn the one who answers."""
@@ -88,7 +89,7 @@ class Discourse:
         word = mention.head
         entity: Hashable | None = None
         if word.lower in THIRD_PERSON and not mention.name:
-            entity = None if _is_empty_it(word) else self._antecedent(mention)
+            entity = None if _is_empty_it(word) else self.antecedent(mention)
             if entity is not None and mention.kinds <= PERSON:
                 self.kinds[entity] = mention.kinds
         elif mention.name:
@@ -105,11 +106,11 @@ class Discourse:
                 self.names.update(dict.fromkeys([mention.name[:1], mention.name[-1:], mention.name[-2:]], entity))
         return entity
 
-    def _antecedent(self, pronoun: Mention) -> Hashable | None:
+    def antecedent(self, pronoun: Mention) -> Hashable | None:
         """Find the most salient entity that agrees with the pronoun and that syntax allows."""
         word, sentence = pronoun.head, self.sentences + pronoun.head.sentence
         recent = [seen for seen in self.seen[-_MENTIONS_BACK:] if sentence - seen.sentence <= _SENTENCES_BACK]
-        co_arguments = {seen.entity for seen in recent if _is_co_argument(seen.mention.head, word)}
+        co_arguments = {seen.entity for seen in recent if is_co_argument(seen.mention.head, word)}
         is_reflexive = word.lower.endswith(("self", "selves"))
         weights: dict[Hashable, list[float]] = {}
         for distance, seen in enumerate(reversed(recent)):
@@ -122,9 +123,9 @@ class Discourse:
 
 
 def _salience(candidate: Mention, pronoun: Mention) -> float:
-    word, role = candidate.head, _role_bearer(candidate.head)
+    word, role = candidate.head, role_bearer(candidate.head)
     weight = _SALIENCE.get(role.dep, _OTHER_SALIENCE)
-    if role.dep in _SUBJECTS and role.head is _clause_with_subject(pronoun.head):
+    if role.dep in _SUBJECTS and role.head is clause_with_subject(pronoun.head):
         weight *= 1.5  # "Kim lost her keys"
     if role.dep == pronoun.head.dep:
         weight *= 1.2
@@ -135,20 +136,20 @@ def _salience(candidate: Mention, pronoun: Mention) -> float:
     return weight
 
 
-def _role_bearer(word: Word) -> Word:
+def role_bearer(word: Word) -> Word:
     while word.dep in ("conj", "appos") and word.head:
         word = word.head
     return word
 
 
-def _clause_with_subject(word: Word) -> Word | None:
+def clause_with_subject(word: Word) -> Word | None:
     """Find the nearest verb above the word that has a subject other than the phrase that the word is in."""
     while word.head and (word.dep in _SUBJECTS or not word.head.having(*_SUBJECTS)):
         word = word.head
     return word.head
 
 
-def _is_co_argument(other: Word, pronoun: Word) -> bool:
+def is_co_argument(other: Word, pronoun: Word) -> bool:
     """Say whether a word and a pronoun are arguments of one verb.
 
     In "Kim saw her" and "she saw Kim", the pronoun is not Kim.

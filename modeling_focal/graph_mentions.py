@@ -82,7 +82,7 @@ def find_mentions(parsed: ParsedText) -> list[Mention]:
             # A possessor is a mention of its own, so it is no part of this one.
             start = max((inner.index + 1 for inner in phrase.words if inner.dep in ("poss", "case")), default=0)
             own = tuple(inner for inner in phrase.words if inner.index >= min(start, word.index))
-            mentions.append(Mention(Phrase(own, phrase.head), _noun_kinds(word)))
+            mentions.append(Mention(Phrase(own, phrase.head), noun_kinds(word)))
     return mentions
 
 
@@ -109,7 +109,8 @@ def _named(words: list[Word], head: Word) -> Mention:
     return Mention(phrase, kinds | _coordinated(head), name)
 
 
-def _noun_kinds(word: Word) -> frozenset[str]:
+def noun_kinds(word: Word) -> frozenset[str]:
+    """Say what a common noun may be: male, female, a thing or plural."""
     if word.tag == "NNS":
         return frozenset({PLURAL})
     if word.lower in _INDEFINITES - {"something"}:

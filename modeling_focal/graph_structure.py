@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from .graph_walks import Walks
 from .text_words import ParsedText
 
 Edge = tuple[int, int, int]  # source, target, relation
@@ -29,6 +30,7 @@ class Graph:
     node_edges: list[Edge] = field(default_factory=list)
     supernodes: list[tuple[int, ...]] = field(default_factory=list)  # Three nodes each, -1 for none.
     supernode_edges: list[Edge] = field(default_factory=list)
+    walks: Walks | None = None  # For a model with chains.
 
     def keeping(self, kept: Sequence[bool]) -> "Graph":
         """Copy the graph without some nodes, their edges, and the supernodes that are left empty."""
@@ -42,6 +44,7 @@ class Graph:
             _renumbered_edges(self.node_edges, node_ids),
             [group for group in groups if max(group) >= 0],
             _renumbered_edges(self.supernode_edges, supernode_ids),
+            self.walks and self.walks.keeping(node_ids),
         )
 
 
@@ -60,6 +63,7 @@ def within_limit(graphs: Iterable[Graph], question_id: object) -> list[Graph]:
     built, size = [], 0
     for graph in graphs:
         size += len(graph.nodes) + len(graph.node_edges) + len(graph.supernodes) + len(graph.supernode_edges)
+        size += sum(len(step.sources) for step in graph.walks.steps) if graph.walks else 0
         if size > MAX_GRAPH_SIZE:
             raise ValueError(
                 f"The graphs of question {question_id!r} have more than {MAX_GRAPH_SIZE:,} nodes and edges. "

@@ -2,11 +2,12 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 
-from .graph_coref import Discourse
-from .graph_facts import extract_facts
+from .graph_coref import Discourse, Reference
+from .graph_facts import Fact, extract_facts
 from .graph_phrases import content_words, head_key, is_pronoun
 from .graph_structure import Edge, Graph, Node
 from .text_words import ParsedText, Phrase
@@ -23,11 +24,11 @@ class _Argument:
     node: Node
     head: str
     words: frozenset[str]  # Empty for a pronoun.
-    entity: Hashable | None
+    entities: tuple[Hashable, ...]  # What it refers to. A group has its members too.
 
 
 @dataclass(frozen=True)
-class _Unit:
+class Unit:
     """A fact, or a named entity, which has a subject only."""
 
     subject: _Argument
@@ -37,6 +38,8 @@ class _Unit:
 
 @dataclass(frozen=True, kw_only=True)
 class SupergraphBuilder:
+    """Builds version 1 of the graph, whose `units` are facts or named entities."""
+
     units: str = "facts"
     shuffle_edges: bool = False
 
@@ -48,32 +51,44 @@ class SupergraphBuilder:
         discourse = Discourse()
         shared = self._units(context, 0, discourse) + self._units(question, 1, discourse)
         for option in options:
-            graph = _connect(shared + self._units(option, 2, discourse.branch()))
+            graph = connect(shared + self._units(option, 2, discourse.branch()))
             if self.shuffle_edges:
                 # The text is the seed, so neither the run, the batch nor the options' order changes the draw.
-                graph = _shuffled(graph, random.Random(ascii((context.text, question.text, option.text))))
+                graph = shuffled(graph, random.Random(ascii((context.text, question.text, option.text))))
             yield graph
 
-    def _units(self, parsed: ParsedText, part: int, discourse: Discourse) -> list[_Unit]:
-        entities = {reference.phrase.head: reference.entity for reference in discourse.read(parsed)}
-
-        def argument(phrase: Phrase) -> _Argument:
-            words = frozenset() if is_pronoun(phrase.head) else content_words(phrase)
-            return _Argument(Node(part, phrase.start, phrase.end), head_key(phrase), words, entities.get(phrase.head))
-
-        if self.needs_entities:
-            return [_Unit(argument(entity)) for entity in parsed.entities]
-        return [
-            _Unit(
-                argument(fact.subject),
-                Node(part, fact.predicate.start, fact.predicate.end, type=int(fact.negated)),
-                argument(fact.object) if fact.object else None,
-            )
-            for fact in extract_facts(parsed)
-        ]
+    def _units(self, parsed: ParsedText, part: int, discourse: Discourse) -> list[Unit]:
+        return units_of(parsed, part, discourse.read(parsed), None if self.needs_entities else extract_facts(parsed))
 
 
-def _connect(units: list[_Unit]) -> Graph:
+def units_of(
+    parsed: ParsedText,
+    part: int,
+    references: Sequence[Reference],
+    facts: Sequence[Fact] | None,
+    groups: Mapping[Hashable, Sequence[Hashable]] = MappingProxyType({}),
+) -> list[Unit]:
+    """Make a unit of each fact or, without `facts`, of each named entity. `groups` has the members of each group."""
+    entities = {each.phrase.head: (each.entity, *groups.get(each.entity, ())) for each in references}
+
+    def argument(phrase: Phrase) -> _Argument:
+        words = frozenset() if is_pronoun(phrase.head) else content_words(phrase)
+        return _Argument(Node(part, phrase.start, phrase.end), head_key(phrase), words, entities.get(phrase.head, ()))
+
+    if facts is None:
+        return [Unit(argument(entity)) for entity in parsed.entities]
+    return [
+        Unit(
+            argument(fact.subject),
+            Node(part, fact.predicate.start, fact.predicate.end, type=int(fact.negated)),
+            argument(fact.object) if fact.object else None,
+        )
+        for fact in facts
+    ]
+
+
+def connect(units: list[Unit]) -> Graph:
+    """Build the supergraph of some units. Each one's nodes are its subject, predicate and object, in that order."""
     graph = Graph()
     arguments: dict[int, _Argument] = {}
     supernode_of: dict[int, int] = {}
@@ -98,7 +113,7 @@ def _connect(units: list[_Unit]) -> Graph:
             graph.node_edges.extend([(predicate, object_, DEFAULT_OUT), (object_, predicate, REVERSE_OUT)])
         graph.supernode_edges.extend([(number, number, SELF), (0, number, AGGREGATE), (number, 0, AGGREGATE)])
 
-    links = [link for link in _links(arguments) if supernode_of[link[0]] != supernode_of[link[1]]]
+    links = [link for link in dict.fromkeys(_links(arguments)) if supernode_of[link[0]] != supernode_of[link[1]]]
     graph.node_edges.extend(links)
     graph.supernode_edges.extend(
         dict.fromkeys((supernode_of[a], supernode_of[b], relation) for a, b, relation in links)
@@ -111,8 +126,8 @@ def _links(arguments: dict[int, _Argument]) -> Iterator[Edge]:
     by_head, by_entity = defaultdict(list), defaultdict(list)
     for index, argument in arguments.items():
         by_head[argument.head].append(index)
-        if argument.entity is not None:
-            by_entity[argument.entity].append(index)
+        for entity in argument.entities:
+            by_entity[entity].append(index)
     for group in by_head.values():
         yield from ((a, b, SAME) for a, b in _pairs(group) if _are_same(arguments[a], arguments[b]))
     for group in by_entity.values():
@@ -133,7 +148,7 @@ def _are_same(a: _Argument, b: _Argument) -> bool:
     return bool(a.words and b.words) and a.head == b.head and (a.words <= b.words or b.words <= a.words)
 
 
-def _shuffled(graph: Graph, generator: random.Random) -> Graph:
+def shuffled(graph: Graph, generator: random.Random) -> Graph:
     """Redraw the edges that say something about the text. Self and aggregate edges are the same in every graph."""
 
     def redraw(edges: list[Edge], nodes: range) -> list[Edge]:

@@ -1,4 +1,4 @@
-"""Grouped sums and means, on torch-scatter or on native torch."""
+"""Grouped sums, means and maxima, on torch-scatter or on native torch."""
 
 from functools import cache
 from types import ModuleType
@@ -41,3 +41,17 @@ def scatter_mean(values: Tensor, group: Tensor, size: int, *, backend: str) -> T
         return library.scatter_mean(values, group, dim=0, dim_size=size)
     counts = scatter_sum(torch.ones_like(values[:, :1]), group, size, backend=backend)
     return scatter_sum(values, group, size, backend=backend) / counts.clamp(min=1)
+
+
+def scatter_argmax(values: Tensor, group: Tensor, size: int, *, backend: str) -> Tensor:
+    """Find the row of `values` [rows, d] with each group's largest value, per column: [size, d].
+
+    An empty group gives the number of rows.
+    """
+    values, rows = values.detach(), values.shape[0]
+    if backend == "torch_scatter" and (library := _torch_scatter()):
+        return library.scatter_max(values, group, dim=0, dim_size=size)[1]
+    index = group[:, None].expand_as(values)
+    largest = values.new_full((size, values.shape[1]), -torch.inf).scatter_reduce(0, index, values, "amax")
+    numbers = torch.where(values == largest[group], torch.arange(rows, device=values.device)[:, None], rows)
+    return index.new_full((size, values.shape[1]), rows).scatter_reduce(0, index, numbers, "amin")

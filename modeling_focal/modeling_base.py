@@ -12,9 +12,12 @@ from transformers.utils import ModelOutput, can_return_tuple
 from .configuration_base import ReasonerConfig
 from .layer_backbone import encode
 from .loading_model import LoadsWhole
-from .modeling_inputs import GraphBatch, OptionViews
+from .modeling_inputs import GraphBatch, HeadOutput, OptionViews
 from .processing_belonging import REMEDY, check_mark
 from .saving_model import SavesModel
+
+# Of the chain's loss. The rest is on its soft scores, which can find states that the best walk does not yet use.
+BEST_WALK_SHARE = 0.2
 
 
 @dataclass
@@ -22,12 +25,16 @@ class ReasonerOutput(ModelOutput):
     """The scores of a batch and, if it has labels, its loss.
 
     Args:
-        loss: The weighted sum of the two parts below. All three need `labels`.
+        loss: The weighted sum of the other losses. They all need `labels`.
         logits: [batch, options]. An option that is padding has the dtype's lowest value.
         answer_loss: The cross-entropy of the answer.
         regulariser_loss: The head's regulariser, unweighted, if it has one.
         hidden_states: The encoder's, by encoder row.
         attentions: The encoder's, by encoder row.
+        chain_loss: With chains, the cross-entropy of the answer by `chain_scores` alone.
+        chain_scores: With chains, [batch, options]: the score of each option's best walk.
+        chain: With chains, in eval mode, [batch, options, rows]: the place of each of `chain_steps` on that walk, from
+            1, and 0 for the others.
     """
 
     loss: Tensor | None = None
@@ -36,6 +43,9 @@ class ReasonerOutput(ModelOutput):
     regulariser_loss: Tensor | None = None
     hidden_states: tuple[Tensor, ...] | None = None
     attentions: tuple[Tensor, ...] | None = None
+    chain_loss: Tensor | None = None
+    chain_scores: Tensor | None = None
+    chain: Tensor | None = None
 
 
 class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
@@ -114,6 +124,8 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         num_items_in_batch: Tensor | int | None = None,
         output_attentions: bool | None = None,
         output_hidden_states: bool | None = None,
+        chain_steps: Tensor | None = None,
+        chain_claims: Tensor | None = None,
     ) -> ReasonerOutput:
         """Score a batch from `FocalProcessor` or `DataCollatorForFocal`.
 
@@ -121,6 +133,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             input_ids, attention_mask, segment_ids: [batch, options, length], under either option encoding.
             option_mask: [batch, options], 0 where a question has fewer options than the batch.
             node_spans, node_types, node_edges, supernodes, supernode_edges: See `GraphBatch`.
+            chain_steps, chain_claims: Likewise, for a model with chains.
             inputs_embeds: [batch, options, length, d], in place of `input_ids`.
             labels: [batch], the index of the right option.
             num_items_in_batch: The questions in the whole optimiser step. Trainer passes it, which makes
@@ -131,18 +144,22 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             raise ValueError("attention_mask and segment_ids are needed: call model(**processor(...)).")
         present = attention_mask.bool().any(-1) if option_mask is None else option_mask.bool()
         self._check_option_count(present)
-        graph = self._graph(node_spans, node_types, node_edges, supernodes, supernode_edges)
+        graph = self._graph(node_spans, node_types, node_edges, supernodes, supernode_edges, chain_steps, chain_claims)
 
         token_mask = attention_mask.bool() & present[..., None]
         wanted = {"output_attentions": output_attentions, "output_hidden_states": output_hidden_states}
         wanted = {name: getattr(self.config, name) if value is None else value for name, value in wanted.items()}
         states, encoded = encode(self.encoder, tokens, token_mask, segment_ids, config=self.config, wanted=wanted)
-        head = self.head(OptionViews(states, token_mask, segment_ids, present), graph)
-        logits = head.logits.masked_fill(~present, torch.finfo(head.logits.dtype).min)
+        embeddings = None
+        if graph and graph.chain_steps is not None:
+            embeddings = self.get_input_embeddings()(input_ids) if inputs_embeds is None else inputs_embeds
+        head = self.head(OptionViews(states, token_mask, segment_ids, present, embeddings), graph)
+        logits = _without_padding(head.logits, present)
 
-        losses = {} if labels is None else self._losses(logits, present, head.regulariser, labels, num_items_in_batch)
+        losses = {} if labels is None else self._losses(head, present, labels, num_items_in_batch)
+        chain = {"chain_scores": head.chain.scores, "chain": head.chain.order} if head.chain else {}
         return ReasonerOutput(
-            logits=logits, hidden_states=encoded.hidden_states, attentions=encoded.attentions, **losses
+            logits=logits, hidden_states=encoded.hidden_states, attentions=encoded.attentions, **losses, **chain
         )
 
     def _check_option_count(self, option_mask: Tensor) -> None:
@@ -154,28 +171,41 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             )
 
     def _graph(self, *tensors: Tensor | None) -> GraphBatch | None:
-        if self.config.graph_settings() is None:
+        if (settings := self.config.graph_settings()) is None:
             return None
-        given = [tensor for tensor in tensors if tensor is not None]
-        if len(given) < len(tensors):
+        if tensors[2] is not None and not torch.compiler.is_compiling():
+            check_mark(tensors[2], self.config)
+        needed = tensors if settings.get("chains") else tensors[:-2]
+        given = [tensor for tensor in needed if tensor is not None]
+        if len(given) < len(needed):
             raise ValueError(f"{type(self).__name__} needs a graph. {REMEDY}")
-        spans, types, edges, supernodes, supernode_edges = given
-        if not torch.compiler.is_compiling():
-            check_mark(edges, self.config)
-        return GraphBatch(spans, types, edges.clamp(min=-1), supernodes, supernode_edges)
+        spans, types, edges, *others = given
+        return GraphBatch(spans, types, edges.clamp(min=-1), *others)
 
-    def _losses(
-        self, logits: Tensor, present: Tensor, regulariser: Tensor | None, labels: Tensor, count: Tensor | int | None
-    ) -> dict[str, Any]:
+    def _losses(self, head: HeadOutput, present: Tensor, labels: Tensor, count: Tensor | int | None) -> dict[str, Any]:
         count = labels.shape[0] if count is None else count
-        answer = nn.functional.cross_entropy(logits.float(), labels, reduction="sum") / count
+
+        def cross_entropy(logits: Tensor) -> Tensor:
+            return (
+                nn.functional.cross_entropy(_without_padding(logits.float(), present), labels, reduction="sum") / count
+            )
+
+        answer = cross_entropy(head.logits)
         if self.training and self.config.label_smoothing:
-            uniform = -logits.float().log_softmax(-1).masked_fill(~present, 0).sum(-1) / present.sum(-1)
+            scores = _without_padding(head.logits.float(), present).log_softmax(-1)
+            uniform = -scores.masked_fill(~present, 0).sum(-1) / present.sum(-1)
             answer = torch.lerp(answer, uniform.sum() / count, self.config.label_smoothing)
-        if regulariser is None:
-            return {"loss": answer, "answer_loss": answer}
-        penalty = regulariser.sum() / count
-        loss = (
-            getattr(self.config, "answer_weight", 1) * answer + getattr(self.config, "regulariser_weight", 1) * penalty
-        )
-        return {"loss": loss, "answer_loss": answer, "regulariser_loss": penalty}
+        losses = {"loss": answer, "answer_loss": answer}
+        if head.regulariser is not None:
+            losses["regulariser_loss"] = penalty = head.regulariser.sum() / count
+            weights = [getattr(self.config, f"{part}_weight", 1) for part in ("answer", "regulariser")]
+            losses["loss"] = weights[0] * answer + weights[1] * penalty
+        if head.chain is not None:  # A loss of its own, so that the encoder's shortcuts cannot starve it.
+            scores = head.chain.scores if head.chain.soft_scores is None else head.chain.soft_scores
+            losses["chain_loss"] = torch.lerp(cross_entropy(scores), cross_entropy(head.chain.scores), BEST_WALK_SHARE)
+            losses["loss"] = losses["loss"] + losses["chain_loss"]
+        return losses
+
+
+def _without_padding(logits: Tensor, present: Tensor) -> Tensor:
+    return logits.masked_fill(~present, torch.finfo(logits.dtype).min)

@@ -4,6 +4,7 @@ import torch
 from torch import nn
 
 from .configuration_focal import FocalReasonerConfig
+from .layer_chains import ChainLayer
 from .layer_fusion import GraphFusion
 from .layer_interaction import OptionInteraction
 from .layer_pooling import compact, masked_mean, span_means
@@ -15,7 +16,7 @@ from .modeling_inputs import FIRST, OPTION, QUESTION, GraphBatch, HeadOutput, Op
 
 
 class FocalHead(nn.Module):
-    """Graph reasoning, fusion, option interaction and the fact regulariser."""
+    """Graph reasoning, fusion, option interaction and the fact regulariser, and beside those the chain layer."""
 
     def __init__(self, config: FocalReasonerConfig) -> None:
         super().__init__()
@@ -29,6 +30,7 @@ class FocalHead(nn.Module):
             self.interaction = OptionInteraction(width=width, num_options=config.required_option_count)
         self.dropout = nn.Dropout(config.head_dropout)
         self.score = nn.Linear(width if self.interaction is None else 2 * width, 1, bias=False)
+        self.chains = ChainLayer(config) if config.use_chains else None
 
     def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
         nodes = span_means(views.states, graph.node_spans)
@@ -45,6 +47,10 @@ class FocalHead(nn.Module):
         if self.interaction is not None:
             pooled.append(masked_mean(self.interaction(question_option, question_option_mask), question_option_mask))
         logits = self.score(self.dropout(torch.cat(pooled, -1))).squeeze(-1)
+        chain = None
+        if self.chains is not None:
+            chain = self.chains(views, graph)
+            logits = logits + (self.chains.weight * chain.scores).to(logits.dtype)
 
         regulariser = fact_regulariser(
             fact_roles(nodes, graph.supernodes),
@@ -52,7 +58,7 @@ class FocalHead(nn.Module):
             views.option_mask,
             reduction=self.regulariser_reduction,
         )
-        return HeadOutput(logits, regulariser)
+        return HeadOutput(logits, regulariser, chain)
 
 
 class FocalReasonerForMultipleChoice(ReasonerForMultipleChoice):

@@ -9,6 +9,19 @@ from .layer_pooling import span_means
 # Values of `segment_ids`. A separator belongs to the text that it closes.
 FIRST, CONTEXT, QUESTION, OPTION = range(4)
 
+# The columns of `chain_steps`, which has a row for each source of each step, and of `chain_claims`.
+STEP_COLUMNS = (
+    *("step", "source", "target"),  # The step's first row, and two vertices.
+    *("kind", "source_negated", "negated", "quantifier", "form", "likeness"),
+    *("word_start", "word_end"),  # The predicate's tokens.
+    *("sentence_start", "sentence_end"),  # Characters of the passage, or -1 for a step from elsewhere.
+)
+CLAIM_COLUMNS = (
+    *("object", "vertex"),  # Where the walks from the subject and from the root end, or -1.
+    *("negated", "quantifier", "form", "is_verdict"),
+    *("word_start", "word_end", "subject_start", "subject_end"),
+)
+
 
 @dataclass(frozen=True)
 class OptionViews:
@@ -18,6 +31,7 @@ class OptionViews:
     token_mask: Tensor  # [batch, options, length], all False for an option that is padding
     segment_ids: Tensor  # [batch, options, length]
     option_mask: Tensor  # [batch, options]
+    embeddings: Tensor | None = None  # [batch, options, length, e] the tokens' vectors out of context, for chains
 
     def tokens_of(self, *segments: int) -> Tensor:
         """Select the real tokens of these segments, as a mask [batch, options, length]."""
@@ -37,6 +51,17 @@ class GraphBatch:
     node_edges: Tensor  # [batch, options, edges, 3] source, target, relation; -1 for padding
     supernodes: Tensor  # [batch, options, supernodes, 3] member nodes; -1 for none
     supernode_edges: Tensor  # as `node_edges`, over the global node (0) and the supernodes (from 1)
+    chain_steps: Tensor | None = None  # [batch, options, rows, STEP_COLUMNS]; -1 for padding
+    chain_claims: Tensor | None = None  # [batch, options, 1, CLAIM_COLUMNS]; -1 for an option without a claim
+
+
+@dataclass(frozen=True)
+class ChainOutput:
+    """What the chain layer found for each option."""
+
+    scores: Tensor  # [batch, options] of the best walk, over the floor
+    soft_scores: Tensor | None = None  # In training: the same, summed over the automaton's states.
+    order: Tensor | None = None  # In prediction: [batch, options, rows], each row's place on that walk from 1, or 0
 
 
 @dataclass(frozen=True)
@@ -45,3 +70,4 @@ class HeadOutput:
 
     logits: Tensor  # [batch, options]
     regulariser: Tensor | None = None  # [batch]
+    chain: ChainOutput | None = None

@@ -14,6 +14,7 @@ from .processing_belonging import check_processor
 from .processing_focal import FocalProcessor
 from .processing_question import Question
 from .processing_tally import Tally
+from .processing_walks import proof_spans
 
 logger = logging.get_logger(f"transformers.{__name__}")
 
@@ -23,6 +24,8 @@ WINDOW = 500  # Questions that are parsed together, and sorted by length to shar
 
 class MultipleChoicePipeline(Pipeline):
     """Answers `{"context", "question", "options"}` with `{"label", "answer", "scores"}`. Scores are probabilities.
+
+    A model with chains adds `chain`: the character spans of the passage's sentences that prove the answer, in order.
 
     One question gives one answer, a list or a dataset gives a list, and a generator gives an iterator, all in order.
     Each step below takes a window of questions, because the stock batching cannot pad graphs.
@@ -74,17 +77,26 @@ class MultipleChoicePipeline(Pipeline):
         return {"batches": batches, "order": order}
 
     def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:
-        logits = [row for batch in input_tensors["batches"] for row in self.model(**batch).logits]
-        return dict(zip(input_tensors["order"], logits, strict=True))
+        rows: list[dict[str, Any]] = []
+        for batch in input_tensors["batches"]:
+            output = self.model(**batch)
+            found = {"logits": output.logits}
+            if output.get("chain") is not None:
+                found |= {"order": output.chain, "steps": batch["chain_steps"]}
+            rows += [dict(zip(found, row, strict=True)) for row in zip(*found.values(), strict=True)]
+        return dict(zip(input_tensors["order"], rows, strict=True))
 
     def postprocess(self, model_outputs: Any, **parameters: Any) -> list[dict[str, Any]]:
         answers = []
         for index, question in enumerate(parameters["questions"]):
-            scores = model_outputs[index][: len(question.options)].double().softmax(-1).tolist()
+            output = model_outputs[index]
+            scores = output["logits"][: len(question.options)].double().softmax(-1).tolist()
             if math.isnan(sum(scores)):
                 raise ValueError(f"The scores of question {question.id!r} are not numbers. Check the model's weights.")
             label = scores.index(max(scores))
             answers.append({"label": label, "answer": question.options[label], "scores": scores})
+            if "order" in output:
+                answers[-1]["chain"] = proof_spans(output["steps"][label].tolist(), output["order"][label].tolist())
         return answers
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .modeling_inputs import CLAIM_COLUMNS, STEP_COLUMNS
 from .processing_belonging import graph_mark
 
 # Each feature holds one list per option: the shape of that list's items, and the value that pads it.
@@ -15,6 +16,7 @@ GRAPH_FEATURES: dict[str, tuple[tuple[int, ...], int]] = {
     "supernodes": ((3,), -1),
     "supernode_edges": ((3,), -1),
 }
+CHAIN_FEATURES = {"chain_steps": ((len(STEP_COLUMNS),), -1), "chain_claims": ((len(CLAIM_COLUMNS),), -1)}
 
 
 def pad_features(
@@ -47,7 +49,11 @@ def pad_features(
         "segment_ids": pad(rows_of("segment_ids"), (), 0, length),
         "option_mask": option_mask.astype(np.int64),
     }
-    batch |= {name: pad(rows_of(name), *layout) for name, layout in GRAPH_FEATURES.items() if name in features[0]}
+    batch |= {
+        name: pad(rows_of(name), *layout)
+        for name, layout in (GRAPH_FEATURES | CHAIN_FEATURES).items()
+        if name in features[0]
+    }
     if graph is not None and "node_edges" in batch:
         mark = np.broadcast_to([-1, graph_mark(graph), -1], (*option_mask.shape, 1, 3))
         batch["node_edges"] = np.concatenate([batch["node_edges"], mark], axis=2)

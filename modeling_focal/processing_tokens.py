@@ -8,7 +8,9 @@ from typing import Any
 from transformers import PreTrainedTokenizerBase
 
 from .graph_structure import Graph, Node
+from .graph_walks import Span
 from .modeling_inputs import CONTEXT, FIRST, OPTION, QUESTION
+from .processing_walks import walk_features
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class View:
             + [OPTION] * (len(self.option) + len(self.template.after))
         )
 
-    def span(self, node: Node) -> tuple[int, int]:
+    def span(self, node: Node | Span) -> tuple[int, int]:
         """Find the half-open range of the tokens that overlap a node's characters. It is empty if all were cut."""
         parts = (self.context, self.question, self.option)
         offset = len(self.template.before) + sum(map(len, parts[: node.part]))
@@ -110,11 +112,17 @@ class View:
 
 def view_features(views: list[View], graphs: list[Graph]) -> dict[str, Any]:
     """Give a question's model inputs, as a list per option. Nodes without tokens are dropped. `graphs` may be empty."""
-    tokens = {"input_ids": [view.input_ids for view in views], "segment_ids": [view.segment_ids for view in views]}
+    tokens: dict[str, Any] = {
+        "input_ids": [view.input_ids for view in views],
+        "segment_ids": [view.segment_ids for view in views],
+    }
     if not graphs:
         return tokens
     spans = [[view.span(node) for node in graph.nodes] for graph, view in zip(graphs, views, strict=True)]
     kept = [graph.keeping([start < end for start, end in row]) for graph, row in zip(graphs, spans, strict=True)]
+    if graphs[0].walks is not None:
+        rows = [walk_features(graph.walks, view.span) for graph, view in zip(kept, views, strict=True)]
+        tokens |= {"chain_steps": [steps for steps, _ in rows], "chain_claims": [claims for _, claims in rows]}
     return tokens | {
         "node_spans": [[(start, end) for start, end in row if start < end] for row in spans],
         "node_types": [[node.type for node in graph.nodes] for graph in kept],

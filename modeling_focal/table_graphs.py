@@ -14,7 +14,9 @@ from .graph_discourse import DiscourseBuilder
 from .graph_structure import GraphBuilder
 from .graph_supergraph import RELATIONS as FACT_RELATIONS
 from .graph_supergraph import SupergraphBuilder
-from .text_repairs import REPAIRS_1, Repairs
+from .graph_supergraph2 import RELATIONS as FACT_RELATIONS_2
+from .graph_supergraph2 import SupergraphBuilder2
+from .text_repairs import REPAIRS_1, REPAIRS_2, Repairs
 
 Builder = TypeVar("Builder", bound=type)
 
@@ -32,6 +34,7 @@ class GraphSpec:
         node_types: What each value of a node's `type` means, as an explanation shows it.
         unit_kind: What an explanation calls the graph's units.
         other_unit_kinds: What it calls them under each other value of the setting `units`.
+        has_walks: Its builder takes `chains=True`, and then gives the chain layer its steps.
         repairs: The corrections that are made to the text and to its parse.
         source: The code of a builder from outside this package, which tells one edit of it from another.
     """
@@ -44,6 +47,7 @@ class GraphSpec:
     node_types: tuple[str, ...] = ()
     unit_kind: str = "unit"
     other_unit_kinds: Mapping[str, str] = field(default_factory=dict)
+    has_walks: bool = False
     repairs: Repairs = REPAIRS_1
     source: str | None = field(default=None, repr=False)
 
@@ -52,18 +56,28 @@ class GraphSpec:
         return relation not in self.switches or getattr(config, self.switches[relation], True)
 
 
+_FACTS_1 = GraphSpec(
+    builder=SupergraphBuilder,
+    relations=FACT_RELATIONS,
+    node_relations=("default-in", "default-out", "reverse-in", "reverse-out", "self", "same", "coref"),
+    supernode_relations=("self", "aggregate", "same", "coref"),
+    switches={"aggregate": "use_global_node", "same": "use_same_edges", "coref": "use_coref_edges"},
+    node_types=("", "negated"),
+    unit_kind="fact",
+    other_unit_kinds={"entities": "entity"},
+)
+
 # A row never changes once it is released. A builder whose output changes, be it through the repairs, the facts or
 # coreference, is listed again under a new version, and the old row stays for old checkpoints.
 _SPECS = {
-    ("facts", 1): GraphSpec(
-        builder=SupergraphBuilder,
-        relations=FACT_RELATIONS,
-        node_relations=("default-in", "default-out", "reverse-in", "reverse-out", "self", "same", "coref"),
-        supernode_relations=("self", "aggregate", "same", "coref"),
-        switches={"aggregate": "use_global_node", "same": "use_same_edges", "coref": "use_coref_edges"},
-        node_types=("", "negated"),
-        unit_kind="fact",
-        other_unit_kinds={"entities": "entity"},
+    ("facts", 1): _FACTS_1,
+    ("facts", 2): replace(
+        _FACTS_1,
+        builder=SupergraphBuilder2,
+        relations=FACT_RELATIONS_2,
+        supernode_relations=(*_FACTS_1.supernode_relations, "implies", "implied-by"),
+        has_walks=True,
+        repairs=REPAIRS_2,
     ),
     ("discourse", 1): GraphSpec(
         builder=DiscourseBuilder,

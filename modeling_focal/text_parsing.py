@@ -73,16 +73,18 @@ class Parser:
         """Parse each distinct text once, with the repairs of a graph version."""
         cleaned = {text: clean(text, repairs.text) for text in dict.fromkeys(texts)}
         size = min(128, 1 + _CHARACTERS_PER_BATCH // max([1, *map(len, cleaned)]))
-        docs = self.nlp.pipe((self._tokenise(text) for text in cleaned.values()), batch_size=size)
+        docs = self.nlp.pipe((self._tokenise(text, repairs) for text in cleaned.values()), batch_size=size)
         return {text: self._convert(text, cleaned[text], doc, repairs) for text, doc in zip(cleaned, docs, strict=True)}
 
-    def _tokenise(self, text: CleanText) -> Any:
+    def _tokenise(self, text: CleanText, repairs: Repairs) -> Any:
         doc = self.nlp.make_doc(text.text)
         turn_starts = {start for start, _ in text.turns}
         if turn_starts:
             for token in doc:
                 if token.idx in turn_starts:
                     token.is_sent_start = True
+        for repair in repairs.tokens:
+            repair(doc)
         return doc
 
     def _convert(self, text: str, cleaned: CleanText, doc: Any, repairs: Repairs) -> ParsedText:

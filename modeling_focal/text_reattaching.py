@@ -13,7 +13,7 @@ def reattach_stranded_subjects(words: list[Word]) -> None:
             continue
         noun = words[word.index - 1]
         if noun.dep in ("appos", "conj") and noun.pos in ("NOUN", "PROPN") and not verb.having("nsubj", "nsubjpass"):
-            _attach(noun, verb, "nsubj")
+            attach(noun, verb, "nsubj")
 
 
 def reattach_relative_clauses(words: list[Word]) -> None:
@@ -28,7 +28,21 @@ def reattach_relative_clauses(words: list[Word]) -> None:
         if not (finite and is_relative and higher and higher.pos in ("NOUN", "PROPN")):
             continue
         if _disagree(noun, finite) and not _disagree(higher, finite):
-            _attach(verb, higher, "relcl")
+            attach(verb, higher, "relcl")
+
+
+def reattach_joined_objects(words: list[Word]) -> None:
+    """Join the lamp of "had a desk, but no lamp" to the desk. The parser joins it to the verb."""
+    for noun in words:
+        verb = noun.head
+        if noun.dep != "conj" or noun.pos not in ("NOUN", "PROPN") or verb is None or verb.pos not in ("VERB", "AUX"):
+            continue
+        objects = [word for word in verb.having("dobj", "attr") if word.index < noun.index]
+        if objects and not noun.having("nsubj") and noun.having("det", "poss"):
+            last = objects[-1].with_conjuncts()[-1]
+            for joint in [word for word in verb.having("cc") if last.index < word.index < noun.index]:
+                attach(joint, last, "cc")
+            attach(noun, last, "conj")
 
 
 def _disagree(noun: Word, verb: Word) -> bool:
@@ -50,7 +64,8 @@ def widen_hyphenated(words: list[Word]) -> None:
         left.end = right.end
 
 
-def _attach(word: Word, head: Word, dep: str) -> None:
+def attach(word: Word, head: Word, dep: str) -> None:
+    """Move a word under another head."""
     above: Word | None = head
     while above and above is not word:
         above = above.head

@@ -7,6 +7,7 @@ model_name_or_path: microsoft/deberta-xlarge
 option_encoding: separate
 max_seq_length: 256
 config_overrides:
+  graph_version: 1
   num_graph_layers: 3
   option_interaction: concat
   answer_weight: 1.0

@@ -13,6 +13,7 @@ do_train: true
 do_eval: true
 do_predict: true
 config_overrides:
+  graph_version: 1
   # At the paper's 0.5 the regulariser flattens a small encoder's states: see docs/results.md.
   regulariser_weight: 0.01
   # Each puzzle is seen only twice, and dropout is slow on a CPU.

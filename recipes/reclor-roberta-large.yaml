@@ -6,6 +6,7 @@ model_name_or_path: FacebookAI/roberta-large
 option_encoding: separate
 max_seq_length: 384
 config_overrides:
+  graph_version: 1
   num_graph_layers: 2
   option_interaction: concat
   answer_weight: 1.0

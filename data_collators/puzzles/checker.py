@@ -1,10 +1,11 @@
 """Which options follow from the premises, by trying every possible world. It knows nothing of how puzzles are made."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import and_
 
-from .logic import Categorical, Claim, Exceeds, Rule
+from .logic import Categorical, Claim, Exceeds, General, Rule
 
 
 def ordering_follows(premises: Sequence[Exceeds], options: Sequence[Exceeds]) -> list[bool]:
@@ -35,6 +36,31 @@ def conditional_follows(premises: Sequence[Claim | Rule], options: Sequence[Clai
     possible = reduce(and_, map(worlds, premises), table.everything)
     _require(bool(possible))
     return [not possible & ~worlds(option) for option in options]
+
+
+def general_follows(premises: Sequence[Claim | Rule | General], options: Sequence[Claim]) -> list[bool]:
+    """Say which claims follow from rules about anyone. A claim does if no world has the premises and its denial."""
+    names = {claim.name for claim in (*premises, *options) if isinstance(claim, Claim)}
+    clauses = []  # Of each, one claim at least must hold.
+    for premise in premises:
+        if isinstance(premise, General):
+            claims = [*(claim.negated() for claim in premise.conditions), premise.result]
+            clauses += [frozenset(replace(claim, name=name) for claim in claims) for name in names]
+        else:
+            claims = [premise.condition.negated(), premise.result] if isinstance(premise, Rule) else [premise]
+            clauses.append(frozenset(claims))
+    _require(_has_a_world(clauses))
+    return [not _has_a_world([*clauses, frozenset([option.negated()])]) for option in options]
+
+
+def _has_a_world(clauses: list[frozenset[Claim]]) -> bool:
+    """Search the truth assignments, starting from the clause that leaves the least choice."""
+    if not clauses:
+        return True
+    return any(
+        _has_a_world([clause - {claim.negated()} for clause in clauses if claim not in clause])
+        for claim in min(clauses, key=len)
+    )
 
 
 def syllogism_follows(premises: Sequence[Categorical], options: Sequence[Categorical]) -> list[bool]:

@@ -1,4 +1,4 @@
-"""The three kinds of puzzle.
+"""Puzzles of order, of conditionals and of syllogisms.
 
 Each has two chains of equal depth, so that the one which holds the proof does not stand out. The options are two
 pairs of opposites in the same words: the passage decides one pair and leaves the other open.

@@ -7,7 +7,8 @@ from typing import Any
 
 from modeling_focal.processing_question import Question
 
-from . import checker, families, wording
+from . import checker, people, wording
+from .families import conditional, ordering, syllogism
 from .logic import Draft
 from .wording import Voice, sentence
 
@@ -16,10 +17,19 @@ MAX_DEPTH = 6
 _ATTEMPTS = 1000
 
 _FAMILIES: dict[str, tuple[Callable[[Voice, int], Draft[Any]], Callable[..., list[bool]]]] = {
-    "ordering": (families.ordering, checker.ordering_follows),
-    "conditional": (families.conditional, checker.conditional_follows),
-    "syllogism": (families.syllogism, checker.syllogism_follows),
+    "ordering": (ordering, checker.ordering_follows),
+    "conditional": (conditional, checker.conditional_follows),
+    "syllogism": (syllogism, checker.syllogism_follows),
+    "individual": (people.individual, checker.general_follows),
+    "rules": (people.rules, checker.general_follows),
+    "exceptions": (people.exceptions, checker.general_follows),
 }
+# These ask for a verdict on one statement of another family's puzzle. A syllogism's two options need not be denials
+# of each other ("some are", "some are not"), so it takes no part.
+_VERDICTS = {"true-false": ("True", "False"), "true-false-unknown": ("True", "False", "Unknown")}
+_JUDGED = [family for family in _FAMILIES if family != "syllogism"]
+FAMILIES = (*_FAMILIES, *_VERDICTS)
+DEFAULT_FAMILIES = FAMILIES[:3]
 
 
 def generate_splits(
@@ -29,6 +39,7 @@ def generate_splits(
     held_out_depths: Sequence[int] | None = None,
     seed: int = 0,
     strict: bool = False,
+    families: Sequence[str] | None = None,
 ) -> dict[str, list[Question]]:
     """Generate so many puzzles for each named split, spread evenly over families and depths.
 
@@ -40,11 +51,14 @@ def generate_splits(
     held_out_depths = held_out_depths or train_depths
     if not all(1 <= depth <= MAX_DEPTH for depth in (*train_depths, *held_out_depths)):
         raise ValueError(f"Puzzle depths go from 1 to {MAX_DEPTH}. Correct --puzzle_depths or --puzzle_eval_depths.")
+    chosen = FAMILIES if families and "all" in families else families or DEFAULT_FAMILIES
+    if unknown := set(chosen) - set(FAMILIES):
+        raise ValueError(f"--puzzle_families names {min(unknown)}. Use all, or some of: {', '.join(FAMILIES)}.")
     seen: set[frozenset[Any]] = set()
     splits = {}
     for split in sorted(sizes, key=lambda name: name == "train"):
         voice = Voice(Random(f"{seed} {split}"), is_held_out=split != "train", is_strict=strict)
-        kinds = cycle(product(held_out_depths if voice.is_held_out else train_depths, _FAMILIES))
+        kinds = cycle(product(held_out_depths if voice.is_held_out else train_depths, chosen))
         splits[split] = [
             _puzzle(f"{split}_{number}", family, depth, voice, seen)
             for number, (depth, family) in enumerate(islice(kinds, sizes[split]))
@@ -53,7 +67,7 @@ def generate_splits(
 
 
 def _puzzle(identifier: str, family: str, depth: int, voice: Voice, seen: set[frozenset[Any]]) -> Question:
-    make, follows = _FAMILIES[family]
+    make, follows = _FAMILIES[voice.random.choice(_JUDGED) if family in _VERDICTS else family]
     for _ in range(_ATTEMPTS):
         draft = make(voice, depth)
         premises = [statement for statement, _ in draft.proof + draft.distractors]
@@ -74,11 +88,20 @@ def _puzzle(identifier: str, family: str, depth: int, voice: Voice, seen: set[fr
     voice.random.shuffle(sentences)
     starts = accumulate((len(text) + 1 for text, _ in sentences), initial=0)
     proof = [[start, start + len(text)] for start, (text, needed) in zip(starts, sentences, strict=False) if needed]
+    asked, texts = voice.pick(wording.QUESTIONS), [text for _, text in options]
+    if family in _VERDICTS:
+        # The draft's first option follows, its second is the denial of that, and neither of the others follows.
+        texts = list(_VERDICTS[family])
+        label = voice.random.randrange(len(texts))
+        statement = draft.options[label if label < 2 else voice.random.choice([2, 3])][1]
+        verdicts = f"{', '.join(texts[:-1])} or {texts[-1]}".lower()
+        asked = voice.pick(wording.VERDICT_QUESTIONS).format(verdicts=verdicts, a=statement)
+        asked, proof = asked[0].upper() + asked[1:], proof if label < 2 else []
     return Question(
         id=identifier,
         context=" ".join(text for text, _ in sentences),
-        question=voice.pick(wording.QUESTIONS),
-        options=[text for _, text in options],
+        question=asked,
+        options=texts,
         label=label,
         columns={"family": family, "depth": depth, "proof": proof},
     )

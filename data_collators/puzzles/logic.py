@@ -31,6 +31,14 @@ class Rule:
 
 
 @dataclass(frozen=True)
+class General:
+    """Of whomever all the conditions hold, the result holds. Their names are empty."""
+
+    conditions: tuple[Claim, ...]
+    result: Claim
+
+
+@dataclass(frozen=True)
 class Categorical:
     """All or some `subject`s are, or are not, `predicate`s. "All are not" is "none is"."""
 

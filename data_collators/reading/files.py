@@ -16,7 +16,12 @@ _NAME_THE_ENCODING = (
 class Row:
     place: str  # Where it stands, for messages: "train.jsonl, line 3".
     cells: dict[str, Any]
-    is_logiqa: bool = False  # That format's reader has dealt with the options' prefixes.
+    layout: str | None = None  # The published set whose own reader made the row.
+
+    @property
+    def is_logiqa(self) -> bool:
+        """Whether LogiQA's reader made it, which has dealt with the options' prefixes."""
+        return self.layout == "logiqa"
 
 
 def require_path(path: Path) -> None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from string import ascii_lowercase
 
+from . import clutrr
 from .options import ReadingOptions
 
 # In order of preference.
@@ -49,6 +50,8 @@ def option_runs(names: Collection[str]) -> list[dict[int, str]]:
 
 def is_header(names: Collection[str], reading: ReadingOptions) -> bool:
     """Say whether these cells name a question's text and its options."""
+    if clutrr.COLUMNS.issubset(names):
+        return True
     texts = [key(chosen) for chosen in (reading.context_column, reading.question_column) if chosen]
     options = [key(chosen) for chosen in reading.option_columns or []]
     has_options = matching(names, options) if options else matching(names, OPTIONS) or option_runs(names)

@@ -10,6 +10,7 @@ from typing import Any
 
 from modeling_focal.processing_question import Question
 
+from .clutrr import as_question_row
 from .columns import to_questions
 from .files import Row, open_text, require_path
 from .hub_datasets import parquet_rows
@@ -26,7 +27,7 @@ class QuestionSet:
     questions: list[Question]
     source: str
     dataset: str = "custom"  # The published set that it is, for the model card.
-    layout: str | None = None  # `reclor`, `logiqa` or `mutual`, whoever's questions they are
+    layout: str | None = None  # That of a published set, such as `reclor`, whoever's questions they are.
 
 
 def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Question]:
@@ -38,7 +39,7 @@ def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Questio
 
 
 def stream_questions(path: Path, reading: ReadingOptions, *, warn: bool = True) -> Iterator[Question]:
-    return to_questions(file_rows(path, reading), reading, source=str(path), warn=warn)
+    return to_questions(map(as_question_row, file_rows(path, reading)), reading, source=str(path), warn=warn)
 
 
 def read_set(path: Path, reading: ReadingOptions) -> QuestionSet:
@@ -46,11 +47,13 @@ def read_set(path: Path, reading: ReadingOptions) -> QuestionSet:
 
 
 def to_set(rows: Iterator[Row], reading: ReadingOptions, *, source: str, dataset: str = "custom") -> QuestionSet:
+    rows = map(as_question_row, rows)
     first = list(islice(rows, 1))
     questions = list(to_questions(chain(first, rows), reading, source=source))
     layout = _layout(first[0])
     names = [Path(source).stem] if layout == "logiqa" else [str(question.id) for question in questions]
     is_published = all(re.fullmatch(r"Train|Eval|Test|(train|val|dev|test)_\d+", name) for name in names)
+    is_published |= layout in ("clutrr", "proofwriter")
     return QuestionSet(questions, source, layout if layout and is_published else dataset, layout)
 
 
@@ -88,8 +91,10 @@ def _numbered_files(folder: Path) -> list[Path]:
 
 
 def _layout(row: Row) -> str | None:
-    if row.is_logiqa:
-        return "logiqa"
+    if row.layout:
+        return row.layout
+    if str(row.cells.get("id")).startswith("ProofWriter_"):
+        return "proofwriter"
     if {"id_string", "answers"} <= row.cells.keys():
         return "reclor"
     return "mutual" if {"article", "options", "id"} <= row.cells.keys() and "question" not in row.cells else None

@@ -86,6 +86,7 @@ class DataArguments(SourceArguments):
         None, "Premises in the proofs of the training puzzles. The default is 1 2 3."
     )
     puzzle_eval_depths: list[int] | None = flag(None, "The same for the held-out puzzles, if they differ.")
+    puzzle_families: list[str] | None = flag(None, "`all`, or some. The default is ordering conditional syllogism.")
     puzzle_seed: int = flag(0, "The generator's seed, which --seed leaves alone.")
     puzzle_strict: bool = flag(False, "Puzzles that need their whole chain, held out with unseen names only.")
 
@@ -105,6 +106,7 @@ class RunArguments:
 
     _argument_group_name = "the run"
     head_learning_rate: float | None = flag(None, "The head's learning rate. The default is --learning_rate.")
+    chain_learning_rate: float = flag(0.01, "The chain layer's learning rate, for a model with use_chains.")
     total_batch_size: int | None = flag(
         None, "Questions per optimiser step over all devices. It sets the accumulation."
     )

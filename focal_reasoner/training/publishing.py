@@ -49,6 +49,8 @@ class Publisher(TrainerCallback):
             "max_seq_length": max_seq_length,
             "early_stopping_patience": settings.run.early_stopping_patience,
         }
+        if getattr(config, "use_chains", False):
+            values["chain_learning_rate"] = settings.run.chain_learning_rate
         if flags.use_lora:
             values |= {"lora_rank": flags.lora_rank, "lora_alpha": flags.lora_alpha or 2 * flags.lora_rank}
         values |= {name: value for name, value in own_settings(config).items() if name not in _UNLISTED_FIELDS}

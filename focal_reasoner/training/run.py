@@ -180,6 +180,7 @@ class Run:
             preprocess_logits_for_metrics=_one_width,
             callbacks=[] if patience is None else [EarlyStoppingCallback(patience)],
             head_learning_rate=self.settings.run.head_learning_rate,
+            chain_learning_rate=self.settings.run.chain_learning_rate,
         )
 
     def _train(self, trainer: ReasonerTrainer, checkpoint: Path | None) -> dict[str, Any]:

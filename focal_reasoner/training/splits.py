@@ -97,6 +97,7 @@ def _puzzles(data: DataArguments) -> dict[str, Callable[[], QuestionSet]]:
         held_out_depths=data.puzzle_eval_depths,
         seed=data.puzzle_seed,
         strict=data.puzzle_strict,
+        families=data.puzzle_families,
     )
     return {
         split: partial(QuestionSet, questions, f"the {split} puzzles", "focal-reasoner-puzzles")

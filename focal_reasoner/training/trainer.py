@@ -1,4 +1,4 @@
-"""The Hugging Face Trainer, with a rate for the head, the loss's parts in its logs, merged saves and exact resuming."""
+"""The Hugging Face Trainer, with more learning rates, logged parts of the loss, merged saves and exact resuming."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -15,7 +15,7 @@ from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter, load_adap
 
 from .lora import save_merged
 
-LOSS_PARTS = ("answer_loss", "regulariser_loss", "mlm_loss")
+LOSS_PARTS = ("answer_loss", "regulariser_loss", "chain_loss", "mlm_loss")
 _WHEN_NOT_FINITE = "Earlier checkpoints are kept. Lower the learning rate, or use --bf16 in place of --fp16."
 
 
@@ -32,9 +32,15 @@ def set_total_batch_size(args: TrainingArguments, total: int) -> None:
 class ReasonerTrainer(Trainer):
     processing_class: FocalProcessor
 
-    def __init__(self, *args: Any, head_learning_rate: float | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        *args: Any,
+        head_learning_rate: float | None = None,
+        chain_learning_rate: float | None = None,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(*args, **kwargs)
-        self.head_learning_rate = head_learning_rate
+        self.head_learning_rate, self.chain_learning_rate = head_learning_rate, chain_learning_rate
         self._part_sums: dict[str, Any] = defaultdict(float)
         self._questions_summed: Any = 0
 
@@ -42,13 +48,13 @@ class ReasonerTrainer(Trainer):
     def create_optimizer(self, model: nn.Module | None = None) -> torch.optim.Optimizer:
         is_new = self.optimizer is None
         optimizer = super().create_optimizer(model)
-        if is_new and self.head_learning_rate is not None:
-            named = cast(nn.Module, self.model if model is None else model).named_parameters()
-            head = {id(parameter) for name, parameter in named if _is_head(name.split("."))}
-            for group in list(optimizer.param_groups):
-                moved = [parameter for parameter in group["params"] if id(parameter) in head]
-                group["params"] = [parameter for parameter in group["params"] if id(parameter) not in head]
-                optimizer.add_param_group({**group, "params": moved, "lr": self.head_learning_rate})
+        named = list(cast(nn.Module, self.model if model is None else model).named_parameters())
+        for rate, belongs in ((self.head_learning_rate, _is_head), (self.chain_learning_rate, _is_chain_layer)):
+            chosen = {id(parameter) for name, parameter in named if belongs(name.split("."))}
+            for group in list(optimizer.param_groups) if is_new and rate is not None and chosen else []:
+                moved = [parameter for parameter in group["params"] if id(parameter) in chosen]
+                group["params"] = [parameter for parameter in group["params"] if id(parameter) not in chosen]
+                optimizer.add_param_group({**group, "params": moved, "lr": rate})
         return optimizer
 
     @override
@@ -142,3 +148,7 @@ class ReasonerTrainer(Trainer):
 
 def _is_head(path: list[str]) -> bool:
     return "head" in path or "encoder" not in path  # A head may have a part that is named encoder.
+
+
+def _is_chain_layer(path: list[str]) -> bool:
+    return "head" in path and "chains" in path

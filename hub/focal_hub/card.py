@@ -25,8 +25,8 @@ class DataNote:
     licence: dict[str, str] = field(default_factory=dict)
 
 
-def _bibtex(key: str, title: str, authors: str, venue: str) -> str:
-    return bibtex(key, title, authors, booktitle=venue, year="2020")
+def _bibtex(key: str, title: str, authors: str, venue: str, year: str = "2020") -> str:
+    return bibtex(key, title, authors, booktitle=venue, year=year)
 
 
 _DATA = {
@@ -60,6 +60,29 @@ _DATA = {
             "Cui, L. and Wu, Y. and Liu, S. and Zhang, Y. and Zhou, M.",
             "ACL",
         ),
+    ),
+    "proofwriter": DataNote(
+        "ProofWriter",
+        "See its publishers for its terms.",
+        _bibtex(
+            "tafjord2021proofwriter",
+            "ProofWriter: Generating Implications, Proofs, and Abductive Statements over Natural Language",
+            "Tafjord, O. and Dalvi, B. and Clark, P.",
+            "Findings of ACL-IJCNLP",
+            "2021",
+        ),
+    ),
+    "clutrr": DataNote(
+        "CLUTRR",
+        "CLUTRR is under CC BY-NC 4.0, which allows no commercial use.",
+        _bibtex(
+            "sinha2019clutrr",
+            "CLUTRR: A Diagnostic Benchmark for Inductive Reasoning from Text",
+            "Sinha, K. and Sodhani, S. and Dong, J. and Pineau, J. and Hamilton, W. L.",
+            "EMNLP-IJCNLP",
+            "2019",
+        ),
+        {"license": "cc-by-nc-4.0"},
     ),
     "focal-reasoner-puzzles": DataNote("generated logic puzzles", "The puzzles come from focal-reasoner (Apache 2.0)."),
     "merit-instances": DataNote(

@@ -6,6 +6,7 @@ runs:
   plain: {architecture: plain}
   plain-separate: {architecture: plain, option_encoding: separate}
   plain-mean: {architecture: plain, config_overrides: {pooling: mean}}
-  focal: {}
+  focal: {config_overrides: {graph_version: 1}}
+  chains: {config_overrides: {use_chains: true}}
   dagn: {architecture: dagn}
   dependency: {architecture: dependency}

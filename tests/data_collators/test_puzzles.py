@@ -215,7 +215,7 @@ def test_the_chains_ends_give_half_of_the_strict_puzzles_and_more_of_the_others(
         for index, option in enumerate(question.options):
             outcomes[question.columns["family"], chain_ends(question, option)].append(index == question.label)
     rates = {ends: fmean(found) for ends, found in outcomes.items()}
-    for family in generator._FAMILIES:
+    for family in generator.DEFAULT_FAMILIES:
         questions = [question for question in splits["validation"] if question.columns["family"] == family]
         found = accuracy(questions, lambda q, option: rates[q.columns["family"], chain_ends(q, option)])
         assert found == pytest.approx(0.5, abs=0.04) if strict else found > 0.56

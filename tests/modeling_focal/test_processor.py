@@ -100,7 +100,7 @@ def test_each_distinct_text_is_parsed_once(bert, monkeypatch):
     _, processor = build(bert)
     parser, seen = load_parser("en_core_web_sm", entities=False), []
     tokenise = parser._tokenise
-    monkeypatch.setattr(parser, "_tokenise", lambda text: seen.append(text.text) or tokenise(text))
+    monkeypatch.setattr(parser, "_tokenise", lambda text, how: seen.append(text.text) or tokenise(text, how))
     batch_of(processor, FERRY, FERRY)
     assert sorted(seen) == sorted([FERRY.context, FERRY.question, *FERRY.options])
 

@@ -1,0 +1,20 @@
+# CLUTRR's kinship stories, from their text alone, on a CPU.
+data_dir: null  # Yours to give: --data_dir FOLDER
+output_dir: outputs/clutrr
+model_name_or_path: google/bert_uncased_L-2_H-128_A-2
+option_encoding: shared
+config_overrides:
+  use_chains: true
+  chain_states: 32  # There are 21 relations, and a state for each.
+  option_interaction: none  # Its cost grows with the square of the 21 options.
+  regulariser_weight: 0.01
+  # With attention dropout, torch has no fused attention on the CPU.
+  encoder_config.attention_probs_dropout_prob: 0
+num_train_epochs: 6
+learning_rate: 1.0e-4
+warmup_steps: 0.1
+total_batch_size: 16
+per_device_train_batch_size: 16
+logging_steps: 50
+save_steps: 200
+save_total_limit: 1
