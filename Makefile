@@ -26,5 +26,4 @@ demo: install
 	else \
 		$(BIN)/focal-reasoner train demo --output_dir $(DEMO); \
 	fi
-	@cat examples/question.jsonl
-	$(BIN)/focal-reasoner predict $(DEMO) examples/question.jsonl
+	$(BIN)/python examples/show_proof.py $(DEMO) examples/question.jsonl

@@ -14,7 +14,7 @@ COMMANDS = {
     "train": "train, evaluate and predict, from flags or a recipe",
     "predict": "answer the questions in a file, one JSON line each",
     "data": "summarise a data file or folder, or print it as JSON lines",
-    "facts": "print the facts and coreference of each line of a text file",
+    "facts": "print the facts, rules and coreference of each line of a text file",
     "explain": "draw the graph and the evidence behind each answer",
     "demo": "serve an app that answers and explains a typed question",
     "compare": "put runs side by side, with intervals and paired tests",

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -77,10 +78,14 @@ def load_model(
 
 
 def load_trained(
-    name: str, *, spacy_model: str | None = None, trust_remote_code: bool = False
+    name: str, *, spacy_model: str | None = None, trust_remote_code: bool = False, max_chain_steps: int | None = None
 ) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
     """Load one of our checkpoints, onto the accelerator if there is one."""
     flags = ModelArguments(model_name_or_path=name, spacy_model=spacy_model, trust_remote_code=trust_remote_code)
+    if max_chain_steps is not None:
+        if not getattr(stored_config(name, hub_arguments(flags)), "use_chains", False):
+            raise ValueError(f"--max_chain_steps is for a model with chains, and {name} has none.")
+        flags = replace(flags, config_overrides=f"max_chain_steps={max_chain_steps}")
     model, processor = load_model(flags, needs_head=True)
     torch.nn.Module.to(model, torch.accelerator.current_accelerator(check_available=True) or "cpu")
     return model, processor

@@ -23,7 +23,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
         shuffle_edges: The control: keep each relation's count and draw its endpoints at random.
         reach_hops: Mark the nodes within so many edges of the option's subject, and of its object. 0 marks none.
         use_chains: Add the chain layer, which follows chains of facts and rules and returns its proof.
-        chain_states: The states of its automaton. Use more where many kinds of relation compose, as kinship's do.
+        chain_states: The states of its automaton. With 16, some seeds fail to learn contraposition.
         max_chain_steps: The longest chain that it follows. It may be raised after training.
     """
 
@@ -52,7 +52,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
     shuffle_edges: bool = False
     reach_hops: int = 0
     use_chains: bool = False
-    chain_states: int = 16
+    chain_states: int = 32
     max_chain_steps: int = 16
     graph_version: int = 2
 

@@ -45,7 +45,8 @@ class Discourse:
     def branch(self) -> Self:
         """Copy what is known, for one option to go on from."""
         copies = {each.name: copy(getattr(self, each.name)) for each in fields(self)}
-        return type(self)(**copies | {"seen": self.seen[-_MENTIONS_BACK:]})
+        copies["seen"] = self.seen[-_MENTIONS_BACK:]
+        return type(self)(**copies)
 
     def read(self, parsed: ParsedText) -> list[Reference]:
         """Resolve the next text. Where the spaCy pipeline has its own clusters, they are used instead."""

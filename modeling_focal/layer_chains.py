@@ -73,7 +73,8 @@ class ChainLayer(nn.Module):
         columns = dict(zip(CLAIM_COLUMNS, claims.flatten(0, 2).unbind(-1), strict=True))
         spans = claims.flatten(0, 2)[:, CLAIM_COLUMNS.index("word_start") :].unflatten(1, (2, 2))
         verdicts = masked_mean(words, own_tokens.flatten(0, 1) & (columns["is_verdict"] > 0)[:, None])
-        accepted, floor = self.automaton.endings(columns, *span_means(words, spans).unbind(1), verdicts)
+        predicates, subjects = span_means(words, spans).unbind(1)
+        accepted, floor = self.automaton.endings(columns, predicates, subjects, verdicts)
         ends = torch.stack([columns["object"], columns["vertex"]], 1)
         return ends.clamp(min=0), accepted.masked_fill(ends[..., None] < 0, NO_WALK), floor
 

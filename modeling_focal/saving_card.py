@@ -39,7 +39,8 @@ print(pipe(question))
 {run}
 ## Limits
 
-- It reads English, and picks among the options that it is given. It proves nothing, and its scores are not calibrated.
+- It reads English, and picks among the options that it is given. Its scores are not calibrated.
+- A `chain`, if it gives one, is what its score came from, and not a checked proof.
 - Text beyond the processor's `max_seq_length` is cut, the context first.
 - Accuracy on one set of questions says little about another.
 {graph_limit}

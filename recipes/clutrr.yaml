@@ -5,7 +5,6 @@ model_name_or_path: google/bert_uncased_L-2_H-128_A-2
 option_encoding: shared
 config_overrides:
   use_chains: true
-  chain_states: 32  # There are 21 relations, and a state for each.
   option_interaction: none  # Its cost grows with the square of the 21 options.
   regulariser_weight: 0.01
   # With attention dropout, torch has no fused attention on the CPU.

@@ -9,6 +9,7 @@ from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
 
 from data_collators import Question
 from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice
+from modeling_focal.layer_symbols import SymbolNetwork
 
 HEIGHTS = Question(
     id="heights",
@@ -27,6 +28,13 @@ FERRY = Question(
 CLERK = Question(id="clerk", context="Every clerk signs the book. Kim did not sign it.", options=["Yes", "No"], label=1)
 NO_FACTS = Question(id="none", context="", options=["Red", "Blue", "Green"], label=2)
 QUESTIONS = [HEIGHTS, FERRY, CLERK, NO_FACTS]
+RULES = Question(
+    id="rules",
+    context="Kim is red. Kim is cold. Red, cold things are round. If someone is round, they like Bo. Kim is not big.",
+    question="True, false or unknown? Kim likes Bo.",
+    options=["True", "False", "Unknown"],
+    label=0,
+)
 
 _SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
 ENCODERS = {
@@ -97,6 +105,9 @@ def loud_model(encoder, model_class, **settings):
     for module in model.head.modules():
         if isinstance(module, torch.nn.Linear):
             torch.nn.init.normal_(module.weight, std=module.in_features**-0.5)
+        elif isinstance(module, SymbolNetwork):
+            for weight, size in ((module.output, 0.1), (module.text, 1.0)):
+                torch.nn.init.normal_(weight, std=size)
     return model.eval()
 
 

@@ -27,7 +27,7 @@ finally:
 """
     flags = "train demo --puzzle_train_size 8 --puzzle_eval_size 9 --max_steps 1 --use_cpu --model_name_or_path".split()
     done = python("-c", script, *flags, bert, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")})
-    assert json.loads(done.stdout)["eval_questions[family=syllogism,depth=3]"] == 1
+    assert json.loads(done.stdout)["eval_questions[family=syllogism]"] == 1
     assert "100%" in done.stderr
     assert (tmp_path / "outputs" / "demo" / "model.safetensors").exists()
     assert (tmp_path / "site" / "focal_recipes" / "accelerate" / "fsdp.yaml").exists()

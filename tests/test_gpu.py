@@ -1,12 +1,14 @@
-"""On a CUDA device, if there is one. Nothing here needs spaCy: the graphs are drawn at random."""
+"""On a CUDA device, if there is one. Nothing here needs spaCy: the graphs are drawn at random, or stored."""
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
+from safetensors.torch import load_file
 from torch.testing import assert_close
-from transformers import Trainer, TrainingArguments
+from transformers import AutoModel, Trainer, TrainingArguments
 
 from data_collators import DataCollatorForFocal
 from modeling_focal import FocalProcessor, PlainEncoderConfig
@@ -15,6 +17,7 @@ from tests.samples import ENCODERS, HEIGHTS, QUESTIONS, loud_model, read_jsonl
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 DEVICE = "cuda"
+V2 = Path(__file__).parent / "compatibility" / "v2"
 UNEVEN = [replace(HEIGHTS, context=HEIGHTS.context * 4), *QUESTIONS]
 each_architecture = pytest.mark.parametrize("architecture", ARCHITECTURES)
 each_encoding = pytest.mark.parametrize("encoding", ["separate", "shared"])
@@ -69,6 +72,18 @@ def test_every_encoder_family_equals_the_cpu(encoders, model_type):
     model, rows, collate = with_features(encoders(model_type), "focal", reach_hops=1)
     expected = scores_and_gradients(model, collate(rows), "cpu")
     assert_close(scores_and_gradients(model, collate(rows), DEVICE), expected, atol=2e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize("autocast", [None, torch.bfloat16], ids=str)
+def test_chains_equal_the_cpus(autocast):
+    """The features are stored, since they need spaCy."""
+    model = AutoModel.from_pretrained(V2 / "chains", head_dropout=0.0)
+    batch = load_file(V2 / "batch.safetensors")
+    expected = model(**batch)
+    with torch.autocast(DEVICE, autocast, enabled=autocast is not None):
+        found = model.to(DEVICE)(**{name: values.to(DEVICE) for name, values in batch.items()})
+    assert_close(found.chain_scores.cpu(), expected.chain_scores, atol=1e-3, rtol=1e-3)
+    assert scores_and_gradients(model, batch, DEVICE, autocast)[1].isfinite().all()
 
 
 @each_architecture

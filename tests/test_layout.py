@@ -15,7 +15,7 @@ MAY_IMPORT = {
     "focal_hub": {"modeling_focal"},
     "focal_reasoner": {"modeling_focal", "data_collators", "focal_hub"},
     "benchmarks": {"modeling_focal", "data_collators", "focal_hub", "focal_reasoner"},
-    "examples": {"modeling_focal"},
+    "examples": {"modeling_focal", "data_collators"},
 }
 RELEASED = json.loads((ROOT / "tests" / "released_interface.json").read_text())
 

@@ -66,7 +66,7 @@ def rules(voice: Voice, depth: int) -> Draft[Claim | Rule | General]:
 
     def chain(*, is_broken: bool) -> tuple[list[Said], Claim]:
         links = [Claim("", next(properties), voice.chance(0.75)) for _ in range(depth + 1)]
-        needed, said = [links[0]], []
+        needed, said = [links[0]], list[Said]()
         for a, b in pairwise(links):
             extra = [Claim("", next(properties), voice.chance(0.75))] if voice.chance(0.5) else []
             needed += extra

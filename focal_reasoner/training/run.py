@@ -26,6 +26,7 @@ from ..metrics import accuracy_by, compute_metrics
 from ..runs.folder import claim, files_in_the_way, remove_old_run
 from ..runs.predictions import write_predictions, write_split_ids, write_submission
 from ..runs.record import RunRecord
+from ..settings.arguments import ModelArguments
 from ..settings.recipes import Settings
 from .closing import predict_command, results_table
 from .lora import with_lora
@@ -77,7 +78,9 @@ class Run:
 
         set_seed(args.seed)
         model, processor = load_model(
-            settings.model, needs_head="train" not in splits, optional_fields=settings.optional_fields
+            _with_graph_of(checkpoint, settings.model),
+            needs_head="train" not in splits,
+            optional_fields=settings.optional_fields,
         )
         with args.main_process_first(desc="featurizing"):  # The other ranks then read the cache.
             features = self.featurize(processor)
@@ -219,6 +222,14 @@ class Run:
             if prefix == "test":
                 write_submission(self.folder, found, scores)
         return metrics
+
+
+def _with_graph_of(checkpoint: Path | None, flags: ModelArguments) -> ModelArguments:
+    """Keep the graph version of a run that is resumed. The release that began it may have had another default."""
+    path = checkpoint and checkpoint / "config.json"
+    if not (path and path.exists() and (version := json.loads(path.read_bytes()).get("graph_version"))):
+        return flags
+    return replace(flags, config_overrides=f"graph_version={version},{flags.config_overrides or ''}")
 
 
 def _one_width(logits: torch.Tensor, labels: torch.Tensor | None) -> torch.Tensor:

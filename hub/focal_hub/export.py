@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
+from modeling_focal.layer_chains import ChainLayer
 from modeling_focal.layer_rgcn import GatedRelationalConv
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 
@@ -26,9 +27,10 @@ _THIRD_AXIS = {
     "node_edges": "edges",
     "supernodes": "supernodes",
     "supernode_edges": "supernode_edges",
+    "chain_steps": "chain_steps",
 }
-_CONTEXT = "Rosa is taller than Omar. Omar does not like her. London is a city. "
-_OPTIONS = ["Rosa is tall.", "Omar likes London and Rosa.", "No.", "It rains.", "She lives in London."]
+_CONTEXT = "Rosa is taller than Omar. Omar does not like her. London is a city. If London is a city, it rains. "
+_OPTIONS = ["Rosa is taller than Omar.", "Omar likes London and Rosa.", "No.", "It rains.", "She lives in London."]
 
 
 class _Logits(nn.Module):
@@ -64,7 +66,7 @@ def export_onnx(model: ReasonerForMultipleChoice, processor: FocalProcessor, fol
         raise ImportError("Export needs the `onnx` extra. In a checkout: pip install '.[onnx]'") from error
     model = model.float().eval()
     for module in model.modules():
-        if isinstance(module, GatedRelationalConv):
+        if isinstance(module, GatedRelationalConv | ChainLayer):
             module.backend = "native"  # torch-scatter's functions fix sizes that must stay open.
 
     def batch(contexts: list[str], counts: list[int]) -> dict[str, Tensor]:

@@ -6,8 +6,8 @@ import pytest
 
 from data_collators.caching import digest
 from data_collators.puzzles import families, generate_splits, generator, wording
-from data_collators.puzzles.checker import conditional_follows, ordering_follows, syllogism_follows
-from data_collators.puzzles.logic import Categorical, Claim, Draft, Exceeds, Rule
+from data_collators.puzzles.checker import conditional_follows, general_follows, ordering_follows, syllogism_follows
+from data_collators.puzzles.logic import Categorical, Claim, Draft, Exceeds, General, Rule
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["default", "strict"])
@@ -219,3 +219,78 @@ def test_the_chains_ends_give_half_of_the_strict_puzzles_and_more_of_the_others(
         questions = [question for question in splits["validation"] if question.columns["family"] == family]
         found = accuracy(questions, lambda q, option: rates[q.columns["family"], chain_ends(q, option)])
         assert found == pytest.approx(0.5, abs=0.04) if strict else found > 0.56
+
+
+def test_the_strict_puzzles_are_those_that_stored_runs_were_scored_on():
+    splits = generate_splits({"train": 90, "test": 90}, held_out_depths=[4, 5], strict=True)
+    rows = [[q.context, q.question, q.options, q.label] for split in splits.values() for q in split]
+    assert digest(rows).startswith("0dbeaf9e824566be")
+
+
+def test_the_check_of_general_rules_needs_every_condition_and_knows_contraposition():
+    red, cold, round_ = (Claim("Kim", quality, True) for quality in ("red", "cold", "round"))
+    rule = General((Claim("", "red", True), Claim("", "cold", True)), Claim("", "round", True))
+    assert general_follows([rule, red, cold], [round_, round_.negated()]) == [True, False]
+    assert general_follows([rule, red, Claim("Bo", "cold", True)], [round_, round_.negated()]) == [False, False]
+    assert general_follows([rule, red, round_.negated()], [cold, cold.negated()]) == [False, True]
+    with pytest.raises(ValueError, match="contradict"):
+        general_follows([rule, red, cold, round_.negated()], [red])
+
+
+def said_of(name, text):
+    """The claim in "is not a baker", "are bakers" or "do not help Ben"."""
+    holds, text = " not " not in f" {text} ", re.sub(r"^(is|are|does|do) (not )?", "", text)
+    if " " in text and not text.startswith("a "):
+        return Claim(name, re.sub(r"s? ", " ", text), holds)
+    return Claim(name, f"a {text[:-1]}" if text[:-1] in wording.KINDS.all else text, holds)
+
+
+def read_rule(text):
+    """The meaning of a sentence of the families about one person, from its English alone."""
+    text = text.removesuffix(".")
+
+    def clause(part):
+        return said_of(*part.split(" ", 1))
+
+    if found := re.fullmatch(r"(?:If|Whenever) some\w+ (.*), (?:then )?they (.*)|Anyone who (is a \w+) (.*)", text):
+        conditions, result = filter(None, found.groups())
+        return General(tuple(said_of("", each) for each in conditions.split(" and they ")), said_of("", result))
+    if found := re.fullmatch(r"(?:All )?(.*) (?:people|individuals) (.*)", text):
+        return General(tuple(Claim("", word, True) for word in found[1].lower().split(", ")), said_of("", found[2]))
+    if found := re.fullmatch(r"(.*) only (?:if|when) (.*)", text):
+        return Rule(clause(found[1]), clause(found[2]))
+    if found := re.fullmatch(r"(?P<b>.*) unless (?P<a>.*)", text) or re.fullmatch(r"Unless (?P<a>.*), (?P<b>.*)", text):
+        return Rule(clause(found["a"]).negated(), clause(found["b"]))
+    if text.split()[0] in wording.NAMES.all:
+        return clause(text)
+    opening, kind, rest = re.fullmatch(r"(All |Every |Each |No |None of the |)(\w+?)s? ((?:is|are) .*)", text).groups()
+    result = said_of("", rest)
+    return General((Claim("", f"a {kind.lower()}", True),), result.negated() if opening[:2] == "No" else result)
+
+
+def test_the_answer_about_one_person_follows_from_the_english_and_from_no_part_of_its_proof():
+    chosen = ["individual", "rules", "exceptions"]
+    for question in generate_splits({"test": 180}, held_out_depths=[1, 2, 3, 5], families=chosen)["test"]:
+        options = list(map(read_rule, question.options))
+        premises = {text: read_rule(text) for text in sentences(question)}
+        assert general_follows(list(premises.values()), options) == [n == question.label for n in range(4)]
+        proof = [question.context[start:end] for start, end in question.columns["proof"]]
+        assert general_follows([premises[text] for text in proof], options)[question.label]
+        for left_out in proof:
+            assert not any(general_follows([said for text, said in premises.items() if text != left_out], options))
+
+
+def test_a_verdict_is_true_false_or_unknown_as_the_english_has_it(monkeypatch):
+    monkeypatch.setattr(generator, "_JUDGED", ["individual", "rules", "exceptions"])
+    questions = generate_splits({"test": 240}, families=["true-false", "true-false-unknown"])["test"]
+    for question in questions:
+        (statement,) = map(read_rule, re.findall(r"[A-Z]\w+ [a-z][\w ]*\.", question.question))
+        true, false = general_follows(list(map(read_rule, sentences(question))), [statement, statement.negated()])
+        assert question.options[question.label] == ("True" if true else "False" if false else "Unknown")
+        assert bool(question.columns["proof"]) == (true or false)
+    assert min(Counter(question.label for question in questions).values()) > 25
+
+
+def test_an_unknown_family_is_refused():
+    with pytest.raises(ValueError, match="names riddles.*true-false"):
+        generate_splits({"train": 1}, families=["riddles"])

@@ -222,3 +222,21 @@ def test_the_published_mutual_folders_are_read_whole(public_data, tmp_path):
         archive.extractall(tmp_path, filter="data")
     counts = {split: len(load_questions(path)) for split, path in find_splits(tmp_path).items()}
     assert counts == {"train": 7088, "validation": 886, "test": 886}
+
+
+CLUTRR = """\ufeff,id,story,query,target,target_text,story_edges,task_name
+0,k1,"[Ida] met her son [Emil]. [Emil]'s wife, [Vera], came.","('Ida', 'Vera')",9,daughter-in-law,"[(0, 1)]",task_1.2
+"""
+
+
+def test_a_row_of_clutrr_gets_an_option_for_each_relation_and_keeps_its_gold_graph_out_of_the_text(tmp_path):
+    (tmp_path / "test.csv").write_text(CLUTRR, encoding="utf-8")
+    (question,) = load_questions(tmp_path / "test.csv")
+    assert question.context == "Ida met her son Emil. Emil's wife, Vera, came."
+    assert (question.id, question.question, len(question.options)) == ("k1", "How is Vera related to Ida?", 21)
+    assert question.options[question.label] == "Vera is the daughter-in-law of Ida."
+    assert (question.columns["steps"], question.columns["story_edges"]) == (2, "[(0, 1)]")
+    for right, wrong, message in (("daughter-in-law", "cousin", "none of CLUTRR's"), ("'Ida', ", "", "two names")):
+        (tmp_path / "test.csv").write_text(CLUTRR.replace(right, wrong), encoding="utf-8")
+        with pytest.raises(ValueError, match=f"line 2.*{message}"):
+            load_questions(tmp_path / "test.csv")

@@ -7,15 +7,15 @@ from torch.testing import assert_close
 from transformers import AutoProcessor
 
 from modeling_focal import FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
-from tests.samples import CLERK, FERRY, HEIGHTS, NO_FACTS, QUESTIONS, batch_of, build
+from tests.samples import CLERK, FERRY, HEIGHTS, NO_FACTS, QUESTIONS, RULES, batch_of, build
 
-SHARED_WITH_MARKS = {"option_encoding": "shared", "reach_hops": 3}
+SHARED_WITH_MARKS = {"option_encoding": "shared", "reach_hops": 3, "use_chains": True, "max_chain_steps": 4}
 
 
 @pytest.mark.parametrize(
     ("model_type", "model_class", "settings", "batches"),
     [
-        ("bert", FocalReasonerForMultipleChoice, SHARED_WITH_MARKS, [QUESTIONS, [NO_FACTS], [CLERK]]),
+        ("bert", FocalReasonerForMultipleChoice, SHARED_WITH_MARKS, [QUESTIONS, [NO_FACTS], [CLERK, RULES]]),
         ("roberta", FocalReasonerForMultipleChoice, {"option_interaction": "concat"}, [[HEIGHTS, FERRY], [FERRY]]),
         ("distilbert", PlainEncoderForMultipleChoice, {}, [QUESTIONS, [CLERK]]),
         ("bert", PlainEncoderForMultipleChoice, {"pooling": "mean"}, [QUESTIONS, [CLERK]]),

@@ -51,9 +51,12 @@ def test_facts_gives_a_line_per_line_with_offsets_into_it(command, tmp_path):
         "predicate": {"text": "doesn' t like", "start": 18, "end": 31, "head": "like"},
         "object": {"text": "it", "start": 32, "end": 34, "head": "it"},
         "negated": True,
+        "quantifier": None,
     }
     assert first["coref"] == [[[0, 3], [14, 17]], [[8, 13], [32, 34]]]
-    assert empty == {"facts": [], "coref": []}
+    assert empty == {"facts": [], "coref": [], "rules": []}
+    old = json.loads(command("facts", tmp_path / "text.txt", "--graph_version", 1).split("\n")[0])
+    assert old == {"facts": [dict(list(fact.items())[:-1]) for fact in first["facts"]], "coref": first["coref"]}
 
 
 def test_data_prints_the_questions_as_read(command, bank):

@@ -109,7 +109,7 @@ def test_every_shipped_study_runs(command, started, bert, tmp_path, study):
     bank = write_jsonl(tmp_path / "bank.jsonl", [as_row(HEIGHTS), as_row(FERRY)])
     flags = f"--seeds 1 --max_steps 1 --use_cpu --max_seq_length 64 --save_strategy no --model_name_or_path {bert}"
     data = ["--train_file", bank, "--validation_file", bank, "--output_dir", tmp_path]
-    if "puzzles" in study.name:
+    if "puzzles" in study.name or study.stem == "demo":
         data[:4] = ["--puzzle_train_size", 3, "--puzzle_eval_size", 3]
     only = ["--only", "roberta", "roberta-dagn", "deberta-focal"] if "table-2" in study.name else []  # Other encoders.
     rows = [line for line in command("study", study.stem, *flags.split(), *data, *only).splitlines() if "| 1 |" in line]

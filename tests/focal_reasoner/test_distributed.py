@@ -30,7 +30,8 @@ def test_two_ranks_equal_one_process_and_featurize_once(train, bert, tmp_path):
     flags = (
         f"--model_name_or_path {bert} --train_file {bank} --validation_file {odd} --use_cpu --max_steps 2 "
         "--total_batch_size 4 --per_device_train_batch_size 1 --per_device_eval_batch_size 2 --optim sgd "
-        "--learning_rate 0.1 --head_learning_rate 0.2 --config_overrides head_dropout=0 --logging_steps 1"
+        "--learning_rate 0.1 --head_learning_rate 0.2 --logging_steps 1 "
+        "--config_overrides head_dropout=0,use_chains=true"
     ).split()
     done = launch(ROOT / "run_multiple_choice.py", *flags, "--output_dir", "two", "--overwrite_cache", cwd=tmp_path)
     two, one = json.loads(done.stdout), train(*flags)
@@ -44,7 +45,7 @@ def test_two_ranks_equal_one_process_and_featurize_once(train, bert, tmp_path):
     assert [row["scores"] for row in found] == [pytest.approx(row["scores"], abs=1e-5) for row in expected]
     assert two["eval_mrr"] == one["eval_mrr"]
     found, expected = (json.loads((folder / "trainer_state.json").read_text())["log_history"][0] for folder in folders)
-    for part in ("loss", "answer_loss", "regulariser_loss"):
+    for part in ("loss", "answer_loss", "regulariser_loss", "chain_loss"):
         assert found[part] == pytest.approx(expected[part], rel=1e-4)
 
 
@@ -53,7 +54,7 @@ def test_neither_a_rank_without_facts_nor_a_switch_stalls_the_run(bert, tmp_path
     bank = write_jsonl(tmp_path / "train.jsonl", [as_row(HEIGHTS), as_row(NO_FACTS, options=FERRY.options)])
     switches = [f"use_{part}=false" for part in ("global_node", "same_edges", "coref_edges", "edge_types")]
     switches += ["option_interaction=none", "option_interaction=concat", "regulariser_weight=0"]
-    switches += ["graph_units=entities", "shuffle_edges=true"]
+    switches += ["graph_units=entities", "shuffle_edges=true", "use_chains=true"]
     runs = [["--config_overrides", switch] for switch in switches]
     runs += [["--architecture", "plain"], ["--option_encoding", "shared"], ["--use_lora", "--activation_checkpointing"]]
     runs += [

@@ -76,6 +76,13 @@ def test_another_command_does_not_continue_an_unfinished_run(train, bank, tmp_pa
     assert f"Resuming from {tmp_path / 'run' / 'checkpoint-2'}" in caplog.text
 
 
+def test_a_run_that_began_under_another_default_graph_version_resumes_with_its_own(train, bank, tmp_path):
+    train("--train_file", bank, "--save_steps", 1, "--config_overrides", "graph_version=1")
+    begun = tmp_path / "run" / "checkpoint-1"
+    train("--train_file", bank, "--resume_from_checkpoint", begun, "--output_dir", tmp_path / "resumed")
+    assert_close(weights(tmp_path / "resumed"), weights(tmp_path / "run"), rtol=0, atol=0)
+
+
 @pytest.mark.parametrize("name", ["model.safetensors", "optimizer.pt", "rng_state.pth", "trainer_state.json"])
 @pytest.mark.parametrize("is_lost", [False, True])
 def test_a_damaged_checkpoint_is_passed_over_or_refused(train, trained, bank, tmp_path, name, is_lost):

@@ -26,7 +26,12 @@ def test_the_papers_recipes_hold_its_settings(name):
     assert (model.model_name_or_path, model.max_seq_length, model.option_encoding) == (encoder, length, "separate")
     assert (args.learning_rate, args.num_train_epochs, args.weight_decay, args.warmup_steps) == (rate, 10, 0.01, 0.1)
     assert (settings.run.total_batch_size, settings.run.head_learning_rate) == (16, None)
-    overrides = {f"num_graph_layers={layers}", "option_interaction=concat", "regulariser_reduction=sum"}
+    overrides = {
+        f"num_graph_layers={layers}",
+        "option_interaction=concat",
+        "regulariser_reduction=sum",
+        "graph_version=1",
+    }
     assert overrides <= set(model.config_overrides.split(","))
 
 

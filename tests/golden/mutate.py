@@ -1,7 +1,7 @@
 """Switch off the rules of the graph builders one at a time, and list those that the golden corpus does not notice.
 
-A rule is a condition, an operand of `and` or `or`, an `if` block, a call or `+=` that stands alone, or an entry of a
-list of repairs. Run it from the root: `python -m tests.golden.mutate VERSION FILE ...`.
+A rule is a condition, an operand of `and` or `or`, or a call or `+=` that stands alone. Run it from the root:
+`python -m tests.golden.mutate VERSION FILE ...`. test_tables.py does the same for each entry of a spec's repairs.
 """
 
 import argparse
@@ -35,8 +35,6 @@ def switches(tree: ast.Module) -> Iterator[tuple[Any, str, Any]]:
             for rule in node.values:
                 rest = [each for each in node.values if each is not rule]
                 yield node, "values", [neutral, *rest]
-        if isinstance(node, ast.List) and all(isinstance(each, ast.Tuple) for each in node.elts):
-            yield from ((node, "elts", [each for each in node.elts if each is not rule]) for rule in node.elts)
         for rule in node.body if isinstance(node, ast.FunctionDef | ast.For | ast.If) else []:
             if isinstance(rule, ast.AugAssign) or (isinstance(rule, ast.Expr) and isinstance(rule.value, ast.Call)):
                 yield node, "body", [ast.Pass() if each is rule else each for each in node.body]

@@ -16,6 +16,8 @@ GRAPHS = {
     "focal": ("focal", {}),
     "dagn": ("dagn", {}),
     "dependency": ("dependency", {}),
+    "first version": ("focal", {"graph_version": 1}),
+    "chains": ("focal", {"use_chains": True}),
     "shuffled": ("focal", {"shuffle_edges": True}),
     "entities": ("focal", {"graph_units": "entities"}),
 }

@@ -10,7 +10,7 @@ from torch.testing import assert_close
 from transformers import AutoModel, AutoModelForMultipleChoice, AutoProcessor
 
 from modeling_focal import FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
-from modeling_focal.graph_supergraph import RELATIONS
+from modeling_focal.graph_supergraph2 import RELATIONS
 from tests.samples import CLERK, ENCODERS, HEIGHTS, batch_of, build
 
 
@@ -43,7 +43,7 @@ def test_a_new_model_is_in_training_mode_throughout_and_keeps_sdpa(bert, tmp_pat
 def test_the_config_records_how_the_graphs_were_made(bert, tmp_path):
     build(bert)[0].save_pretrained(tmp_path)
     config = json.loads((tmp_path / "config.json").read_text())
-    assert config["format_version"] == config["graph_version"] == 1
+    assert (config["format_version"], config["graph_version"]) == (1, 2)
     assert config["relations"] == list(RELATIONS)
     assert (config["spacy_model"], config["coref_source"]) == ("en_core_web_sm", "rules")
     assert config["spacy_model_version"].startswith("3.8")

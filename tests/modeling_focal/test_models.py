@@ -1,6 +1,7 @@
 """What holds for every architecture, under both option encodings."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 import torch
@@ -17,9 +18,12 @@ def model_class(request):
     return request.param
 
 
-@pytest.fixture(params=["separate", "shared"])
-def built(request, bert, model_class):
-    return build(bert, model_class, option_encoding=request.param)
+@pytest.fixture(params=product([*ARCHITECTURES, "chains"], ["separate", "shared"]), ids="-".join)
+def built(request, bert):
+    name, encoding = request.param
+    if name == "chains":
+        return build(bert, option_encoding=encoding, use_chains=True)
+    return build(bert, ARCHITECTURES[name], option_encoding=encoding)
 
 
 def test_logits_do_not_depend_on_batch_mates_even_with_other_option_counts(built):
@@ -205,7 +209,8 @@ def test_label_smoothing_spreads_over_a_questions_own_options_and_keeps_the_regu
         torch.nn.functional.cross_entropy(row[: len(q.options)], torch.tensor(q.label), label_smoothing=0.2)
         for row, q in zip(output.logits, QUESTIONS, strict=True)
     ]
-    assert_close(output.loss, sum(losses) / len(losses) + 0.5 * output.get("regulariser_loss", 0))
+    others = 0.5 * output.get("regulariser_loss", 0) + output.get("chain_loss", 0)
+    assert_close(output.loss, sum(losses) / len(losses) + others)
 
 
 def test_a_bfloat16_encoder_gets_a_bfloat16_head(bert, model_class):
