@@ -75,7 +75,8 @@ def test_no_facts_gives_a_finite_loss_and_leaves_no_parameter_out(built):
 
 def test_every_parameter_gets_a_gradient(built):
     model, processor = built
-    model(**batch_of(processor, HEIGHTS, FERRY)).loss.backward()
+    kin = replace(CLERK, context="Ida met her son Bo.", options=["Bo is the son of Ida.", "Bo is the aunt of Ida."])
+    model(**batch_of(processor, HEIGHTS, FERRY, kin)).loss.backward()
     assert [name for name, p in model.named_parameters() if p.grad is None] == []
     assert [name for name, p in model.head.named_parameters() if p.grad.abs().max() < 1e-6] == []
 

@@ -17,7 +17,7 @@ TWO_CHAINS = Question(
 
 
 def marks_of(batch, hops):
-    graph = GraphBatch(**{name: batch[name] for name in GraphBatch.__annotations__})
+    graph = GraphBatch(**{name: batch.get(name) for name in GraphBatch.__annotations__})
     return reached(graph, graph.node_edges[..., 2] >= 0, batch["segment_ids"], hops=hops)
 
 
