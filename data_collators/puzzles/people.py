@@ -1,15 +1,18 @@
 """Puzzles about what holds of one person, through statements about kinds, rules and exceptions.
 
-As in the other families, a second chain of the same depth looks like the first and proves nothing.
+As in the other families, a second chain of the same depth looks like the first and proves nothing. Some
+chains also get a rival: a rule for or against their end, whose condition nothing establishes.
 """
 
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from . import wording
 from .logic import Claim, Draft, General, Rule
 from .wording import Voice, sentence
 
 Said = tuple[Claim | Rule | General, str]
+
+_RIVALS = 0.7  # The share of puzzles that have them.
 
 
 def _is(claim: Claim) -> str:
@@ -39,23 +42,28 @@ def _options(proved: Claim, open_: Claim) -> list[Said]:
 def individual(voice: Voice, depth: int) -> Draft[Claim | Rule | General]:
     """Draft "Max is a baker. Bakers are poets. No poet is calm." The other chain starts from someone else."""
     name, other = voice.sample(wording.NAMES, 2)
-    kinds = [f"a {kind}" for kind in voice.sample(wording.KINDS, 2 * depth + 2)]
+    *kinds, first_rival, second_rival = [f"a {kind}" for kind in voice.sample(wording.KINDS, 2 * depth + 4)]
     chains, signs = (kinds[: depth + 1], kinds[depth + 1 :]), voice.random.sample([True, False], 2)
     if voice.chance(0.5):
         chains[0][-1], chains[1][-1] = voice.sample(wording.QUALITIES, 2)
 
-    def premises(person: str, chain: list[str], ends_affirming: bool) -> list[Said]:
-        said = [_stated(Claim(person, chain[0], True))]
-        for a, b in pairwise(chain):
-            result = Claim("", b, ends_affirming or b != chain[-1])
-            affirmed, kind = Claim("", b, True), a.removeprefix("a ")
-            template = voice.pick(wording.DENIALS if not result.holds and voice.chance(0.4) else wording.GENERALS)
-            words = {"is": _is(result), "are": _are(result), "is_so": _is(affirmed), "are_so": _are(affirmed)}
-            said.append((General((Claim("", a, True),), result), sentence(template.format(a=kind, **words))))
-        return said
+    def general(kind: str, result: Claim) -> Said:
+        affirmed = Claim("", result.property, True)
+        template = voice.pick(wording.DENIALS if not result.holds and voice.chance(0.4) else wording.GENERALS)
+        words = {"is": _is(result), "are": _are(result), "is_so": _is(affirmed), "are_so": _are(affirmed)}
+        return General((Claim("", kind, True),), result), sentence(template.format(a=kind.removeprefix("a "), **words))
 
+    def premises(person: str, chain: list[str], ends_affirming: bool) -> list[Said]:
+        links = [general(a, Claim("", b, ends_affirming or b != chain[-1])) for a, b in pairwise(chain)]
+        return [_stated(Claim(person, chain[0], True)), *links]
+
+    rivals = [
+        general(kind, Claim("", c[-1], voice.chance(0.5)))
+        for kind, c in zip((first_rival, second_rival), chains, strict=True)
+    ]
+    distractors = premises(other, chains[1], signs[1]) + rivals * voice.chance(_RIVALS)
     ends = [Claim(name, chain[-1], sign) for chain, sign in zip(chains, signs, strict=True)]
-    return Draft(premises(name, chains[0], signs[0]), premises(other, chains[1], signs[1]), _options(*ends))
+    return Draft(premises(name, chains[0], signs[0]), distractors, _options(*ends))
 
 
 def rules(voice: Voice, depth: int) -> Draft[Claim | Rule | General]:
@@ -95,18 +103,19 @@ def _rule_text(voice: Voice, rule: General) -> str:
 
 def exceptions(voice: Voice, depth: int) -> Draft[Claim | Rule | General]:
     """Draft rules worded with "unless" and "only if". The other chain's first condition is denied."""
-    people = zip(
-        voice.sample(wording.NAMES, 2 * depth + 2), voice.sample(wording.QUALITIES, 2 * depth + 2), strict=True
-    )
-    claims = [Claim(name, quality, voice.chance(0.5)) for name, quality in people]
+    count = 2 * depth + 4
+    people = zip(voice.sample(wording.NAMES, count), voice.sample(wording.QUALITIES, count), strict=True)
+    *claims, first_rival, second_rival = [Claim(name, quality, voice.chance(0.5)) for name, quality in people]
 
-    def premises(links: list[Claim], given: Claim) -> list[Said]:
-        said = [_stated(given)]
-        for a, b in pairwise(links):
-            a, b = (b.negated(), a.negated()) if voice.chance(0.25) else (a, b)
-            words = {key: f"{claim.name} {_is(claim)}" for key, claim in (("a", a), ("not_a", a.negated()), ("b", b))}
-            said.append((Rule(a, b), sentence(voice.pick(wording.EXCEPTIONS).format(**words))))
-        return said
+    def rule(a: Claim, b: Claim) -> Said:
+        a, b = (b.negated(), a.negated()) if voice.chance(0.25) else (a, b)
+        words = {key: f"{claim.name} {_is(claim)}" for key, claim in (("a", a), ("not_a", a.negated()), ("b", b))}
+        return Rule(a, b), sentence(voice.pick(wording.EXCEPTIONS).format(**words))
 
     chain, other = claims[: depth + 1], claims[depth + 1 :]
-    return Draft(premises(chain, chain[0]), premises(other, other[0].negated()), _options(chain[-1], other[-1]))
+    proof = [_stated(chain[0]), *starmap(rule, pairwise(chain))]
+    distractors = [_stated(other[0].negated()), *starmap(rule, pairwise(other))]
+    if voice.chance(_RIVALS):
+        for rival, end in ((first_rival, chain[-1]), (second_rival, other[-1])):
+            distractors.append(rule(rival, end if voice.chance(0.5) else end.negated()))
+    return Draft(proof, distractors, _options(chain[-1], other[-1]))
