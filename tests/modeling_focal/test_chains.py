@@ -23,7 +23,7 @@ FAMILIES = ["ordering", "individual", "rules"]
 
 
 def enumerated(layer, rows, words, claims, own_tokens, depth):
-    """One option's best score and the rows of each walk that has it, by listing every walk and every run of states on it."""
+    """One option's best score and the rows of each walk that has it, from a list of every walk and run of states."""
     steps, _ = layer.steps_of(rows[None], words[None])
     ends, accepted, floor = (
         each[0] for each in layer.endings_of(claims[None, None], words[None], own_tokens[None, None])
