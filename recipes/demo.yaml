@@ -9,6 +9,7 @@ puzzle_eval_size: 480
 puzzle_depths: [1, 2, 3]
 puzzle_eval_depths: [4, 5, 6]
 breakdown_columns: [family]
+preprocessing_num_workers: 2
 config_overrides:
   use_chains: true
   regulariser_weight: 0.01
