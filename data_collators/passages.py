@@ -1,13 +1,16 @@
 """Questions that share a passage. A model that has trained on one of them has seen most of the others."""
 
+import logging
 import random
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Mapping, Sequence
+from itertools import chain, combinations
 
 from modeling_focal.processing_question import Question
+
+logger = logging.getLogger(__name__)
 
 _FEWEST_WORDS = 30
 _STOCK_PHRASE = 10  # Words that more passages have in common say nothing, and would make the work quadratic.
@@ -35,6 +38,17 @@ def sharing_a_passage(questions: Sequence[Question], others: Sequence[Question])
         counts = Counter(chain.from_iterable(group for group in found if len(group) <= _STOCK_PHRASE))
         edited.update(context for context, count in counts.items() if 2 * count >= max(sizes[context], len(triples)))
     return [question for question in questions if question.context in edited or passage_key(question) in seen]
+
+
+def warn_of_shared_passages(splits: Mapping[str, Sequence[Question]]) -> None:
+    """Warn of each two splits that have a passage in common."""
+    for first, second in combinations([split for split in ("train", "validation", "test") if split in splits], 2):
+        if shared := sharing_a_passage(splits[second], splits[first]):
+            logger.warning(
+                "%d of the %d %s questions have a passage that is also in the %s set, the first with id %r. "
+                "`focal-reasoner data FILE --against OTHER_FILE` lists them.",
+                *(len(shared), len(splits[second]), second, first.replace("train", "training"), shared[0].id),
+            )
 
 
 def _word_triples(text: str) -> set[tuple[str, ...]]:

@@ -11,6 +11,7 @@ import numpy as np
 from transformers import EvalPrediction
 
 from data_collators import Question
+from data_collators.reading.names import reach
 
 
 def ranking(scores: Sequence[float]) -> list[int]:
@@ -48,7 +49,7 @@ def accuracy_by(
     """Give the accuracy and question count for each value of each column, and for each combination of them."""
     groups = defaultdict(list)
     for question, row in zip(questions, scores, strict=True):
-        names = [f"{column}={question.columns.get(column)}" for column in columns]
+        names = [f"{column}={reach(question.columns, column)}" for column in columns]
         for name in dict.fromkeys([*names, ",".join(names)]):
             groups[name].append(ranking(row)[0] == question.label)
     ordered = sorted(groups, key=lambda name: (name.count("="), name))

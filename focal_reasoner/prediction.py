@@ -1,5 +1,6 @@
 """Answering a file of questions, in flat memory."""
 
+import math
 from collections.abc import Iterator
 from itertools import tee
 from pathlib import Path
@@ -38,5 +39,14 @@ def _answer_row(question: Question, answer: dict[str, Any]) -> dict[str, Any]:
     for name, value in own.items():
         while name in row:  # The user's own column of that name is kept too.
             name = f"input_{name}"
-        row[name] = value
+        row[name] = _finite(value)
     return row
+
+
+def _finite(value: Any) -> Any:
+    """Put null in place of NaN and infinity, which JSON does not have."""
+    if isinstance(value, dict):
+        return {name: _finite(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value

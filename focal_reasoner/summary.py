@@ -3,17 +3,18 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 from data_collators import Question
 from data_collators.features import QUESTIONS_PER_BATCH
-from data_collators.passages import passage_key, sharing_a_passage
+from data_collators.passages import passage_key, sharing_a_passage, warn_of_shared_passages
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import read_set
-from data_collators.reading.splits import dataset_splits, find_splits
+from data_collators.reading.splits import check_label_file, dataset_splits, find_splits
 from modeling_focal import FocalProcessor
 from modeling_focal.processing_tally import Tally
 
@@ -26,12 +27,19 @@ Sets = dict[str, list[Question]]  # By split, or under "" for a single file.
 _IDS_SHOWN = 20
 
 
-def read_sets(path: Path, dataset: str | None, dataset_config: str | None, reading: ReadingOptions) -> Sets:
+def read_sets(
+    path: Path, dataset: str | None, dataset_config: str | None, revision: str | None, reading: ReadingOptions
+) -> Sets:
     """Read the splits of a dataset if one is named, and else a file or a folder of splits."""
     if dataset:
-        return {split: read().questions for split, read in dataset_splits(dataset, dataset_config, reading).items()}
-    paths = (find_splits(path) if path.is_dir() else {}) or {"": path}
-    return {split: read_set(each, reading).questions for split, each in paths.items()}
+        readers = dataset_splits(dataset, dataset_config, reading, revision=revision)
+    else:
+        paths = (find_splits(path) if path.is_dir() else {}) or {"": path}
+        readers = {split: partial(read_set, each, reading) for split, each in paths.items()}
+    check_label_file(reading, readers)
+    sets = {split: read().questions for split, read in readers.items()}
+    warn_of_shared_passages(sets)
+    return sets
 
 
 def question_rows(sets: Sets) -> Iterator[dict[str, Any]]:
@@ -47,7 +55,7 @@ def summarise_sets(
     """Summarise each set, with what a processor would cut and the passages that it shares with `against` or train."""
     if processor is None:
         logger.info("Add --max_seq_length or --model_name_or_path to count the tokens and what would be truncated.")
-    others = read_set(against, reading).questions if against else sets.get("train")
+    others = read_set(against, replace(reading, label_file=None)).questions if against else sets.get("train")
     summaries = {split: _summarise(questions) for split, questions in sets.items()}
     for split, questions in sets.items():
         if processor:

@@ -110,6 +110,8 @@ def hub(tmp_path):
             "HF_HUB_CACHE": str(tmp_path / "home" / "hub"),
             "HF_TOKEN": TOKEN,
             "HF_HUB_OFFLINE": "0",
+            "HF_DATASETS_OFFLINE": "0",
+            "HF_UPDATE_DOWNLOAD_COUNTS": "0",
             "HF_HUB_DISABLE_XET": "1",
             "HF_HUB_DISABLE_TELEMETRY": "1",
         }

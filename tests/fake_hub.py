@@ -1,11 +1,12 @@
-"""As much of the Hub's HTTP interface as its client needs to push and download a model, on the loopback address."""
+"""As much of the Hub's HTTP interface as its client needs to push and download, on the loopback address."""
 
 import base64
 import hashlib
 import json
 import re
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
+from pathlib import PurePosixPath
+from urllib.parse import parse_qs, unquote, urlsplit
 
 TOKEN = "hf_a_made_up_token"
 PART_SIZE = 16_384  # Small, so that a tiny model's weights go up in several parts, as large files do.
@@ -17,6 +18,7 @@ class FakeHub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos, self.private, self.commits = {}, {}, []
         self.parts, self.large_files = {}, {}
+        self.datasets = {}  # The files of each (id, revision).
         self.refuses_commits = False
 
     def head_of(self, repo):
@@ -31,6 +33,9 @@ class Handler(BaseHTTPRequestHandler):
     def handle_request(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         repo = r"([\w.-]+/[\w.-]+)"
+        path = unquote(urlsplit(self.path).path)
+        if match := re.fullmatch(rf"(?:/api)?/datasets/{repo}(?:/([\w-]+)/(refs/convert/parquet|[^/]+)/?(.*))?", path):
+            return self.dataset(*match.groups())
         routes = {
             "/api/repos/create": self.create,
             "/api/validate-yaml": lambda: self.reply({}),
@@ -44,7 +49,7 @@ class Handler(BaseHTTPRequestHandler):
             r"/complete/(\w+)": self.complete,
         }
         for pattern, route in routes.items():
-            if match := re.fullmatch(pattern, unquote(urlsplit(self.path).path)):
+            if match := re.fullmatch(pattern, path):
                 if repo in pattern and match[1] not in self.server.repos:
                     return self.reply({}, 404, {"X-Error-Code": "RepoNotFound"})
                 return route(*match.groups())
@@ -60,6 +65,32 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         if self.command != "HEAD":
             self.wfile.write(content)
+
+    def dataset(self, repo, action, revision, path):
+        heads = {hashlib.sha1(repr(key).encode()).hexdigest(): key for key in self.server.datasets}
+        head = next(
+            (head for head, key in heads.items() if revision == head or key == (repo, revision or "main")), None
+        )
+        if head is None:
+            return self.reply({}, 404, {"X-Error-Code": "RevisionNotFound"})
+        files = self.server.datasets[heads[head]]
+        entries = [
+            {"type": "file", "path": n, "size": len(c), "oid": hashlib.sha1(c).hexdigest()} for n, c in files.items()
+        ]
+        folders = {str(folder) for name in files for folder in PurePosixPath(name).parents[:-1]}
+        entries += [{"type": "directory", "path": name, "oid": head} for name in folders]
+        if action == "resolve" and path in files:
+            tag = hashlib.sha1(files[path]).hexdigest()
+            return self.reply(files[path], headers={"X-Repo-Commit": head, "ETag": f'"{tag}"'})
+        if action == "tree" and path in ("", *folders):
+            inside = [entry for entry in entries if entry["path"].startswith(path and f"{path}/")]
+            is_deep = "recursive=true" in self.path.lower()
+            return self.reply([e for e in inside if is_deep or e["path"].rpartition("/")[0] == path])
+        if action == "paths-info":
+            return self.reply([e for e in entries if e["path"] in parse_qs(self.body.decode())["paths"]])
+        if action in (None, "revision"):
+            return self.reply({"id": repo, "sha": head, "siblings": [{"rfilename": name} for name in files]})
+        return self.reply({}, 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": head})
 
     def create(self):
         request = json.loads(self.body)

@@ -9,8 +9,15 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import Any
 
+from .files import WrittenNumber
+
 # Not the "A." of "A.M.".
 _PREFIX = re.compile(r"\(([A-Za-z])\)\s*|([A-Za-z])(?:[):]|\.(?![A-Za-z]\.))\s*")
+# What only looks like a prefix: a ratio such as "A:B = 1:2", a drive, or a product such as "(a)(b)".
+_FORMULA = re.compile(
+    r"(?:[A-Z]:[A-Z]|[a-z]:[a-z])(?:$|\s*[=:<>])|[A-Za-z]:(?:[\\/]|\w+\s*=\s*\w+:\w)"
+    r"|\([a-z]\)(?:\((?![ivx]+\))|[*/^=])|\(([A-Z])\)\((?!\1)[A-H]\)"
+)
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 _LIST_OF_QUOTED = re.compile(rf"\[\s*(?:(?:{_QUOTED.pattern})(?:\s*,)?\s*)++\]")
 
@@ -22,7 +29,7 @@ class Choices:
 
     @classmethod
     def from_columns(cls, cells: list[Any]) -> "Choices":
-        texts = _texts(cells)
+        texts = _texts([item for cell in cells for item in (cell if isinstance(cell, list) else [cell])])
         while texts and not texts[-1]:
             texts.pop()  # A question with fewer options than there are columns.
         return cls(texts)
@@ -30,9 +37,11 @@ class Choices:
     @classmethod
     def from_cell(cls, cell: Any) -> "Choices | None":
         """Read the options in one cell, or give None if it holds no list of them."""
-        cell = _unwritten(cell) if isinstance(cell, str) else cell
+        cell = unwritten(cell)
         if isinstance(cell, list) and cell and all(isinstance(item, dict) and "text" in item for item in cell):
             cell = {"text": [item["text"] for item in cell], "label": [item.get("label") for item in cell]}
+        if isinstance(cell, list) and any(isinstance(item, dict) for item in cell):
+            return None
         if isinstance(cell, dict) and isinstance(cell.get("text"), list):
             return cls(_texts(cell["text"]), _texts(cell.get("label") or []))
         if isinstance(cell, dict):
@@ -55,7 +64,8 @@ class Choices:
         texts = []
         for option, letter in zip(self.written, ascii_lowercase, strict=False):
             prefix = _PREFIX.match(option)
-            if not prefix or (prefix[1] or prefix[2]).lower() != letter or prefix.end() == len(option):
+            is_own = prefix and (prefix[1] or prefix[2]).lower() == letter and not _FORMULA.match(option)
+            if not (prefix and is_own) or prefix.end() == len(option):
                 return self.written
             texts.append(option[prefix.end() :])
         return texts if len(texts) == len(self.written) else self.written
@@ -71,10 +81,12 @@ def _texts(values: list[Any]) -> list[str]:
     return [as_text(value, f"option {number}") for number, value in enumerate(values, start=1)]
 
 
-def _unwritten(text: str) -> Any:
+def unwritten(text: Any) -> Any:
     """Read a list in a table's cell, as JSON, pandas or `Dataset.to_csv` writes it. The last leaves out the commas."""
+    if not (isinstance(text, str) and text.lstrip().startswith(("[", "{"))):
+        return text
     with suppress(ValueError, RecursionError):
-        return json.loads(text)
+        return json.loads(text, parse_float=WrittenNumber)
     with suppress(ValueError, SyntaxError):
         if _LIST_OF_QUOTED.fullmatch(text):
             return [ast.literal_eval(item) for item in _QUOTED.findall(text)]

@@ -1,13 +1,18 @@
 """Rows of Parquet files and of datasets on the Hub."""
 
+import logging
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from .files import Row, open_text
 from .options import ReadingOptions
 from .table import table_rows
+
+logger = logging.getLogger(__name__)
+
+CONVERSION = "refs/convert/parquet"  # The Hub's own copy of a dataset, as SUBSET/SPLIT/0000.parquet.
 
 
 def parquet_rows(path: Path) -> Iterator[Row]:
@@ -21,17 +26,35 @@ def parquet_rows(path: Path) -> Iterator[Row]:
 
 
 def dataset_rows(name: str, config: str | None, reading: ReadingOptions, **hub: Any) -> dict[str, Iterator[Row]]:
-    """Read the rows of each split, by the dataset's own names for them. `hub` is `cache_dir` and `token`."""
+    """Read the rows of each split, by the dataset's own names for them. `hub` is the Hub's arguments."""
     import datasets
 
     with _naming_the_dataset(name):
-        builder = datasets.load_dataset_builder(name, config, **hub)
+        builder = _builder(name, config, hub.pop("revision", None), hub)
         if builder.name == "csv":  # Its cells must stay text.
             manager = datasets.DownloadManager(download_config=datasets.DownloadConfig(**hub))
             files = manager.download_and_extract(builder.config.data_files)
             return {str(split): _tables(paths, f"{name}, {split}", reading) for split, paths in files.items()}
         builder.download_and_prepare()
     return {str(split): _numbered(rows, f"{name}, {split}") for split, rows in builder.as_dataset().items()}
+
+
+def _builder(name: str, config: str | None, revision: str | None, hub: dict[str, Any]) -> Any:
+    from datasets import load_dataset_builder
+    from huggingface_hub import hf_hub_download
+
+    # Asked here, because `datasets` hides its refusal of a script behind whatever it has cached.
+    with suppress(OSError, ValueError):
+        if revision in (None, "main") and not Path(name).exists():
+            hf_hub_download(name, f"{name.rpartition('/')[2]}.py", repo_type="dataset", token=hub.get("token"))
+            logger.info("%s is a script, which `datasets` does not run. Reading the Hub's Parquet copy of it.", name)
+            revision = CONVERSION
+    if revision != CONVERSION:
+        return load_dataset_builder(name, config, revision=revision, **hub)
+    try:
+        return load_dataset_builder(name, revision=CONVERSION, data_dir=config or "default", **hub)
+    except (FileNotFoundError, ValueError) as error:
+        raise ValueError(f"{name} has no subset {config or 'default'}. Name one with --dataset_config_name.") from error
 
 
 def streamed_rows(name: str, config: str | None, **hub: Any) -> Iterator[Row]:

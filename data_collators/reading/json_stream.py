@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from .files import Row
+from .adapters import LAYOUTS, dream_row
+from .files import Row, WrittenNumber
 
 MAX_ROW_CHARACTERS = 16_000_000
 _CHUNK = 1 << 16
@@ -31,7 +32,7 @@ class _Stream:
     """The part of the file that is read but not yet decoded. `json` alone takes a whole text."""
 
     def __init__(self, file: TextIO, source: str) -> None:
-        self.file, self.source, self.decoder = file, source, json.JSONDecoder()
+        self.file, self.source, self.decoder = file, source, json.JSONDecoder(parse_float=WrittenNumber)
         self.text, self.position, self.line = "", 0, 1
 
     def peek(self) -> str:
@@ -49,9 +50,9 @@ class _Stream:
 
     def row(self, place: str) -> Row:
         value = self._value(place)
-        if not isinstance(value, dict):
-            raise ValueError(f"{place}: expected a JSON object with a question's columns, but found {value!r:.60}.")
-        return Row(place, value)
+        if row := Row(place, value) if isinstance(value, dict) else dream_row(place, value):
+            return row
+        raise ValueError(f"{place}: expected a JSON object with a question's columns, not {value!r:.60}. {LAYOUTS}.")
 
     def _value(self, place: str) -> Any:
         while True:
@@ -60,18 +61,24 @@ class _Stream:
             except RecursionError as error:
                 raise ValueError(f"{place}: the JSON is nested too deeply to be a question.") from error
             except json.JSONDecodeError as error:
+                if "\n" not in self.text[error.pos :]:
+                    self._check_size(place, len(self.text))
                 # A fault that has a line end after it is not the buffer's end.
                 if "\n" in self.text[error.pos :] or not self._read_more():
                     line = self.line + self.text.count("\n", self.position, error.pos)
                     near = self.text[max(error.pos - 20, self.position) : error.pos + 20]
                     raise ValueError(f"{self.source}, line {line}: not valid JSON ({error.msg}: {near!r}).") from error
-                if len(self.text) > 2 * MAX_ROW_CHARACTERS:
-                    raise ValueError(
-                        f"{place}: no JSON value ends within {MAX_ROW_CHARACTERS:,} characters."
-                    ) from error
             else:
+                self._check_size(place, end)
                 self._move_to(end)
                 return value
+
+    def _check_size(self, place: str, end: int) -> None:
+        if end - self.position > MAX_ROW_CHARACTERS:
+            raise ValueError(
+                f"{place}: no JSON value ends within {MAX_ROW_CHARACTERS:,} characters. If it wraps a list of "
+                "questions, save that list alone, which is read a row at a time."
+            )
 
     def _move_to(self, position: int) -> None:
         self.line += self.text.count("\n", self.position, position)

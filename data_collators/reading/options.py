@@ -1,12 +1,13 @@
 """How a file is to be read. Every command that reads questions takes these fields as flags."""
 
-from dataclasses import dataclass, field
+import dataclasses
+from dataclasses import dataclass
 from typing import Any, Literal
 
 
 def flag(default: Any, help: str) -> Any:
     """Declare a dataclass field that is also a flag."""
-    return field(default=default, metadata={"help": help})
+    return dataclasses.field(default=default, metadata={"help": help})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,9 +15,13 @@ class ReadingOptions:
     """The flags for reading a file of questions."""
 
     _argument_group_name = "reading files"
+    field: str | None = flag(None, "The list of records, or the sheet, to read.")
+    column_names: list[str] | None = flag(None, "The columns of a table without a header.")
     context_column: str | None = flag(None, "The column that holds the passage.")
     question_column: str | None = flag(None, "The column that holds the question.")
     option_columns: list[str] | None = flag(None, "One column that holds the list of options, or one per option.")
+    options: list[str] | None = flag(None, "Every row's options: True False Unknown.")
+    label_file: str | None = flag(None, "A file with each row's label on a line.")
     label_column: str | None = flag(None, "The column that holds the right answer.")
     label_base: Literal[0, 1] = flag(0, "The number of the first option, for labels that are numbers.")
     label_format: Literal["auto", "index", "letter", "text"] = flag("auto", "What a label is, where it could be two.")

@@ -3,23 +3,26 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from modeling_focal.processing_question import Question
 
-from .clutrr import as_question_row
 from .columns import to_questions
-from .files import Row, open_text, require_path
+from .files import Row, open_text, read_lines, require_path
 from .hub_datasets import parquet_rows
 from .json_stream import json_rows
 from .logiqa import logiqa_rows
+from .names import LABEL, matching
+from .nesting import flat_rows
 from .options import ReadingOptions
 from .table import find_header, table_rows
+from .workbook import workbook_rows
 
-SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", ".txt")
+SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".parquet", ".txt")
+SPLIT_NAMES = {"train": "train", "validation": "validation valid val dev eval", "test": "test tests"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class QuestionSet:
 
 
 def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Question]:
-    """Read JSON, JSON Lines, CSV, TSV, Parquet, LogiQA's text format, or one of MuTual's folders.
+    """Read JSON, JSON Lines, CSV, TSV, Excel, Parquet, LogiQA's text format, or a split's folder of MuTual or RACE.
 
     The keyword arguments are the commands' reading flags, such as `label_base=1` or `encoding="cp1252"`.
     """
@@ -39,15 +42,17 @@ def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Questio
 
 
 def stream_questions(path: Path, reading: ReadingOptions, *, warn: bool = True) -> Iterator[Question]:
-    return to_questions(map(as_question_row, file_rows(path, reading)), reading, source=str(path), warn=warn)
+    return to_questions(_question_rows(file_rows(path, reading), reading, path), reading, source=str(path), warn=warn)
 
 
 def read_set(path: Path, reading: ReadingOptions) -> QuestionSet:
-    return to_set(file_rows(path, reading), reading, source=str(path))
+    return to_set(file_rows(path, reading), reading, source=str(path), path=path)
 
 
-def to_set(rows: Iterator[Row], reading: ReadingOptions, *, source: str, dataset: str = "custom") -> QuestionSet:
-    rows = map(as_question_row, rows)
+def to_set(
+    rows: Iterator[Row], reading: ReadingOptions, *, source: str, dataset: str = "custom", path: Path | None = None
+) -> QuestionSet:
+    rows = _question_rows(rows, reading, path)
     first = list(islice(rows, 1))
     questions = list(to_questions(chain(first, rows), reading, source=source))
     layout = _layout(first[0])
@@ -63,7 +68,25 @@ def file_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
         suffix = file.suffix.lower()
         if suffix not in SUFFIXES:
             raise ValueError(f"{file}: cannot read this kind of file. Save the questions as {', '.join(SUFFIXES)}.")
-        yield from parquet_rows(file) if suffix == ".parquet" else _text_rows(file, reading)
+        if suffix == ".xlsx":
+            yield from workbook_rows(file, reading)
+        else:
+            yield from parquet_rows(file) if suffix == ".parquet" else _text_rows(file, reading)
+
+
+def _question_rows(records: Iterable[Row], reading: ReadingOptions, path: Path | None) -> Iterator[Row]:
+    """Yield a flat row for each question, with its label if the labels have a file of their own, as PIQA's do."""
+    rows = (row for record in records for row in flat_rows(record, reading))
+    beside = path.with_name(f"{path.stem}-labels.lst") if path and path.is_file() else None
+    if not (file := Path(reading.label_file) if reading.label_file else beside if beside and beside.exists() else None):
+        yield from rows
+        return
+    labels = [line.strip() for line in read_lines(file, reading.encoding) if line.strip()]
+    for row, label in zip_longest(rows, labels):
+        if row is None or label is None:
+            raise ValueError(f"{file} has {len(labels)} labels. It needs one line for each question, and no more.")
+        has_its_own = not reading.label_file and (reading.label_column or matching(row.cells, LABEL))
+        yield row if has_its_own else replace(row, cells=row.cells | {reading.label_column or "label": label})
 
 
 def _text_rows(path: Path, reading: ReadingOptions) -> Iterable[Row]:
@@ -73,7 +96,7 @@ def _text_rows(path: Path, reading: ReadingOptions) -> Iterable[Row]:
             opening = file.read(4096)
         if opening.lstrip().startswith(("{", "[")):
             kind = ".json"
-        elif find_header(opening.split("\n"), reading):
+        elif reading.column_names or find_header(opening.split("\n"), reading):
             kind = ".tsv"
     with open_text(path, reading.encoding) as file:
         if kind == ".txt":
@@ -83,11 +106,13 @@ def _text_rows(path: Path, reading: ReadingOptions) -> Iterable[Row]:
 
 
 def _numbered_files(folder: Path) -> list[Path]:
-    """List MuTual's files in numeric order: dev_2 comes before dev_10."""
-    files = [file for file in folder.iterdir() if file.suffix.lower() == ".txt" and not file.name.startswith(".")]
+    """List MuTual's files, or those in RACE's subfolders, in numeric order: dev_2 comes before dev_10."""
+    files = [f for f in folder.rglob("*.[tT][xX][tT]") if not any(p[0] == "." for p in f.relative_to(folder).parts)]
     if unnumbered := [file.name for file in files if not re.search(r"\d", file.stem)]:
         raise ValueError(f"{folder} is not a folder of numbered questions: it holds {unnumbered[0]}. Name one file.")
-    return sorted(files, key=lambda file: ([int(number) for number in re.findall(r"\d+", file.stem)], file.name))
+    if any(file.relative_to(folder).parts[0].lower() in " ".join(SPLIT_NAMES.values()).split() for file in files):
+        raise ValueError(f"{folder} holds the folders of several splits. Name one of those.")
+    return sorted(files, key=lambda file: (file.parent, [int(n) for n in re.findall(r"\d+", file.stem)], file.name))
 
 
 def _layout(row: Row) -> str | None:

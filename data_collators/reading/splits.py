@@ -7,9 +7,7 @@ from typing import Any
 
 from .hub_datasets import dataset_rows
 from .options import ReadingOptions
-from .questions import SUFFIXES, QuestionSet, to_set
-
-_SPLIT_NAMES = {"train": ("train",), "validation": ("validation", "valid", "val", "dev", "eval"), "test": ("test",)}
+from .questions import SPLIT_NAMES, SUFFIXES, QuestionSet, to_set
 
 
 def find_splits(folder: Path, *, skip: Collection[str] = ()) -> dict[str, Path]:
@@ -18,8 +16,8 @@ def find_splits(folder: Path, *, skip: Collection[str] = ()) -> dict[str, Path]:
         raise FileNotFoundError(f"{folder} is not a folder. Give --data_dir the folder that holds the splits.")
     entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
     splits = {}
-    for split, names in _SPLIT_NAMES.items():
-        found = [e for e in entries if e.stem.lower() in names and (e.is_dir() or e.suffix.lower() in SUFFIXES)]
+    for split, names in SPLIT_NAMES.items():
+        found = [e for e in entries if e.stem.lower() in names.split() and (e.is_dir() or e.suffix.lower() in SUFFIXES)]
         if len(found) > 1 and split not in skip:
             raise ValueError(f"{folder} holds both {found[0].name} and {found[1].name}. Choose with --{split}_file.")
         if found:
@@ -28,6 +26,11 @@ def find_splits(folder: Path, *, skip: Collection[str] = ()) -> dict[str, Path]:
     if not splits and len(subfolders) == 1:  # What unpacking an archive leaves.
         return find_splits(subfolders[0], skip=skip)
     return splits
+
+
+def check_label_file(reading: ReadingOptions, splits: Collection[str]) -> None:
+    if reading.label_file and len(splits) > 1:
+        raise ValueError("--label_file is for one file. Put the labels of train.jsonl beside it, as train-labels.lst.")
 
 
 def no_splits_error(folder: Path) -> FileNotFoundError:
@@ -40,9 +43,9 @@ def no_splits_error(folder: Path) -> FileNotFoundError:
 def dataset_splits(
     name: str, config: str | None, reading: ReadingOptions, **hub: Any
 ) -> dict[str, Callable[[], QuestionSet]]:
-    """Make a reader for each split that the dataset has. `hub` is `cache_dir` and `token`."""
+    """Make a reader for each split that the dataset has. `hub` is `revision`, `cache_dir` and `token`."""
     rows = dataset_rows(name, config, reading, **hub)
-    own = {split: next((each for each in names if each in rows), None) for split, names in _SPLIT_NAMES.items()}
+    own = {split: next((each for each in v.split() if each in rows), None) for split, v in SPLIT_NAMES.items()}
     if not any(own.values()):
         raise ValueError(f"{name} has no split named train, validation or test, only {list(rows)}. Save one as a file.")
     dataset = "custom" if Path(name).exists() else name

@@ -3,56 +3,71 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, product, zip_longest
+from string import ascii_uppercase
 from typing import TextIO
 
 from .files import Row
-from .names import LABEL, is_header, key, listed, matching
+from .names import LABEL, header_among, key, listed, matching
 from .options import ReadingOptions
 
 _DELIMITERS = ",;\t|"
-_LINES_SEARCHED = 30
+LINES_SEARCHED = 30
 _LONGEST_HEADER = 20_000
 
 
 def find_header(lines: Iterable[str], reading: ReadingOptions) -> tuple[int, str] | None:
     """Find the index of the line that names a question's columns, and the delimiter under which it does."""
-    return next(((index, mark) for index, mark, cells in _splittings(lines) if is_header(cells, reading)), None)
+    place = header_among(_splittings(lines), reading)
+    return None if place is None else (place // len(_DELIMITERS), _DELIMITERS[place % len(_DELIMITERS)])
+
+
+def no_header_error(source: str, rows: Iterable[list[str]]) -> ValueError:
+    widest = max(rows, key=lambda cells: sum(map(bool, cells)))
+    return ValueError(
+        f"{source}: no header names the questions and their options. The columns found are {listed(widest)}. If that "
+        "is a header, choose from it with --context_column, --question_column and --option_columns. If not, name "
+        f"its parts in order, as in --column_names question {' '.join(ascii_uppercase[: len(widest) - 2])} answer."
+    )
 
 
 def table_rows(file: TextIO, source: str, reading: ReadingOptions) -> Iterator[Row]:
-    opening = list(islice(file, _LINES_SEARCHED))
-    if not (header := find_header(opening, reading)):
-        if not "".join(opening).strip():
-            return
-        widest = max((cells for _, _, cells in _splittings(opening[:3])), key=lambda cells: sum(map(bool, cells)))
-        raise ValueError(
-            f"{source}: no header names the questions and their options. The columns found are {listed(widest)}. "
-            "Add a header row, or name them with --context_column, --question_column and --option_columns."
-        )
+    opening = list(islice(file, LINES_SEARCHED))
+    if not "".join(opening).strip():
+        return
+    header, cut = find_header(opening, reading), [line[: _LONGEST_HEADER // 5] for line in opening]
+    starts = {mark: list(islice(csv.reader(cut, delimiter=mark), 3)) for mark in _DELIMITERS}  # They may span lines.
+    if names := reading.column_names:
+        header = 0, max(_DELIMITERS, key=lambda mark: sum(len(cells) == len(names) for cells in starts[mark]))
+    if not header:
+        raise no_header_error(source, chain.from_iterable(starts.values()))
     skipped, delimiter = header
     records = _records(chain(opening[skipped:], file), delimiter, source, first_line=skipped + 1)
-    place, titles = next(records)
+    yield from named_rows(records, reading, remedy=f", and put quotes around any that holds {delimiter!r}")
+
+
+def named_rows(records: Iterator[tuple[str, list[str]]], reading: ReadingOptions, *, remedy: str = "") -> Iterator[Row]:
+    """Name each record's cells after the first record's, or as `column_names` says."""
+    place, titles = ("--column_names", reading.column_names) if reading.column_names else next(records)
     if repeated := [name for name, count in Counter(map(key, titles)).items() if name and count > 1]:
         raise ValueError(f"{place}: two columns are named {repeated[0]!r}. Rename one.")
     labels = matching(titles, [key(reading.label_column)] if reading.label_column else LABEL)
     for place, cells in records:
-        if not any(cells) or cells == titles:
+        if not any(cells) or list(map(key, cells)) == list(map(key, titles)):
             continue
         if any(cells[len(titles) :]) or (labels and len(cells) <= titles.index(labels[0])):
             raise ValueError(
-                f"{place}: the row has {len(cells)} cells, and the header {len(titles)}. Keep a cell for every column, "
-                f"and put quotes around any that holds {delimiter!r}."
+                f"{place}: the row has {len(cells)} cells, and the header {len(titles)}. Keep a cell for every column"
+                f"{remedy}."
             )
         named = enumerate(zip_longest(titles, cells, fillvalue=""), start=1)
         yield Row(place, {title or f"column {number}": cell for number, (title, cell) in named if title or cell})
 
 
-def _splittings(lines: Iterable[str]) -> Iterator[tuple[int, str, list[str]]]:
-    for index, line in enumerate(lines):
-        for mark in _DELIMITERS:
-            cells = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=mark, skipinitialspace=True), [])
-            yield index, mark, [cell.strip() for cell in cells]
+def _splittings(lines: Iterable[str]) -> Iterator[list[str]]:
+    for line, mark in product(lines, _DELIMITERS):
+        cells = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=mark, skipinitialspace=True), [])
+        yield [cell.strip() for cell in cells]
 
 
 def _records(lines: Iterable[str], delimiter: str, source: str, *, first_line: int) -> Iterator[tuple[str, list[str]]]:

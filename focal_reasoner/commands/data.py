@@ -12,9 +12,12 @@ from .flags import CommandParser
 def run(argv: Sequence[str]) -> None:
     parser = CommandParser("data FILE", __doc__, ReadingOptions)
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("file", nargs="?", type=Path, help="a file of questions, a MuTual split, or a folder of splits")
+    source.add_argument(
+        "file", nargs="?", type=Path, help="a file of questions, a folder of them, or a folder of splits"
+    )
     source.add_argument("--dataset_name", help="a dataset on the Hub, in place of the file")
     parser.add_argument("--dataset_config_name", help="that dataset's subset")
+    parser.add_argument("--dataset_revision", help="its branch, tag or commit")
     parser.add_argument("--jsonl", action="store_true", help="print the questions as they were read")
     parser.add_argument("--against", type=Path, metavar="FILE", help="list the questions whose passage is in this file")
     parser.add_argument("--max_seq_length", type=int, help="count what this length would cut")
@@ -25,7 +28,7 @@ def run(argv: Sequence[str]) -> None:
     from ..loading import load_tokenising_processor
     from ..summary import question_rows, read_sets, summarise_sets
 
-    sets = read_sets(args.file, args.dataset_name, args.dataset_config_name, reading)
+    sets = read_sets(args.file, args.dataset_name, args.dataset_config_name, args.dataset_revision, reading)
     if args.jsonl:
         for row in question_rows(sets):
             print(json.dumps(row, ensure_ascii=False))

@@ -9,6 +9,7 @@ from typing import Any
 
 from data_collators import Question
 from data_collators.reading.files import read_text
+from data_collators.reading.names import reach
 from modeling_focal import FocalReasonerConfig, GraphReasonerConfig
 from modeling_focal.table_graphs import unit_kind
 
@@ -30,9 +31,9 @@ def align(questions: Sequence[Question], scored: Sequence[tuple[Any, int, int]],
 
 
 def by_column(questions: Sequence[Question], column: str) -> dict[str, list[int]]:
-    if not any(column in question.columns for question in questions):
+    if not any(reach(question.columns, column) is not None for question in questions):
         raise ValueError(f"--by names {column!r}, but the file's other columns are {list(questions[0].columns)}.")
-    return dict(sorted(_rows([f"{column} = {question.columns.get(column)}" for question in questions]).items()))
+    return dict(sorted(_rows([f"{column} = {reach(question.columns, column)}" for question in questions]).items()))
 
 
 def by_ids(ids: Sequence[Any], path: Path) -> dict[str, list[int]]:

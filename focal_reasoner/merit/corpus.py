@@ -28,7 +28,9 @@ def read_documents(corpus: CorpusArguments, reading: ReadingOptions, **hub: Any)
     if bool(corpus.train_file) == bool(corpus.dataset_name):
         raise ValueError("Give the raw text with either --train_file FILE ... or --dataset_name NAME.")
     if corpus.dataset_name:
-        sources = [streamed_rows(corpus.dataset_name, corpus.dataset_config_name, **hub)]
+        sources = [
+            streamed_rows(corpus.dataset_name, corpus.dataset_config_name, revision=corpus.dataset_revision, **hub)
+        ]
     else:
         sources = [_rows(Path(name), corpus.text_column, reading) for name in corpus.train_file or []]
     paragraphs = chain.from_iterable(_paragraphs(rows, corpus.text_column) for rows in sources)
@@ -42,7 +44,7 @@ def read_documents(corpus: CorpusArguments, reading: ReadingOptions, **hub: Any)
 def _rows(path: Path, column: str, reading: ReadingOptions) -> Iterator[Row]:
     if path.suffix.lower() in (".json", ".jsonl", ".ndjson", ".parquet"):
         yield from file_rows(path, reading)
-    elif path.suffix.lower() in (".csv", ".tsv"):
+    elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
         raise ValueError(f"{path} is a table. Give the raw text as plain text, JSON Lines or Parquet.")
     else:
         with open_text(path, reading.encoding) as file:

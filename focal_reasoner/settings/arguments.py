@@ -48,6 +48,7 @@ class SourceArguments:
     _argument_group_name = "the data"
     dataset_name: str | None = flag(None, "A dataset on the Hub, or a folder that `datasets` can load.")
     dataset_config_name: str | None = flag(None, "That dataset's subset.")
+    dataset_revision: str | None = flag(None, "Its branch, tag or commit.")
     max_train_samples: int | None = flag(None, "Train on the first so many questions.")
     max_eval_samples: int | None = flag(None, "Evaluate on the first so many questions.")
     breakdown_columns: list[str] | None = flag(None, "Also report accuracy by each value of these columns.")

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from data_collators.passages import sharing_a_passage, split_by_passage
+from data_collators.passages import split_by_passage, warn_of_shared_passages
 from data_collators.puzzles import generate_splits
+from data_collators.reading.names import reach
 from data_collators.reading.questions import QuestionSet, read_set
-from data_collators.reading.splits import dataset_splits, find_splits, no_splits_error
+from data_collators.reading.splits import check_label_file, dataset_splits, find_splits, no_splits_error
 
 from ..settings.arguments import DataArguments
 from ..settings.recipes import Settings
@@ -41,13 +42,14 @@ def load_splits(settings: Settings) -> dict[str, QuestionSet]:
             splits[split] = replace(splits[split], questions=splits[split].questions[:limit])
             _require_labels(splits[split], split)
     for column in data.breakdown_columns or []:
-        if "validation" in splits and not any(column in q.columns for q in splits["validation"].questions):
+        if "validation" in splits and not any(
+            reach(q.columns, column) is not None for q in splits["validation"].questions
+        ):
             others = list(splits["validation"].questions[0].columns)
             raise ValueError(
                 f"--breakdown_columns names {column!r}, but the validation set's other columns are {others}."
             )
-    if "train" in splits:
-        _warn_of_shared_passages(splits)
+    warn_of_shared_passages({split: found.questions for split, found in splits.items()})
     return splits
 
 
@@ -57,10 +59,11 @@ def _readers(settings: Settings) -> dict[str, Callable[[], QuestionSet]]:
     if data.data_dir is not None and data.dataset_name:
         raise ValueError("Both --data_dir and --dataset_name are given. Leave one out.")
     if data.dataset_name:
-        hub = {"cache_dir": flags.cache_dir, "token": flags.token}
+        hub = {"cache_dir": flags.cache_dir, "token": flags.token, "revision": data.dataset_revision}
         readers = dataset_splits(data.dataset_name, data.dataset_config_name, settings.reading, **hub)
     elif data.data_dir is not None and not (paths := find_splits(Path(data.data_dir), skip=paths) | paths):
         raise no_splits_error(Path(data.data_dir))
+    check_label_file(settings.reading, readers | paths)
     return readers | {split: partial(read_set, path, settings.reading) for split, path in paths.items()}
 
 
@@ -77,16 +80,6 @@ def _holding_out(
         "train": partial(replace, bank, questions=train),
         "validation": partial(replace, bank, questions=validation),
     }
-
-
-def _warn_of_shared_passages(splits: dict[str, QuestionSet]) -> None:
-    for split in ("validation", "test"):
-        if split in splits and (shared := sharing_a_passage(splits[split].questions, splits["train"].questions)):
-            logger.warning(
-                "%d of the %d %s questions have a passage that is also in the training set, the first with id %r. "
-                "`focal-reasoner data FILE --against TRAIN_FILE` lists them.",
-                *(len(shared), len(splits[split].questions), split, shared[0].id),
-            )
 
 
 def _puzzles(data: DataArguments) -> dict[str, Callable[[], QuestionSet]]:

@@ -156,9 +156,10 @@ def test_json_reads_the_same_wherever_the_buffer_ends(tmp_path, monkeypatch, chu
     [
         ('{"context": ' + "[" * 100_000, "nested too deeply"),
         ('{"context": "' + "x" * 1_000_000, "no JSON value ends within"),
+        (json.dumps(as_row(FERRY, note="x" * 100_000)), "no JSON value ends within 100,000"),
         (json.dumps(as_row(FERRY, context="Cut \ud83d")), "half of a character"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_json_beyond_reason_is_refused(tmp_path, monkeypatch, text, message):
     monkeypatch.setattr(json_stream, "MAX_ROW_CHARACTERS", 100_000)

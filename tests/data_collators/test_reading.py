@@ -21,9 +21,13 @@ def read(tmp_path):
 
 
 @pytest.mark.parametrize("case", sorted(CASES.glob("*.expected.jsonl")), ids=lambda path: path.name)
-def test_cases_read_as_expected(case):
+def test_cases_read_as_expected(command, case):
     (source,) = set(CASES.glob(f"{case.name.split('.')[0]}.*")) - {case}
-    assert essentials(load_questions(source)) == read_jsonl(case.read_text(encoding="utf-8"))
+    flags = json.loads((CASES / "flags.json").read_text()).get(source.name, [])
+    rows = read_jsonl(command("data", source, "--jsonl", *flags))
+    assert [row | {"id": 0} for row in rows] == [
+        row | {"id": 0} for row in read_jsonl(case.read_text(encoding="utf-8"))
+    ]
 
 
 def test_logiqa_by_position_keeps_the_files_order():
@@ -108,6 +112,10 @@ def test_a_label_out_of_range_names_its_line_and_the_flag():
         (["A. Milne", "C. Lewis"], ["A. Milne", "C. Lewis"]),
         (["A cat", "B vitamins"], ["A cat", "B vitamins"]),
         (["(A)", "(B)"], ["(A)", "(B)"]),
+        *((each, each) for each in (["(a)(b)", "(b)(c)"], ["a:b", "b:c"], ["A:B = 1:2", "B:CD = 2:3"], ["A:/", "B:/"])),
+        (["A:x = 2", "B:x = 3"], ["x = 2", "x = 3"]),
+        (["A)21", "B)21.5"], ["21", "21.5"]),
+        (["(A)(1) only", "(B)(1)(2)"], ["(1) only", "(1)(2)"]),
         (["A.D. 40", "B.C. 40"], ["A.D. 40", "B.C. 40"]),
     ],
 )
@@ -161,7 +169,8 @@ def test_column_flags_name_unusual_columns(read):
         (as_row(FERRY, options="Yes, No"), "not a list"),
         (as_row(FERRY, label="Maybe"), "names none of the 4 options"),
         (as_row(FERRY, label="E"), "letter from A to D"),
-        (as_row(FERRY, context=["One.", "Two."]), "context is a list"),
+        (as_row(FERRY, context=[["One."], ["Two."]]), "context is a list"),
+        (as_row(FERRY, label=[0, 2]), "one right answer"),
         ({"context": "C", "picks": ["a", "b"]}, "'context', 'picks'.*--option_columns"),
         (as_row(FERRY, options=["Yes", "Yes"], label="Yes"), "more than one option"),
         (as_row(FERRY, answer="C"), "'label' and 'answer' name different options.*--label_column"),

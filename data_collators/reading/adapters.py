@@ -1,0 +1,63 @@
+"""Published layouts that `nesting` cannot express, each rewritten in a few lines as one that it can."""
+
+import re
+from itertools import product, zip_longest
+from string import ascii_lowercase, ascii_uppercase
+from typing import Any
+
+from .files import Row
+from .names import LABEL, QUESTION, TEXTS, matching
+
+LAYOUTS = (
+    'These layouts work: {"context": "...", "question": "...", "options": ["...", "..."], "label": 0}; a column for '
+    'each option, such as A, B and C; a passage with a list of such "questions"; and options on lines that end the '
+    'text, such as "(A) ..."'
+)
+_CUE = re.compile(r"\b(?:Options|OPTIONS|(?:Answer )?Choices):\s*\Z")
+_CLOSING = re.compile(r"\n\s*(?:Answer|A):\Z")
+_DASHES = re.compile(r"\n(?:Options|OPTIONS|Choices):((?:\n- .*)+)\Z")
+# Marks that open a line come first, since an option's own words may hold a "(B)".
+_MARKS = (r"\n *\(?{}[.:)] ", r"\n *\(?{}\)", r"(?<=[?:._]) +\(?{}\)")
+
+
+def dream_row(place: str, value: Any) -> Row | None:
+    """Name the parts of DREAM's record, which is a list: the turns, the questions and an id."""
+    match value:
+        case [[str(), *_] as turns, [dict(), *_] as questions, str(name)]:
+            return Row(place, {"id": name, "context": "\n".join(map(str, turns)), "questions": questions}, "dream")
+    return None
+
+
+def with_usual_names(cells: dict[str, Any]) -> dict[str, Any]:
+    """Zip RACE's parallel lists into one list of questions, and call BIG-Bench Hard's `target` the label."""
+    match {"answers": []} | cells:
+        case {"questions": list(asked), "options": [list(), *_] | [] as options, "answers": list(answers), **others}:
+            if len(options) != len(asked) or len(answers) not in (0, len(asked)):
+                raise ValueError(f"{len(asked)} questions have {len(options)} option lists and {len(answers)} answers")
+            rows = zip_longest(asked, options, answers)
+            return others | {"questions": [{"question": q, "options": o, "answer": a} for q, o, a in rows]}
+        case {"input": _, "target": _} if not matching(cells, LABEL):
+            return {"label" if name == "target" else name: value for name, value in cells.items()}
+    return cells
+
+
+def with_options_from_text(cells: dict[str, Any], named: list[str]) -> dict[str, Any]:
+    """Move options that end the question's or the context's text into a column of their own."""
+    for name in [*named, *matching(cells, (*QUESTION, *TEXTS))]:
+        if isinstance(cells.get(name), str) and (found := _cut_options(_CLOSING.sub("", cells[name].strip()))):
+            return cells | {name: _CUE.sub("", found[0]).strip(), "options": found[1]}
+    return cells
+
+
+def _cut_options(text: str) -> tuple[str, list[str]] | None:
+    if dashes := _DASHES.search(text):
+        return text[: dashes.start()], dashes[1].split("\n- ")[1:]
+    for letters, mark in product((ascii_uppercase, ascii_lowercase), _MARKS):
+        head, *rest = re.split(mark.format(letters[0]), text, maxsplit=1)
+        options, later = list[str](), mark.removeprefix("(?<=[?:._])")
+        while rest and len(options) < len(letters) - 1:
+            option, *rest = re.split(later.format(letters[len(options) + 1]), rest[0], maxsplit=1)
+            options.append(option.strip())
+        if len(options) > 1 and not any("\n" in option for option in options):
+            return head, options + rest
+    return None

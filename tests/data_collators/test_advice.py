@@ -1,0 +1,111 @@
+"""A message that names a flag must lead to the right rows when that flag is given."""
+
+import json
+import re
+import shlex
+
+import openpyxl
+import pytest
+
+from data_collators import load_questions
+from tests.data_collators.test_reading import CASES
+from tests.processes import ROOT
+from tests.samples import read_jsonl
+
+XY = ["x", "y"]
+ASKED = {"question": "Q", "options": XY, "answer": "B"}
+# A file's rows or bytes, the words of its message that are the advice, and what the user has to add to those.
+ADVISED = [
+    ([{"train": [ASKED], "test": [ASKED | {"answer": "A"}]}], "--field train", ""),
+    ([{"question": "Q", "picks": XY, "answer": "B"}], "--option_columns picks", ""),
+    ([ASKED | {"options": [{"n": 1, "body": "x"}, {"n": 2, "body": "y"}]}], "--option_columns options.body", ""),
+    ([{"question": "Q", "left": "x", "right": "y", "answer": "B"}], "--option_columns", "left right"),
+    ([{"question": "Q", "wrong": ["x"], "correct": "y"}], "--option_columns wrong correct", ""),
+    ([ASKED | {"question": {"en": "Q", "fr": "F"}}], "--question_column question.en", ""),
+    ([{"tale": "C", "options": XY, "answer": "B"}], "--context_column", "tale"),
+    ([ASKED | {"answer": 2}], "--label_base 1", ""),
+    ([ASKED | {"label": 0}], "--label_column", "answer"),
+    ([{"question": "Q", "options": XY, "right": 2}], "--label_column right --label_base 1", ""),
+    (b"Q,x,y,B\n", "--column_names question A B answer", ""),
+    (b"ask,left,right,key\nQ,x,y,B\n", "--question_column", "ask --option_columns left right"),
+    ("question,A,B,answer\nÉ,x,y,B\n".encode("cp1252"), "--encoding cp1252", ""),
+    ("question,A,B,answer\nQ,x,y,B\n".encode("utf-16"), "--encoding utf-16", ""),
+]
+
+
+@pytest.fixture
+def message(command, caplog):
+    """Gives all that `data` says of a file, as an error or as warnings."""
+
+    def said(path):
+        try:
+            command("data", path, "--jsonl")
+        except SystemExit as stop:
+            return str(stop)
+        return caplog.text
+
+    return said
+
+
+@pytest.mark.parametrize(("content", "advice", "added"), ADVISED, ids=[advice for _, advice, _ in ADVISED])
+def test_the_advice_gives_the_right_rows(command, message, tmp_path, content, advice, added):
+    path = tmp_path / ("bank.csv" if isinstance(content, bytes) else "bank.json")
+    path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+    assert advice in message(path)
+    (row,) = read_jsonl(command("data", path, "--jsonl", *shlex.split(f"{advice} {added}")))
+    assert (row["options"], row["label"]) == (XY, 1)
+
+
+@pytest.mark.parametrize("name", json.loads((CASES / "flags.json").read_text()))
+def test_the_first_advice_for_a_published_layout_works_as_it_is_written(command, message, name):
+    advice = re.search(r"(--(?:options|column_names|label_\w+|option_columns) (?!and)[^.]*)\.", message(CASES / name))[
+        1
+    ]
+    rows = read_jsonl(command("data", CASES / name, "--jsonl", *shlex.split(advice)))
+    expected = read_jsonl((CASES / f"{name.split('.')[0]}.expected.jsonl").read_text())
+    assert [row | {"id": 0} for row in rows] == [row | {"id": 0} for row in expected]
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "labels"),
+    [
+        (
+            "refused_float_answers.csv",
+            "'2.0' could mean '3' (--label_format index) or '2' (--label_format text)",
+            [1, 0, 2],
+        ),
+        ("ambiguous_number_answers.jsonl", "taken as a position, which is the option '3'", [1, 3]),
+    ],
+)
+def test_labels_that_could_be_positions_or_texts_never_pass_in_silence(message, caplog, name, words, labels):
+    assert words in (said := message(CASES / name)) and "--label_format text" in said
+    caplog.clear()
+    assert [question.label for question in load_questions(CASES / name, label_format="text")] == labels
+    assert not caplog.text
+
+
+def test_a_workbook_with_two_sheets_of_questions_asks_which(message, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, label in ((book.active, "A"), (book.create_sheet("Week 2"), "B")):
+        sheet.append(["question", "A", "B", "answer"])
+        sheet.append(["Q", *XY, label])
+    book.save(path := tmp_path / "bank.xlsx")
+    assert "['Sheet', 'Week 2']. Choose one: --field 'Sheet'" in message(path)
+    assert [load_questions(path, field=name)[0].label for name in book.sheetnames] == [0, 1]
+
+
+@pytest.mark.parametrize("row", [{"question": "Q", "answer": "Paris"}, ["Q", "x", "y"], {"question": {"0": "Q"}}])
+def test_where_no_flag_helps_the_message_shows_the_layouts(message, tmp_path, row):
+    (tmp_path / "bank.json").write_text(json.dumps([row]))
+    assert "These layouts work" in (said := message(tmp_path / "bank.json")) and " --" not in said
+
+
+def test_no_message_names_a_flag_whose_advice_is_not_followed_in_a_test():
+    named = {
+        flag
+        for path in (ROOT / "data_collators/reading").glob("*.py")
+        for flag in re.findall(r"--\w+", path.read_text())
+    }
+    followed = {flag for _, advice, added in ADVISED for flag in re.findall(r"--\w+", f"{advice} {added}")}
+    elsewhere = {"--options", "--label_format", "--label_file", "--dataset_config_name", "--data_dir", "--train_file"}
+    assert named - followed == elsewhere
