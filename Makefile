@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := outputs/demo
 
-.PHONY: install test lint demo
+.PHONY: install test lint demo gpu-check
 
 install: .venv/installed
 
@@ -27,3 +27,7 @@ demo: install
 		$(BIN)/focal-reasoner train demo --output_dir $(DEMO); \
 	fi
 	$(BIN)/python examples/show_proof.py $(DEMO) examples/question.jsonl
+
+# It installs nothing, and takes the Python of .venv if there is one. That needs torch, transformers, accelerate and pytest.
+gpu-check:
+	PYTHONPATH=.:hub$${PYTHONPATH:+:$$PYTHONPATH} $(or $(wildcard $(BIN)/python),$(PYTHON)) benchmarks/gpu_check.py $(if $(REPORT),--output $(REPORT))

@@ -22,6 +22,7 @@ setup(
         "accelerate>=1.16",
         "datasets>=5.2",
         "evaluate>=0.4.6",
+        "filelock>=4.7",
         "huggingface_hub>=2.8",
         "matplotlib>=3.11",
         "networkx>=3.6",

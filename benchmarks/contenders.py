@@ -14,7 +14,8 @@ from modeling_focal.table_architectures import ARCHITECTURES
 
 BATCH_SIZE = 16
 MAX_LENGTH = 384  # The paper's, for ReClor.
-LARGE = "roberta-large-shape"
+LARGE, TINY = "roberta-large-shape", "tiny-shape"
+SHAPES = {LARGE: (1024, 24, 16, 50265), TINY: (32, 2, 2, 1000)}  # Width, layers, heads and vocabulary of random models.
 BASELINE = "stock, longest"
 NAMES = [
     "stock, fixed",
@@ -32,10 +33,13 @@ Batch = dict[str, torch.Tensor]
 
 
 def encoder_config(encoder: str) -> Any:
-    if encoder != LARGE:
+    if encoder not in SHAPES:
         return AutoConfig.from_pretrained(encoder)
-    sizes = {"hidden_size": 1024, "num_hidden_layers": 24, "num_attention_heads": 16, "intermediate_size": 4096}
-    return RobertaConfig.from_dict(sizes | {"vocab_size": 50265, "max_position_embeddings": 514, "type_vocab_size": 1})
+    width, layers, heads, words = SHAPES[encoder]
+    sizes = {"hidden_size": width, "num_hidden_layers": layers, "num_attention_heads": heads, "vocab_size": words}
+    return RobertaConfig.from_dict(
+        sizes | {"intermediate_size": 4 * width, "max_position_embeddings": 514, "type_vocab_size": 1}
+    )
 
 
 def contender(name: str, encoder: str) -> "Ours":
@@ -61,7 +65,7 @@ class Ours:
         return FocalProcessor.from_encoder_pretrained(self.encoder, config=self.config(), max_seq_length=MAX_LENGTH)
 
     def model(self) -> Any:
-        if self.encoder == LARGE:
+        if self.encoder in SHAPES:
             return ARCHITECTURES[self.head](self.config())
         return ARCHITECTURES[self.head].from_encoder_pretrained(self.encoder, option_encoding=self.encoding)
 
@@ -80,8 +84,8 @@ class Stock(Ours):
     padding: str
 
     def model(self) -> Any:
-        if self.encoder == LARGE:
-            return AutoModelForMultipleChoice.from_config(encoder_config(LARGE))
+        if self.encoder in SHAPES:
+            return AutoModelForMultipleChoice.from_config(encoder_config(self.encoder))
         return AutoModelForMultipleChoice.from_pretrained(self.encoder)
 
     def steps(self, features: Features, pad_token_id: int) -> Iterator[list[Batch]]:

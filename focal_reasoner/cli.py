@@ -1,6 +1,7 @@
 """`focal-reasoner COMMAND`. A command's module is imported only when it runs, so `--help` needs no torch."""
 
 import argparse
+import errno
 import importlib
 import io
 import logging
@@ -12,7 +13,8 @@ from importlib.metadata import version
 
 COMMANDS = {
     "train": "train, evaluate and predict, from flags or a recipe",
-    "predict": "answer the questions in a file, one JSON line each",
+    "predict": "answer the questions in a file, as JSON lines or in your own table",
+    "evaluate": "score a model on labelled questions, beside trivial baselines",
     "data": "summarise a data file or folder, or print it as JSON lines",
     "facts": "print the facts, rules and coreference of each line of a text file",
     "explain": "draw the graph and the evidence behind each answer",
@@ -49,9 +51,14 @@ def main(argv: Sequence[str] | None = None) -> None:
         importlib.import_module(f".commands.{command}", __package__).run(argv[1:])
     except BrokenPipeError:  # The reader, such as `head`, has what it wanted.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt as stop:
+        print(f"\nfocal-reasoner {command}: stopped. {stop}".rstrip(), file=sys.stderr)
+        raise SystemExit(130) from None
     except (OSError, ValueError, ImportError) as error:
         if os.environ.get("FOCAL_REASONER_DEBUG"):
             raise
         # A misspelt flag, or a broken line of a recipe, is quoted with its value.
         message = re.sub(r"\bhf_[A-Za-z0-9]{16,}", "hf_...", str(error))
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+            message += ". Free some space, and run the command again."
         raise SystemExit(f"focal-reasoner {command}: error: {message}") from error

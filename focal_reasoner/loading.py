@@ -1,7 +1,7 @@
 """From the model flags to a model and its processor."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,13 @@ from modeling_focal import (
     ReasonerForMultipleChoice,
 )
 from modeling_focal.loading_adapter import own_settings
+from modeling_focal.loading_language import describe_prompt
 from modeling_focal.loading_weights import refuse_unused
 from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.table_backbones import backbone_family
 
+from .answering.stock import is_stock_model, load_stock_model
+from .runs.saving import SAVED
 from .settings.architecture import find_architecture
 from .settings.arguments import ModelArguments
 from .settings.overrides import apply_overrides
@@ -29,18 +33,25 @@ logger = logging.getLogger(__name__)
 
 
 def load_model(
-    args: ModelArguments, *, needs_head: bool = False, optional_fields: Collection[str] = ()
+    args: ModelArguments,
+    *,
+    needs_head: bool = False,
+    optional_fields: Collection[str] = (),
+    defaults: Mapping[str, Any] | None = None,
 ) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
-    """Load one of our checkpoints as it is, or put a new head on an encoder. `needs_head` refuses the latter.
+    """Load one of our checkpoints as it is, or put a new head on a backbone.
 
-    `optional_fields` are the config overrides that the model may lack.
+    `needs_head` refuses a new head on an encoder, which would answer at random. `optional_fields` are the config
+    overrides that the model may lack, and `defaults` the settings of a new head, as `recipes/defaults.yaml` has them.
     """
     asked = find_architecture(args.architecture) if args.architecture else None
     name, hub = args.model_name_or_path, hub_arguments(args)
     stored = stored_config(name, hub)
     own = _own_class(stored, name, hub)
-    model_class, architecture = asked or own or ARCHITECTURES["focal"], args.architecture or "focal"
-    loading = hub | ({"attn_implementation": args.attn_implementation} if args.attn_implementation else {})
+    answers_untrained = not own and backbone_family(stored).is_language_model
+    architecture = args.architecture or ("plain" if needs_head and answers_untrained else "focal")
+    model_class = asked or own or ARCHITECTURES[architecture]
+    loading = hub | {name: value for name in ("attn_implementation", "dtype") if (value := getattr(args, name))}
     max_seq_length = args.max_seq_length
     if own and max_seq_length is None:
         max_seq_length = FocalProcessor.get_processor_dict(name, **hub)[0]["max_seq_length"]
@@ -48,8 +59,12 @@ def load_model(
     if model_class is own:
         config = _configure(stored, args, hub, optional_fields)
         model = _load_whole(model_class, name, config, loading)
-    elif needs_head:
-        raise ValueError(f"{name} has no trained {architecture} head. Train it, or name a folder that `train` saved.")
+    elif needs_head and not (answers_untrained and args.option_encoding in (None, "listed")):
+        raise ValueError(
+            f"{name} has no trained {architecture} head, so it cannot answer yet. Either train one, with "
+            f"`focal-reasoner train --model_name_or_path {name} --train_file FILE`, or name an instruction-tuned "
+            "language model such as google/flan-t5-base, which needs no training."
+        )
     else:
         if own:
             logger.warning(
@@ -58,13 +73,11 @@ def load_model(
                 stored.title,
                 architecture,
             )
-        config = _configure(
-            model_class.config_class(encoder_config=stored.encoder_config if own else stored),
-            args,
-            hub,
-            optional_fields,
+        config = _new_config(model_class, stored.encoder_config if own else stored, architecture, defaults or {})
+        config = _configure(config, args, hub, optional_fields)
+        model = model_class.from_encoder_pretrained(
+            name, **own_settings(config), **loading, tokenizer_name=args.tokenizer_name
         )
-        model = model_class.from_encoder_pretrained(name, **own_settings(config), **loading)
     if args.prompt_tokens and args.prompt_tokens != len(model.config.prompt_token_ids or []):
         if needs_head or args.use_lora:
             raise ValueError(
@@ -78,17 +91,30 @@ def load_model(
 
 
 def load_trained(
-    name: str, *, spacy_model: str | None = None, trust_remote_code: bool = False, max_chain_steps: int | None = None
+    name: str,
+    *,
+    spacy_model: str | None = None,
+    trust_remote_code: bool = False,
+    max_chain_steps: int | None = None,
+    dtype: Any = None,
 ) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
-    """Load one of our checkpoints, onto the accelerator if there is one."""
-    flags = ModelArguments(model_name_or_path=name, spacy_model=spacy_model, trust_remote_code=trust_remote_code)
+    """Load a model that can answer, onto the accelerator if there is one.
+
+    That is one of our checkpoints, a language model, or a stock `AutoModelForMultipleChoice` with its own head.
+    """
+    flags = ModelArguments(
+        model_name_or_path=name, spacy_model=spacy_model, trust_remote_code=trust_remote_code, dtype=dtype
+    )
+    stored = stored_config(name, hub := hub_arguments(flags))
     if max_chain_steps is not None:
-        if not getattr(stored_config(name, hub_arguments(flags)), "use_chains", False):
+        if not getattr(stored, "use_chains", False):
             raise ValueError(f"--max_chain_steps is for a model with chains, and {name} has none.")
         flags = replace(flags, config_overrides=f"max_chain_steps={max_chain_steps}")
-    model, processor = load_model(flags, needs_head=True)
+    model, processor = (
+        load_stock_model(name, dtype, hub) if is_stock_model(stored) else load_model(flags, needs_head=True)
+    )
     torch.nn.Module.to(model, torch.accelerator.current_accelerator(check_available=True) or "cpu")
-    return model, processor
+    return model.eval(), processor
 
 
 def load_tokenising_processor(
@@ -97,12 +123,15 @@ def load_tokenising_processor(
     """Make a processor that cuts text as this model's would, and needs neither its weights nor spaCy."""
     name, hub = name or ModelArguments.model_name_or_path, {"trust_remote_code": trust_remote_code}
     stored = stored_config(name, hub)
-    config = PlainEncoderConfig(encoder_config=stored)
     if isinstance(stored, ReasonerConfig):
         max_seq_length = max_seq_length or FocalProcessor.get_processor_dict(name)[0]["max_seq_length"]
-        shared = ("encoder_config", "option_encoding", "prompt_token_ids")
+        shared = ("encoder_config", "option_encoding", "prompt_token_ids", "chat_frame", "letter_token_ids")
         config = PlainEncoderConfig(**{field: getattr(stored, field) for field in shared})
+    else:
+        config = PlainEncoderConfig(encoder_config=stored, option_encoding=backbone_family(stored).encodings[0])
     config.option_encoding = option_encoding or config.option_encoding
+    if config.option_encoding == "listed":
+        describe_prompt(config, name, **hub)
     return FocalProcessor.from_encoder_pretrained(name, config=config, max_seq_length=max_seq_length, **hub)
 
 
@@ -119,6 +148,8 @@ def stored_config(name: str, hub: dict[str, Any]) -> Any:
     """Read the config of a checkpoint or an encoder. `hub` is the Hub's arguments, with `trust_remote_code`."""
     is_local = name.startswith((".", "/")) or Path(name.split("/")[0]).exists()
     if is_local and not Path(name, "config.json").is_file():
+        if Path(name, SAVED).is_dir():
+            raise FileNotFoundError(f"The run in {name} was stopped in its last step. Run its command again to finish.")
         raise FileNotFoundError(f"{name} holds no config.json. Name a model's folder, or its id on the Hub.")
     try:
         return AutoConfig.from_pretrained(name, **hub)
@@ -138,6 +169,12 @@ def _own_class(stored: Any, name: str, hub: dict[str, Any]) -> type[ReasonerForM
     if listed is None and not hub["trust_remote_code"]:
         raise ValueError(f"{name} holds a model that is not registered. Pass --trust_remote_code to run its own code.")
     return listed or get_class_from_dynamic_module(stored.auto_map["AutoModel"], name, **hub)
+
+
+def _new_config(model_class: Any, backbone: Any, architecture: str, defaults: Mapping[str, Any]) -> ReasonerConfig:
+    encodings, wanted = backbone_family(backbone).encodings, defaults.get("option_encoding")
+    encoding = wanted if wanted in encodings else encodings[0]
+    return model_class.config_class(encoder_config=backbone, option_encoding=encoding, **defaults.get(architecture, {}))
 
 
 def _configure(

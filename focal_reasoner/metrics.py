@@ -1,4 +1,4 @@
-"""Accuracy, R@2 and MRR."""
+"""Accuracy, R@2, MRR and calibration."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -41,6 +41,12 @@ def compute_metrics(output: EvalPrediction) -> dict[str, float]:
     # Every rank computes this on the gathered scores, so each needs an experiment of its own.
     metric = MultipleChoiceRanking(keep_in_memory=True, experiment_id=uuid4().hex)
     return metric.compute(predictions=np.asarray(output.predictions).tolist(), references=output.label_ids)
+
+
+def calibration_error(confidence: np.ndarray, is_right: np.ndarray) -> float:
+    """Give the mean gap between the chosen options' probability and their accuracy, in ten bins of probability."""
+    bins = np.minimum((10 * confidence).astype(int), 9)
+    return float(np.abs(np.bincount(bins, weights=confidence - is_right)).sum() / len(bins))
 
 
 def accuracy_by(

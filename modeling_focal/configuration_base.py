@@ -1,9 +1,10 @@
 """What the configs of all architectures share."""
 
-from typing import Any, ClassVar
+import copy
+from typing import Any, ClassVar, Self
 
-from transformers import AutoConfig, PreTrainedConfig
-from transformers.configuration_utils import SubConfigSpec
+from transformers import AutoConfig, PreTrainedConfig, configuration_utils
+from transformers.utils.versions import require_version
 
 from .configuration_papers import FOCAL_REASONER
 from .saving_code import PREFIX, SavesCode
@@ -11,6 +12,11 @@ from .table_backbones import backbone_family, families_with
 from .table_graphs import GraphSpec, graph_spec
 
 FORMAT_VERSION = 1
+OLDEST_TRANSFORMERS = "5.27.1"
+WIDEST_HEAD = 1024  # Under `listed`. At a 7B decoder's 4,096, the graph layers alone would have half a billion weights.
+
+# A checkpoint's code runs under whatever transformers its user has, and every way to load one comes by here.
+require_version(f"transformers>={OLDEST_TRANSFORMERS}", "Run `pip install --upgrade transformers` for this model.")
 
 
 class ReasonerConfig(SavesCode, PreTrainedConfig):
@@ -19,13 +25,17 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     A subclass sets `model_type`, its `title` and the BibTeX of its `papers` for the model card, and adds its fields.
 
     Args:
-        encoder_config: The config of any `AutoModel` encoder.
-        option_encoding: `separate` (a row per option) or `shared` (a row per question).
+        encoder_config: The config of the backbone: any `AutoModel` encoder, or a language model.
+        option_encoding: `separate` (a row per option), `shared` (a row per question), or for a language model
+            `listed` (a prompt with the lettered options).
         row_layout: How the rows reach the encoder, which changes speed and not scores: `packed` (several in one,
             where that is proven), `bucketed` (a call per group of like length), `padded` (to the longest) or `auto`.
         head_dropout: Dropout on the vector that is scored.
         label_smoothing: In training, this share of the target is spread over the question's own options.
         prompt_token_ids: The tokens that `add_prompt_tokens` added, which go before every question.
+        shuffle_options: Under `listed`, training deals the options to the letters at random.
+        letter_token_ids: Under `listed`, the token with which the backbone answers A, B and so on.
+        chat_frame: Under `listed`, the texts that the tokenizer's chat template puts before and after a message.
         base_model: The Hub id of the pretrained encoder, for the model card. None if it came from a folder.
         vocabulary_checksum: Tells the model's tokenizer from others. The processor's `from_encoder_pretrained` sets it.
         format_version: The version of the checkpoint's layout.
@@ -35,7 +45,9 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     papers: ClassVar[tuple[str, ...]] = (FOCAL_REASONER,)
     entry_module = f"{PREFIX}_config"
     _auto_class = "AutoConfig"  # So that saving writes the code too.
-    sub_configs_defaults = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)}
+    sub_configs_defaults = {
+        "encoder_config": configuration_utils.SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)
+    }
     keys_to_ignore_at_inference = [
         "answer_loss",
         "regulariser_loss",
@@ -46,7 +58,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         "chain",
     ]
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
-        "option_encoding": ("separate", "shared"),
+        "option_encoding": ("separate", "shared", "listed"),
         "row_layout": ("auto", "packed", "bucketed", "padded"),
     }
     counts: ClassVar[tuple[str, ...]] = ()  # The fields that must be 1 or more.
@@ -57,6 +69,9 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     head_dropout: float = 0.1
     label_smoothing: float = 0.0
     prompt_token_ids: list[int] | None = None
+    shuffle_options: bool = True
+    letter_token_ids: list[int] | None = None
+    chat_frame: list[str] | None = None
     base_model: str | None = None
     vocabulary_checksum: int | None = None
     format_version: int = FORMAT_VERSION
@@ -86,9 +101,18 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         encoder = self.encoder_config
         if encoder is not None and self.option_encoding not in backbone_family(encoder).encodings:
             raise ValueError(
-                f"The {self.option_encoding} option encoding is not proven for {encoder.model_type} encoders, only "
-                f"for {', '.join(families_with(self.option_encoding))}. Use --option_encoding separate."
+                f"The {self.option_encoding} option encoding is not proven for {encoder.model_type} backbones, only "
+                f"for {', '.join(families_with(self.option_encoding))}. "
+                f"Use --option_encoding {backbone_family(encoder).encodings[0]}."
             )
+
+    def for_head(self) -> Self:
+        """Give the config as a head reads it: with the width of the states that it gets."""
+        if self.option_encoding != "listed" or self.encoder_config.hidden_size <= WIDEST_HEAD:
+            return self
+        narrow = copy.deepcopy(self)
+        narrow.encoder_config.hidden_size = WIDEST_HEAD
+        return narrow
 
     def refer_to(self, reference: str) -> None:
         self.auto_map = (getattr(self, "auto_map", None) or {}) | {"AutoConfig": reference}

@@ -1,5 +1,7 @@
 """Running the pretrained encoder over a batch, in as few padded tokens as the row layout allows."""
 
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -13,6 +15,16 @@ from .modeling_inputs import QUESTION
 from .table_backbones import backbone_family
 
 
+@dataclass(frozen=True)
+class Encoded:
+    """What the backbone made of a batch."""
+
+    states: Tensor  # [batch, options, length, d]
+    hidden_states: tuple[Tensor, ...] | None = None  # By the backbone's rows, as are the attentions.
+    attentions: tuple[Tensor, ...] | None = None
+    starts: Tensor | None = None  # [batch, options] a language model's own logit for each option's letter
+
+
 def encode(
     encoder: PreTrainedModel,
     tokens: dict[str, Tensor | None],
@@ -21,28 +33,30 @@ def encode(
     *,
     config: ReasonerConfig,
     wanted: dict[str, Any],
-) -> tuple[Tensor, Any]:
-    """Encode each option's view. Returns the states [batch, options, length, d], and the encoder's last output.
+) -> Encoded:
+    """Encode each option's view.
 
     `tokens` has `input_ids` or `inputs_embeds`, and `wanted` says whether to return attentions and hidden states.
     """
     if getattr(encoder.config, "type_vocab_size", 0) > 1:
         tokens = tokens | {"token_type_ids": (segment_ids >= QUESTION).long()}
     encoding = OptionEncoding(token_mask, segment_ids, is_shared=config.option_encoding == "shared")
-    calls = [encoding.rows()] if any(wanted.values()) else _arrange(encoding.rows(), encoder, config.row_layout)
+    calls = [encoding.rows()] if any(wanted.values()) else arrange(encoding.rows(), encoder, config.row_layout)
+    dtype = encoder.get_input_embeddings().weight.dtype  # A replica of nn.DataParallel has no `dtype`.
     outputs = [
         encoder(
             **{name: rows.take(values) for name, values in tokens.items() if values is not None},
-            **encoding.attention_inputs(rows, config=encoder.config, dtype=encoder.dtype),
+            **encoding.attention_inputs(rows, config=encoder.config, dtype=dtype),
             **wanted,
             return_dict=True,
         )
         for rows in calls
     ]
-    return encoding.to_views(calls, [output.last_hidden_state for output in outputs]), outputs[-1]
+    states = encoding.to_views(calls, [output.last_hidden_state for output in outputs])
+    return Encoded(states, outputs[-1].hidden_states, outputs[-1].attentions)
 
 
-def _arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:
+def arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:
     """Divide the rows among the encoder's calls, as `row_layout` says."""
     if layout == "padded" or torch.compiler.is_exporting():
         return [rows]
@@ -53,3 +67,16 @@ def _arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:
     if wants_packing and backbone_family(encoder.config).can_pack:
         return [rows.packed(hidden_size=encoder.config.hidden_size)]
     return [rows] if is_sharded else rows.bucketed()
+
+
+def mend_deberta_for_autocast(encoder: PreTrainedModel) -> None:
+    """Make DeBERTa's query bias follow autocast. In fp32 it promotes the query, and the mask's constant overflows."""
+    for module in encoder.modules():
+        if hasattr(module, "q_bias") and hasattr(module, "transpose_for_scores"):
+            vars(module)["transpose_for_scores"] = partial(_by_head, module.num_attention_heads)
+
+
+def _by_head(heads: Any, states: Tensor) -> Tensor:
+    if torch.is_autocast_enabled(states.device.type):
+        states = states.to(torch.get_autocast_dtype(states.device.type))
+    return states.unflatten(-1, (heads, -1)).transpose(1, 2)

@@ -10,7 +10,7 @@ from transformers import PreTrainedConfig
 
 from .layer_packing import bucket, pack
 from .layer_pooling import selected_first
-from .modeling_inputs import CONTEXT, QUESTION
+from .modeling_inputs import CLOSING, CONTEXT, LETTER, OPTION, QUESTION
 from .table_backbones import backbone_family
 
 
@@ -84,7 +84,9 @@ class OptionEncoding:
         if self.is_shared:
             question, common = view // options, rows.take(self.common)
             visible = visible | ((question[:, :, None] == question[:, None]) & (common[:, :, None] | common[:, None]))
-        visible = visible & rows.real[:, None]
+        # Padding sees itself, since fused attention kernels may give NaN for a token that sees nothing.
+        itself = torch.eye(visible.shape[1], dtype=torch.bool, device=visible.device)
+        visible = (visible & rows.real[:, None]) | itself
         mask: Any = _additive(visible, dtype)
         family = backbone_family(config)
         if family.has_window:  # Its window counts places in the row, unless it is given both masks.
@@ -101,7 +103,28 @@ class OptionEncoding:
         if self.is_shared:
             place = torch.where(self.common, place[:, :1], place)
         flat = torch.cat([each.flatten(0, 1) for each in states])
-        return flat.index_select(0, place.flatten()).view(*place.shape, -1)
+        return flat.index_select(0, place.flatten().to(flat.device)).view(*place.shape, -1)
+
+
+class ListedEncoding(OptionEncoding):
+    """A row per question: the shared tokens, each letter with the option that it is dealt, and the closing cue."""
+
+    def __init__(self, token_mask: Tensor, segment_ids: Tensor, *, shuffles: bool) -> None:
+        super().__init__(token_mask, segment_ids, is_shared=True)
+        self.common, self.segment_ids = segment_ids < OPTION, segment_ids
+        is_present = token_mask.any(-1)
+        self.letters = torch.arange(is_present.shape[1], device=token_mask.device).expand_as(is_present)
+        if shuffles:  # Options that are padding stay last.
+            self.letters = (torch.rand(is_present.shape).to(is_present.device) + ~is_present).argsort().argsort()
+
+    def rows(self) -> Rows:
+        batch, options, length = self.token_mask.shape
+        own, is_closing = torch.arange(options, device=self.letters.device)[:, None], self.segment_ids == CLOSING
+        ranks = torch.where(self.segment_ids == LETTER, 1 + 2 * own, 2 + 2 * self.letters[..., None])
+        ranks = torch.where(is_closing, 1 + 2 * options, ranks * ~self.common)
+        is_read = self.token_mask & ((own == 0) | ~(self.common | is_closing))
+        order, real = selected_first(is_read.flatten(1), ranks.flatten(1))
+        return Rows(order + torch.arange(batch, device=order.device)[:, None] * (options * length), real)
 
 
 def _additive(visible: Tensor, dtype: torch.dtype) -> Tensor:

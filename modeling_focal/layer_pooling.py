@@ -1,4 +1,4 @@
-"""Masked selections and means over token states."""
+"""Masked selections and means over token states, and the score of what is pooled."""
 
 from typing import Any
 
@@ -35,15 +35,19 @@ def take_rows(states: Tensor, index: Tensor) -> Tensor:
     return states.reshape(-1, width).index_select(0, (flat_index + starts).flatten()).view(*index.shape, width)
 
 
-def selected_first(mask: Tensor) -> tuple[Tensor, Tensor]:
-    """List the positions that a boolean [..., length] selects as [..., most selected], and which are real."""
+def selected_first(mask: Tensor, ranks: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    """List the positions that a boolean [..., length] selects as [..., most selected], and which are real.
+
+    They keep their order, except that those of a lower rank come first.
+    """
     length = mask.shape[-1]
     # A view has two tokens or more. Saying so lets `torch.export` trace through a size that depends on the data.
     count: Any = mask.sum(-1).max().clamp(min=2).item()
     torch._check(count >= 2)
     torch._check(count <= length)
     positions = torch.arange(length, device=mask.device)
-    order = torch.argsort(torch.where(mask, positions, positions + length)).narrow(-1, 0, count)
+    places = positions if ranks is None else positions + length * ranks
+    order = torch.argsort(torch.where(mask, places, positions + 2**40)).narrow(-1, 0, count)
     return order, mask.gather(-1, order)
 
 
@@ -69,3 +73,14 @@ class AttentionPooling(nn.Module):
         """Pool the rows of [..., length, d] that a boolean [..., length] selects. Zero where it selects none."""
         weights = masked_softmax(self.gate(states).squeeze(-1), mask)
         return (weights.unsqueeze(-2) @ (states if values is None else values)).squeeze(-2)
+
+
+class Score(nn.Linear):
+    """A head's last layer, in fp32. Half precision has so few values that options would tie."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width, 1, bias=False)  # A bias would be the same for every option.
+
+    def forward(self, input: Tensor) -> Tensor:
+        with torch.autocast(input.device.type, enabled=False):
+            return nn.functional.linear(input.float(), self.weight.float())

@@ -11,7 +11,7 @@ from torch import Tensor
 def _torch_scatter() -> ModuleType | None:
     try:
         import torch_scatter
-    except (ImportError, OSError):  # OSError: a wheel that was built for another torch
+    except (ImportError, OSError, RuntimeError):  # The last two: it was built for another torch, or another CUDA.
         return None
     return torch_scatter
 

@@ -6,6 +6,21 @@ from torch import Tensor, nn
 from .layer_pooling import take_rows
 
 
+class _StaysInItsShards:
+    def flatten_parameters(self) -> None:
+        """Leave the weights where FSDP gathers them. cuDNN would move them to a buffer that no later step updates."""
+        if not getattr(self, "_is_fsdp_managed_module", False):
+            super().flatten_parameters()  # type: ignore[misc]
+
+
+class _Gru(_StaysInItsShards, nn.GRU):
+    pass
+
+
+class _Lstm(_StaysInItsShards, nn.LSTM):
+    pass
+
+
 class ResidualRecurrent(nn.Module):
     """x + BiGRU(x), or x + BiLSTM(x).
 
@@ -15,7 +30,7 @@ class ResidualRecurrent(nn.Module):
 
     def __init__(self, *, cell: str, width: int, num_layers: int) -> None:
         super().__init__()
-        rnn = {"gru": nn.GRU, "lstm": nn.LSTM}[cell]
+        rnn = {"gru": _Gru, "lstm": _Lstm}[cell]
         self.forwards = nn.ModuleList(rnn(width, width - width // 2, batch_first=True) for _ in range(num_layers))
         self.backwards = nn.ModuleList(rnn(width, width // 2, batch_first=True) for _ in range(num_layers))
 

@@ -28,7 +28,14 @@ def load_adapter(model_class: Any, folder: str | os.PathLike[str], config: PreTr
         from peft import LoraConfig, get_peft_model
     except ImportError as error:
         raise ImportError(f"{folder} is an adapter, which needs PEFT. Install it with `pip install peft`.") from error
-    lora = LoraConfig.from_pretrained(os.fspath(folder))
+    try:
+        lora = LoraConfig.from_pretrained(os.fspath(folder))
+        if not (lora.base_model_name_or_path and lora.target_modules):
+            raise ValueError("it names no base model, or no layers")
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        path = Path(folder, "adapter_config.json")
+        raise OSError(f"{path} is damaged ({error}). Copy it again, or load the merged model beside it.") from error
+    loading = {"dtype": config.encoder_config.dtype or "float32"} | loading
     try:
         model = model_class.from_encoder_pretrained(
             lora.base_model_name_or_path, **own_settings(config), **loading | {"revision": lora.revision}

@@ -10,10 +10,14 @@ from transformers import AutoConfig, AutoModel
 from transformers.utils import logging
 
 from .loading_adapter import is_adapter, load_adapter
+from .loading_devices import keep_head_loaded, placed
+from .loading_language import describe_prompt, load_language_model
 from .loading_weights import HUB_ARGUMENTS, load_whole
-from .table_backbones import backbone_family
+from .table_backbones import backbone_family, families_with
 
 logger = logging.get_logger(f"transformers.{__name__}")
+
+_LOADING = ("attn_implementation", "device_map", "max_memory", "offload_folder")
 
 
 class LoadsWhole:
@@ -30,10 +34,14 @@ class LoadsWhole:
         """
         name = pretrained_model_name_or_path
         if not is_adapter(name):
-            return load_whole(super().from_pretrained, name, *args, **kwargs)  # type: ignore[misc]
-        loading = {key: kwargs[key] for key in (*HUB_ARGUMENTS, "attn_implementation", "dtype") if key in kwargs}
+            loaded = load_whole(super().from_pretrained, name, *args, **kwargs)  # type: ignore[misc]
+            keep_head_loaded(loaded[0] if isinstance(loaded, tuple) else loaded)
+            return loaded
+        loading = {key: kwargs[key] for key in (*HUB_ARGUMENTS, *_LOADING, "dtype") if key in kwargs}
         config = kwargs.get("config") or cls.config_class.from_pretrained(name, **kwargs)
-        model = load_adapter(cls, name, config, **loading)
+        placing = {key: loading.pop(key) for key in _LOADING[1:] if key in loading}
+        model = placed(load_adapter(cls, name, config, **loading), **placing)
+        keep_head_loaded(model)
         report: dict[str, set[str]] = {"missing_keys": set(), "unexpected_keys": set(), "mismatched_keys": set()}
         return (model, report) if kwargs.get("output_loading_info") else model
 
@@ -41,30 +49,49 @@ class LoadsWhole:
     def from_encoder_pretrained(
         cls, name_or_path: str | os.PathLike[str], *, dtype: torch.dtype | str = torch.float32, **kwargs: Any
     ) -> Self:
-        """Put a new head on a pretrained encoder, or on the encoder of one of our checkpoints. It is ready to train.
+        """Put a new head on a pretrained backbone, or on the backbone of one of our checkpoints. It is ready to train.
 
-        Keyword arguments set this model's config fields. `encoder_config` replaces the encoder's own config, and
-        `attn_implementation` and the Hub's arguments (`revision`, `token`, ...) go to `from_pretrained`.
+        On a language model, the new model gives that model's own answers until it is trained.
+
+        Keyword arguments set this model's config fields. `encoder_config` replaces the backbone's own config, and
+        `tokenizer_name` names a language model's tokenizer if that is elsewhere. `attn_implementation` and the Hub's
+        arguments (`revision`, `token`, ...) go to `from_pretrained`.
         """
         hub = {name: kwargs.pop(name) for name in HUB_ARGUMENTS if name in kwargs}
         loading = {name: kwargs.pop(name) for name in ["attn_implementation"] if name in kwargs}
+        tokenizer_name = kwargs.pop("tokenizer_name", None) or name_or_path
         if unknown := kwargs.keys() - {field.name for field in fields(cls.config_class)}:
             raise TypeError(f"{cls.config_class.__name__} has no field {', '.join(sorted(unknown))}.")
         stored = AutoConfig.from_pretrained(name_or_path, **hub)
         is_ours = hasattr(stored, "option_encoding")
         encoder_config = kwargs.pop("encoder_config", None) or (stored.encoder_config if is_ours else stored)
-        config = cls.config_class(encoder_config=encoder_config, **kwargs)
-        if backbone_family(encoder_config).is_causal:
+        family = backbone_family(encoder_config)
+        config = cls.config_class(encoder_config=encoder_config, **{"option_encoding": family.encodings[0]} | kwargs)
+        is_listed = config.option_encoding == "listed"
+        if family.is_causal and not is_listed:
             logger.warning_once(
                 f"{name_or_path} reads from left to right, so its first token and the passage see nothing of an "
-                "option. A head that scores those gives every option the same score. Use an encoder such as RoBERTa."
+                "option. A head that scores those gives every option the same score. Use option_encoding=listed, "
+                f"which takes {', '.join(families_with('listed'))}."
             )
         if is_ours:
             stored.encoder_config = encoder_config
+            if is_listed and stored.option_encoding != "listed":
+                raise ValueError(f"{name_or_path} has no output matrix, which `listed` needs. Start from its backbone.")
+            if is_listed:
+                config.letter_token_ids, config.chat_frame = stored.letter_token_ids, stored.chat_frame
         loading |= {"config": stored if is_ours else encoder_config, "dtype": dtype}
-        source = load_whole(AutoModel.from_pretrained, name_or_path, for_encoder=True, **loading, **hub)
-        encoder = source.encoder if is_ours else source
+        if is_listed and not is_ours:
+            describe_prompt(config, tokenizer_name, **hub)
+            encoder, letters = load_language_model(name_or_path, config.letter_token_ids, **loading, **hub)
+        else:
+            source = load_whole(AutoModel.from_pretrained, name_or_path, for_encoder=True, **loading, **hub)
+            encoder, letters = source.encoder if is_ours else source, source.letters.weight if is_listed else None
         config.encoder_config = encoder.config
         if is_ours or not Path(name_or_path).exists():
             config.base_model = stored.base_model if is_ours else os.fspath(name_or_path)
-        return cls(config, encoder).train()  # type: ignore[call-arg, attr-defined]
+        model: Any = cls(config, encoder)  # type: ignore[call-arg]
+        if letters is not None:
+            model.letters.weight.data.copy_(letters)
+        model.has_new_head = True
+        return model.train()

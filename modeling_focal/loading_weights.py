@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError
+from transformers import AutoTokenizer
 
 HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "revision", "token", "trust_remote_code")
 
@@ -28,6 +30,21 @@ def load_whole(load: Callable[..., Any], name: Any, *args: Any, for_encoder: boo
     if not for_encoder:
         refuse_unused(name, report["unexpected_keys"])
     return model
+
+
+def require_tokenizer_config(folder: Any) -> None:
+    """Refuse a checkpoint without its tokenizer's settings. transformers would guess them, or fail obscurely."""
+    if Path(folder, "processor_config.json").exists() and not (path := Path(folder, "tokenizer_config.json")).exists():
+        raise OSError(f"{path} is missing. Copy it again, from the run or from one of its checkpoints.")
+
+
+def load_tokenizer(name: Any, **kwargs: Any) -> Any:
+    """Load a tokenizer, with an error that names the folder if its files are not whole."""
+    require_tokenizer_config(name)
+    try:
+        return AutoTokenizer.from_pretrained(name, **kwargs)
+    except ValueError as error:
+        raise ValueError(f"The tokenizer of {name} is damaged or incomplete: {error}") from error
 
 
 def refuse_unused(name: Any, unused: Collection[str]) -> None:

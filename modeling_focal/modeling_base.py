@@ -1,18 +1,19 @@
 """The path that every architecture shares: encoder, head, loss."""
 
 import inspect
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, PreTrainedModel
+from transformers import AutoModel, PreTrainedModel, initialization
 from transformers.utils import ModelOutput, can_return_tuple
 
 from .configuration_base import ReasonerConfig
-from .layer_backbone import encode
+from .layer_backbone import Encoded, encode, mend_deberta_for_autocast
+from .layer_language import Letters, for_a_head, keep_one_embedding, read_prompt
 from .loading_model import LoadsWhole
-from .modeling_inputs import GraphBatch, HeadOutput, OptionViews
+from .modeling_inputs import OPTION, GraphBatch, HeadOutput, OptionViews
 from .processing_belonging import REMEDY, check_mark
 from .saving_model import SavesModel
 
@@ -53,11 +54,13 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
 
     A subclass sets `config_class` and `head_class`. The head is a module that is built from the config, and is called
     with `OptionViews` and a `GraphBatch`, or None for a config without a graph. It returns a `HeadOutput`.
+    On a language model, the head's score is added to the backbone's own, and its last layer, `score`, starts at zero.
     """
 
     config: Any
     config_class: Any
     head_class: type[nn.Module]
+    has_new_head = False  # Whether the head is stored nowhere yet.
     base_model_prefix = "encoder"
     supports_gradient_checkpointing = True
     accepts_loss_kwargs = True
@@ -75,9 +78,28 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         self.encoder = encoder if encoder is not None else AutoModel.from_config(config.encoder_config)
         if "add_pooling_layer" in inspect.signature(type(self.encoder).__init__).parameters:
             self.encoder.pooler = None  # No head reads it, and a weight without a gradient stops DDP.
-        self.head = self.head_class(config).to(self.encoder.dtype)
+        mend_deberta_for_autocast(self.encoder)
+        is_listed = config.option_encoding == "listed"
+        if is_listed and config.encoder_config.is_encoder_decoder:
+            keep_one_embedding(self.encoder)
+        self.letters = Letters(config.encoder_config).to(self.encoder.dtype) if is_listed else None
+        self.head = self.head_class(config.for_head()).to(self.encoder.dtype)
         self.name_own_code()
         self.post_init()
+        if is_listed:
+            self._silence_head()
+        # FSDP shards the word embedding by itself, and fails if the layer around it is a unit too.
+        words = self.get_input_embeddings()
+        around = {type(module).__name__ for module in self.encoder.modules() if words in module.children()}
+        self._no_split_modules = set(self._no_split_modules or ()) - around | {self.head_class.__name__}
+
+    def _silence_head(self) -> None:
+        last = getattr(self.head, "score", None)
+        if not isinstance(last, nn.Linear):
+            raise ValueError(f"On a language model, {self.head_class.__name__} must end in an nn.Linear named `score`.")
+        chains = getattr(self.head, "chains", None)
+        for weight in (*last.parameters(), *([chains.weight] if chains else [])):
+            initialization.zeros_(weight)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -98,6 +120,8 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
 
     def add_prompt_tokens(self, count: int) -> None:
         """Add `count` new tokens before every question, for MERIt's prompt tuning. Make the processor afterwards."""
+        if self.letters is not None:
+            raise ValueError("Prompt tokens are for encoders. A language model has a prompt of words.")
         if count < 1 or self.config.prompt_token_ids:
             raise ValueError(
                 f"Cannot add {count} prompt tokens to a model with {len(self.config.prompt_token_ids or [])}. "
@@ -130,7 +154,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         """Score a batch from `FocalProcessor` or `DataCollatorForFocal`.
 
         Args:
-            input_ids, attention_mask, segment_ids: [batch, options, length], under either option encoding.
+            input_ids, attention_mask, segment_ids: [batch, options, length], under any option encoding.
             option_mask: [batch, options], 0 where a question has fewer options than the batch.
             node_spans, node_types, node_edges, supernodes, supernode_edges: See `GraphBatch`.
             chain_steps, chain_claims: Likewise, for a model with chains.
@@ -144,16 +168,24 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             raise ValueError("attention_mask and segment_ids are needed: call model(**processor(...)).")
         present = attention_mask.bool().any(-1) if option_mask is None else option_mask.bool()
         self._check_option_count(present)
+        if self.training:
+            self._check_head_is_saved()
         graph = self._graph(node_spans, node_types, node_edges, supernodes, supernode_edges, chain_steps, chain_claims)
 
         token_mask = attention_mask.bool() & present[..., None]
         wanted = {"output_attentions": output_attentions, "output_hidden_states": output_hidden_states}
         wanted = {name: getattr(self.config, name) if value is None else value for name, value in wanted.items()}
-        states, encoded = encode(self.encoder, tokens, token_mask, segment_ids, config=self.config, wanted=wanted)
+        encoded = self.read(tokens, token_mask, segment_ids, wanted)
         embeddings = None
         if graph and graph.chain_steps is not None:
-            embeddings = self.get_input_embeddings()(input_ids) if inputs_embeds is None else inputs_embeds
-        head = self.head(OptionViews(states, token_mask, segment_ids, present, embeddings), graph)
+            with torch.no_grad():
+                embeddings = self.get_input_embeddings()(input_ids) if inputs_embeds is None else inputs_embeds
+                embeddings = embeddings if self.letters is None else for_a_head(embeddings)
+        views = OptionViews(encoded.states, token_mask & (segment_ids <= OPTION), segment_ids, present, embeddings)
+        head = self.head(views, graph)
+        present = present.to(head.logits.device)  # A device_map may have put the head on another one.
+        if encoded.starts is not None:
+            head = replace(head, logits=head.logits + encoded.starts.to(present.device))
         logits = _without_padding(head.logits, present)
 
         losses = {} if labels is None else self._losses(head, present, labels, num_items_in_batch)
@@ -161,6 +193,21 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         return ReasonerOutput(
             logits=logits, hidden_states=encoded.hidden_states, attentions=encoded.attentions, **losses, **chain
         )
+
+    def read(self, tokens: dict[str, Any], token_mask: Tensor, segment_ids: Tensor, wanted: dict[str, Any]) -> Encoded:
+        """Run the backbone, which is the part of `forward` that does not depend on the graph."""
+        inputs, config = (tokens, token_mask, segment_ids), self.config
+        if self.letters is None:
+            return encode(self.encoder, *inputs, config=config, wanted=wanted)
+        shuffles = self.training and config.shuffle_options
+        return read_prompt(self.encoder, self.letters, *inputs, config=config, shuffles=shuffles, wanted=wanted)
+
+    def _check_head_is_saved(self) -> None:
+        if self.has_new_head and hasattr(self, "peft_config") and not hasattr(self.head, "modules_to_save"):
+            raise ValueError(
+                "This PEFT adapter would leave out the model's new head, and score at random once it is loaded. Give "
+                'its config modules_to_save=["head"], and target_modules in the encoder only.'
+            )
 
     def _check_option_count(self, option_mask: Tensor) -> None:
         required = self.config.required_option_count
@@ -183,7 +230,9 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         return GraphBatch(spans, types, edges.clamp(min=-1), *others)
 
     def _losses(self, head: HeadOutput, present: Tensor, labels: Tensor, count: Tensor | int | None) -> dict[str, Any]:
-        count = labels.shape[0] if count is None else count
+        labels = labels.to(present.device)
+        # nn.DataParallel hands each replica its count as [1, 1].
+        count = labels.shape[0] if count is None else torch.as_tensor(count, device=present.device).reshape(())
 
         def cross_entropy(logits: Tensor) -> Tensor:
             return (
@@ -195,7 +244,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             scores = _without_padding(head.logits.float(), present).log_softmax(-1)
             uniform = -scores.masked_fill(~present, 0).sum(-1) / present.sum(-1)
             answer = torch.lerp(answer, uniform.sum() / count, self.config.label_smoothing)
-        losses = {"loss": answer, "answer_loss": answer}
+        losses = {"loss": answer.clone(), "answer_loss": answer}  # Trainer scales `loss` in place.
         if head.regulariser is not None:
             losses["regulariser_loss"] = penalty = head.regulariser.sum() / count
             weights = [getattr(self.config, f"{part}_weight", 1) for part in ("answer", "regulariser")]

@@ -5,7 +5,7 @@ from torch import nn
 
 from .configuration_dagn import DagnConfig
 from .layer_discourse import DiscourseReasoner
-from .layer_pooling import AttentionPooling
+from .layer_pooling import AttentionPooling, Score
 from .layer_sequence import ResidualRecurrent, TransformerBlock
 from .modeling_base import ReasonerForMultipleChoice
 from .modeling_inputs import CONTEXT, OPTION, QUESTION, GraphBatch, HeadOutput, OptionViews
@@ -27,7 +27,7 @@ class DagnHead(nn.Module):
         self.dropout = nn.Dropout(config.head_dropout)
         # A bias in the last two layers would be the same for every option.
         self.hidden = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.LayerNorm(width, bias=False))
-        self.score = nn.Linear(width, 1, bias=False)
+        self.score = Score(width)
 
     def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
         tokens = self.norm(views.states + self.discourse(views.states, graph))

@@ -4,7 +4,7 @@ import torch
 from torch import nn
 
 from .configuration_dependency import DepReasonerConfig
-from .layer_pooling import AttentionPooling, span_means
+from .layer_pooling import AttentionPooling, Score, span_means
 from .layer_rgcn import Neighbourhoods, RelationalConv
 from .modeling_base import ReasonerForMultipleChoice
 from .modeling_inputs import GraphBatch, HeadOutput, OptionViews
@@ -30,7 +30,7 @@ class DependencyHead(nn.Module):
         self.features = nn.Linear(width, width)
         self.pool = AttentionPooling(width=width)
         self.dropout = nn.Dropout(config.head_dropout)
-        self.score = nn.Linear(width, 1, bias=False)
+        self.score = Score(width)
 
     def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
         words = torch.cat([span_means(views.states, graph.node_spans), self.part_of_speech(graph.node_types)], -1)

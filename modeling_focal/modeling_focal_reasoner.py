@@ -1,5 +1,7 @@
 """Focal Reasoner (Ouyang, Zhang and Zhao, AAAI 2024)."""
 
+import math
+
 import torch
 from torch import nn
 
@@ -7,7 +9,7 @@ from .configuration_focal import FocalReasonerConfig
 from .layer_chains import ChainLayer
 from .layer_fusion import GraphFusion
 from .layer_interaction import OptionInteraction
-from .layer_pooling import compact, masked_mean, span_means
+from .layer_pooling import Score, compact, masked_mean, span_means
 from .layer_reach import ReachMarks
 from .layer_regulariser import fact_regulariser
 from .layer_supergraph import SupergraphReasoner, fact_roles
@@ -24,12 +26,12 @@ class FocalHead(nn.Module):
         self.regulariser_reduction = config.regulariser_reduction
         self.marks = ReachMarks(width=width, hops=config.reach_hops) if config.reach_hops else None
         self.supergraph = SupergraphReasoner(config)
-        self.fusion = GraphFusion(width=width, num_heads=config.encoder_config.num_attention_heads)
+        self.fusion = GraphFusion(width=width, num_heads=math.gcd(width, config.encoder_config.num_attention_heads))
         self.interaction = None
         if config.option_interaction != "none":
             self.interaction = OptionInteraction(width=width, num_options=config.required_option_count)
         self.dropout = nn.Dropout(config.head_dropout)
-        self.score = nn.Linear(width if self.interaction is None else 2 * width, 1, bias=False)
+        self.score = Score(width if self.interaction is None else 2 * width)
         self.chains = ChainLayer(config) if config.use_chains else None
 
     def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:

@@ -1,6 +1,7 @@
 """What a head reads and returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from torch import Tensor
 
@@ -8,6 +9,8 @@ from .layer_pooling import span_means
 
 # Values of `segment_ids`. A separator belongs to the text that it closes.
 FIRST, CONTEXT, QUESTION, OPTION = range(4)
+# Under `listed`, a view ends with its option's letter and the closing cue. The backbone reads those, and no head.
+LETTER, CLOSING = 4, 5
 
 # The columns of `chain_steps`, which has a row for each source of each step, and of `chain_claims`.
 STEP_COLUMNS = (
@@ -23,8 +26,14 @@ CLAIM_COLUMNS = (
 )
 
 
+class _Moves:
+    def to(self: Any, *args: Any, **kwargs: Any) -> Any:
+        """Move the tensors to a device. The hooks of a `device_map` call this."""
+        return replace(self, **{name: v.to(*args, **kwargs) for name, v in vars(self).items() if v is not None})
+
+
 @dataclass(frozen=True)
-class OptionViews:
+class OptionViews(_Moves):
     """The encoder's states as each option sees them: first token, context, question, option."""
 
     states: Tensor  # [batch, options, length, d]
@@ -43,7 +52,7 @@ class OptionViews:
 
 
 @dataclass(frozen=True)
-class GraphBatch:
+class GraphBatch(_Moves):
     """One graph per option. Indices are local to that graph."""
 
     node_spans: Tensor  # [batch, options, nodes, 2] half-open token ranges, empty for padding

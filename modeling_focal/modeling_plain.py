@@ -3,7 +3,7 @@
 from torch import nn
 
 from .configuration_plain import PlainEncoderConfig
-from .layer_pooling import masked_mean
+from .layer_pooling import Score, masked_mean
 from .modeling_base import ReasonerForMultipleChoice
 from .modeling_inputs import OPTION, GraphBatch, HeadOutput, OptionViews
 
@@ -13,9 +13,10 @@ class PlainHead(nn.Module):
 
     def __init__(self, config: PlainEncoderConfig) -> None:
         super().__init__()
-        self.pooling = config.pooling
+        # Under `listed`, the first token is the same for every option.
+        self.pooling = "mean" if config.option_encoding == "listed" else config.pooling
         self.dropout = nn.Dropout(config.head_dropout)
-        self.score = nn.Linear(config.encoder_config.hidden_size, 1, bias=False)
+        self.score = Score(config.encoder_config.hidden_size)
 
     def forward(self, views: OptionViews, graph: GraphBatch | None) -> HeadOutput:
         pooled = masked_mean(views.states, views.tokens_of(OPTION)) if self.pooling == "mean" else views.states[:, :, 0]

@@ -11,6 +11,7 @@ from transformers import Pipeline
 from transformers.utils import logging
 
 from .processing_belonging import check_processor
+from .processing_columns import as_question
 from .processing_focal import FocalProcessor
 from .processing_question import Question
 from .processing_tally import Tally
@@ -25,8 +26,8 @@ WINDOW = 500  # Questions that are parsed together, and sorted by length to shar
 class MultipleChoicePipeline(Pipeline):
     """Answers `{"context", "question", "options"}` with `{"label", "answer", "scores"}`. Scores are probabilities.
 
+    The keys may be any names that a file's columns may have, and one question may be given as keyword arguments.
     A model with chains adds `chain`: the character spans of the passage's sentences that prove the answer, in order.
-
     One question gives one answer, a list or a dataset gives a list, and a generator gives an iterator, all in order.
     Each step below takes a window of questions, because the stock batching cannot pad graphs.
     """
@@ -49,7 +50,10 @@ class MultipleChoicePipeline(Pipeline):
             raise TypeError(f"The multiple-choice pipeline takes no argument {', '.join(sorted(unknown))}.")
         return {}, {}, {}
 
-    def __call__(self, inputs: Any, *, batch_size: int | None = None) -> Any:  # type: ignore[override]
+    def __call__(self, inputs: Any = None, *, batch_size: int | None = None, **columns: Any) -> Any:  # type: ignore[override]
+        if (inputs is None) != bool(columns):
+            raise TypeError("Pass either the questions, or one question's columns as keyword arguments.")
+        inputs = columns or (inputs.to_dict("records") if hasattr(inputs, "itertuples") else inputs)
         batch_size = batch_size or self._batch_size or DEFAULT_BATCH_SIZE
         if isinstance(inputs, Mapping | Question | str):
             return list(self._answers([inputs], batch_size))[0]
@@ -103,17 +107,3 @@ class MultipleChoicePipeline(Pipeline):
         """Save the model and the processor. The stock method would leave out the processor."""
         self.model.save_pretrained(save_directory, **kwargs)
         self.processor.save_pretrained(os.fspath(save_directory))
-
-
-def as_question(row: Any, number: int) -> Question:
-    """Check one of the pipeline's inputs, and turn it into a question. `number` is its place among them."""
-    if isinstance(row, Question):
-        return row
-    if not isinstance(row, Mapping) or not {"context", "options"} <= row.keys():
-        found = f"has the keys {list(row)}" if isinstance(row, Mapping) else f"is a {type(row).__name__}"
-        raise ValueError(f'Question {number} {found}. Pass {{"context": ..., "question": ..., "options": [...]}}.')
-    try:
-        texts = {"context": row["context"], "question": row.get("question") or "", "options": row["options"]}
-        return Question(id=row.get("id", number), **texts)
-    except ValueError as error:
-        raise ValueError(f"Question {number}: {error}.") from error

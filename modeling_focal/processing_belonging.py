@@ -42,7 +42,8 @@ def check_processor(processor: Any, config: Any) -> None:
     pairs = {"prompt tokens": (processor.prompt_token_ids or None, config.prompt_token_ids or None)}
     if config.graph_settings() is not None:  # Any other model ignores a graph.
         pairs["graph"] = (processor.graph, config.graph_settings())
-    if config.option_encoding == "shared":  # Only there must all options keep the same part of the context.
+    if config.option_encoding != "separate" or processor.option_encoding == "listed":  # `shared` serves `separate`.
+        pairs["chat frame"] = (getattr(processor, "chat_frame", None), getattr(config, "chat_frame", None))
         pairs["option encoding"] = (processor.option_encoding, config.option_encoding)
     if (checksum := getattr(config, "vocabulary_checksum", None)) is not None:
         pairs["vocabulary checksum"] = (vocabulary_checksum(processor.tokenizer), checksum)

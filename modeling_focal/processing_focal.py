@@ -8,15 +8,16 @@ from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
-from transformers import AutoTokenizer, BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
+from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
 from transformers.utils import logging
 
 from .configuration_base import ReasonerConfig
 from .graph_structure import Graph, within_limit
-from .loading_weights import HUB_ARGUMENTS
+from .loading_weights import HUB_ARGUMENTS, load_tokenizer, require_tokenizer_config
 from .processing_belonging import vocabulary_checksum
 from .processing_padding import pad_features
+from .processing_prompt import listed_views
 from .processing_question import Question
 from .processing_tokens import Template, View, tokenise, view_features
 from .saving_code import PREFIX, SavesCode, is_from_a_checkpoint
@@ -28,6 +29,7 @@ from .text_parsing import Parser, load_parser
 logger = logging.get_logger(f"transformers.{__name__}")
 
 DEFAULT_MAX_LENGTH = 512
+DEFAULT_LISTED_LENGTH = 2048  # That row holds all of the options.
 
 
 @contextmanager
@@ -49,13 +51,14 @@ class FocalProcessor(SavesCode, ProcessorMixin):
 
     Args:
         tokenizer: The encoder's tokenizer. It must give offsets.
-        max_seq_length: The most tokens in one option's view.
+        max_seq_length: The most tokens in one option's view or, under `listed`, in the prompt.
         option_encoding: Under `shared`, all of a question's options keep the same part of the context.
         graph: The config's `graph_settings()`.
         spacy_model: The spaCy pipeline, which is loaded when the first text is parsed.
         spacy_model_version: The version that the model was trained with.
         option_count: The only option count that the model takes, if it has one.
         prompt_token_ids: The model's prompt tokens, which go before the question.
+        chat_frame: Under `listed`, the texts before and after the prompt.
     """
 
     tokenizer: PreTrainedTokenizerBase
@@ -72,13 +75,17 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         spacy_model_version: str | None = None,
         option_count: int | None = None,
         prompt_token_ids: list[int] | None = None,
+        chat_frame: list[str] | None = None,
     ) -> None:
         super().__init__(tokenizer)
         if not tokenizer.is_fast:
             raise ValueError(f"{type(tokenizer).__name__} gives no offsets. Use a tokenizer with a tokenizer.json.")
         if len(tokenizer) <= len(tokenizer.all_special_ids):  # What transformers makes where the files are missing.
             raise ValueError(f"The tokenizer of {tokenizer.name_or_path} has no vocabulary: tokenizer.json is missing.")
-        if max_seq_length <= (specials := len(Template.of(tokenizer, prompt_token_ids))):
+        if tokenizer.pad_token is None:  # As with most decoders. Padding is masked, so any token will do.
+            tokenizer.pad_token = tokenizer.eos_token
+        specials = 0 if option_encoding == "listed" else len(Template.of(tokenizer, prompt_token_ids))
+        if max_seq_length <= specials:
             raise ValueError(f"max_seq_length is {max_seq_length}, and the special tokens alone take {specials}.")
         self.max_seq_length = max_seq_length
         self.option_encoding = option_encoding
@@ -87,6 +94,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         self.spacy_model_version = spacy_model_version
         self.option_count = option_count
         self.prompt_token_ids = prompt_token_ids
+        self.chat_frame = chat_frame
 
     @classmethod
     def from_encoder_pretrained(
@@ -101,24 +109,23 @@ class FocalProcessor(SavesCode, ProcessorMixin):
 
         It loads the config's spaCy model. It records in `config` that model's version, the coreference source, and
         the tokenizer's checksum and special tokens.
-        `max_seq_length` defaults to 512, or to what the encoder takes if that is less.
+        `max_seq_length` defaults to 512 (2,048 under `listed`), or to what the encoder takes if that is less.
         """
         limit = backbone_family(config.encoder_config).position_limit(config.encoder_config)
         if max_seq_length is not None and limit is not None and max_seq_length > limit:
             raise ValueError(f"max_seq_length is {max_seq_length}, but the encoder takes {limit} tokens. Lower it.")
-        try:
-            tokenizer = AutoTokenizer.from_pretrained(name_or_path, **tokenizer_kwargs)
-        except ValueError as error:
-            raise ValueError(f"The tokenizer of {name_or_path} is damaged or incomplete: {error}") from error
+        tokenizer = load_tokenizer(name_or_path, **tokenizer_kwargs)
+        default = DEFAULT_LISTED_LENGTH if config.option_encoding == "listed" else DEFAULT_MAX_LENGTH
         processor = cls(
             tokenizer,
-            max_seq_length=max_seq_length or min(limit or DEFAULT_MAX_LENGTH, DEFAULT_MAX_LENGTH),
+            max_seq_length=max_seq_length or min(limit or default, default),
             option_encoding=config.option_encoding,
             graph=config.graph_settings(),
             spacy_model=getattr(config, "spacy_model", None),
             spacy_model_version=getattr(config, "spacy_model_version", None),
             option_count=config.required_option_count,
             prompt_token_ids=config.prompt_token_ids,
+            chat_frame=config.chat_frame,
         )
         config.vocabulary_checksum = vocabulary_checksum(tokenizer)
         for name in ("pad_token_id", "bos_token_id", "eos_token_id"):  # Or Trainer would set them, with a warning.
@@ -142,6 +149,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
                 f"{pretrained_model_name_or_path} is incomplete: it has no processor_config.json. Save the processor "
                 "beside the model. For an encoder, call FocalProcessor.from_encoder_pretrained."
             )
+        require_tokenizer_config(pretrained_model_name_or_path)
         reference = stored.get("auto_map", {}).get("AutoProcessor", "")
         if reference.startswith(PREFIX) and hub.pop("trust_remote_code", False):
             get_class_from_dynamic_module(reference, pretrained_model_name_or_path, **hub)
@@ -229,6 +237,10 @@ class FocalProcessor(SavesCode, ProcessorMixin):
 
     def views(self, questions: Sequence[Question]) -> Iterator[tuple[list[View], list[int]]]:
         """Yield each question's views, and the most tokens that one lost from the context, question and option."""
+        if self.option_encoding == "listed":
+            fit: dict[str, Any] = {"chat_frame": self.chat_frame, "length": self.max_seq_length}
+            yield from (listed_views(self.tokenizer, q, is_dialogue=is_dialogue(q.context), **fit) for q in questions)
+            return
         template = Template.of(self.tokenizer, self.prompt_token_ids)
         opening = tokenise(self.tokenizer, (text for q in questions for text in (q.context, q.question, *q.options)))
         following = tokenise(self.tokenizer, (text for q in questions for text in q.options), lead=" ")

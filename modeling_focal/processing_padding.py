@@ -57,7 +57,7 @@ def pad_features(
     if graph is not None and "node_edges" in batch:
         mark = np.broadcast_to([-1, graph_mark(graph), -1], (*option_mask.shape, 1, 3))
         batch["node_edges"] = np.concatenate([batch["node_edges"], mark], axis=2)
-    labels = [feature.get("labels") for feature in features]
+    labels = [feature.get("labels", feature.get("label")) for feature in features]
     if None not in labels:
         batch["labels"] = np.array(labels, dtype=np.int64)
     elif any(label is not None for label in labels):

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from transformers import PreTrainedTokenizerBase
 
 from .graph_structure import Graph, Node
 from .graph_walks import Span
-from .modeling_inputs import CONTEXT, FIRST, OPTION, QUESTION
+from .modeling_inputs import CLOSING, CONTEXT, FIRST, LETTER, OPTION, QUESTION
 from .processing_walks import walk_features
 
 
@@ -52,6 +52,10 @@ class Template:
     before: list[int]
     between: list[int]
     after: list[int]
+    # Under `listed`: what stands between the question and the options, this option's letter, and the prompt's end.
+    heading: list[int] = field(default_factory=list)
+    letter: list[int] = field(default_factory=list)
+    closing: list[int] = field(default_factory=list)
 
     @classmethod
     def of(cls, tokenizer: PreTrainedTokenizerBase, prompt: list[int] | None = None) -> "Template":
@@ -88,24 +92,25 @@ class View:
     @property
     def input_ids(self) -> list[int]:
         template = self.template
-        return (
-            template.before + self.context.ids + template.between + self.question.ids + self.option.ids + template.after
-        )
+        shared = template.before + self.context.ids + template.between + self.question.ids + template.heading
+        return shared + self.option.ids + template.after + template.letter + template.closing
 
     @property
     def segment_ids(self) -> list[int]:
         return (
             [FIRST] * len(self.template.before)
             + [CONTEXT] * (len(self.context) + len(self.template.between))
-            + [QUESTION] * len(self.question)
+            + [QUESTION] * (len(self.question) + len(self.template.heading))
             + [OPTION] * (len(self.option) + len(self.template.after))
+            + [LETTER] * len(self.template.letter)
+            + [CLOSING] * len(self.template.closing)
         )
 
     def span(self, node: Node | Span) -> tuple[int, int]:
         """Find the half-open range of the tokens that overlap a node's characters. It is empty if all were cut."""
         parts = (self.context, self.question, self.option)
         offset = len(self.template.before) + sum(map(len, parts[: node.part]))
-        offset += len(self.template.between) if node.part else 0
+        offset += sum(map(len, (self.template.between, self.template.heading)[: node.part]))
         tokens = parts[node.part]
         return offset + bisect_right(tokens.ends, node.start), offset + bisect_left(tokens.starts, node.end)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from transformers import PreTrainedConfig
+from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES, MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -10,7 +11,7 @@ class BackboneFamily:
     """What holds for the backbones of one `model_type`. The defaults serve any that the table does not list.
 
     Args:
-        encodings: The option encodings that tests prove it for.
+        encodings: The option encodings that it takes. A new model gets the first, unless it is given another.
         can_pack: Several sequences may share a row, since it takes explicit positions and a mask per token pair.
         counts_after_padding: Its positions start after the id of the pad token, and not at 0.
         has_window: Some layers attend to nearby tokens only, and take a mask of their own.
@@ -24,6 +25,11 @@ class BackboneFamily:
     has_window: bool = False
     is_causal: bool = False
     lora_targets: tuple[str, ...] = tuple("query value q_lin v_lin query_proj value_proj q v in_proj Wqkv".split())
+
+    @property
+    def is_language_model(self) -> bool:
+        """Whether it writes text, and so can answer with an option's letter before any training."""
+        return "listed" in self.encodings
 
     def first_position(self, config: PreTrainedConfig) -> int:
         """Give the position id of a row's first token."""
@@ -39,6 +45,8 @@ class BackboneFamily:
 
 _BERT = BackboneFamily(encodings=("separate", "shared"), can_pack=True, lora_targets=("query", "value"))
 _ROBERTA = replace(_BERT, counts_after_padding=True)
+# `separate` is no use to a decoder, and stays for the checkpoints that have it.
+_DECODER = BackboneFamily(encodings=("listed", "separate"), is_causal=True, lora_targets=("q_proj", "v_proj"))
 
 BACKBONE_FAMILIES = {
     "albert": _BERT,
@@ -48,15 +56,20 @@ BACKBONE_FAMILIES = {
     "distilbert": replace(_BERT, lora_targets=("q_lin", "v_lin")),
     "electra": _BERT,
     "modernbert": replace(_BERT, has_window=True, lora_targets=("Wqkv",)),
+    "mpnet": BackboneFamily(counts_after_padding=True, lora_targets=("q", "v")),
     "roberta": _ROBERTA,
     "xlm-roberta": _ROBERTA,
-    **dict.fromkeys(["gemma", "gemma2", "gpt2", "llama", "qwen2", "qwen3"], BackboneFamily(is_causal=True)),
+    **dict.fromkeys(["gemma", "gemma2", "gemma3_text", "llama", "mistral", "qwen2", "qwen3"], _DECODER),
+    "gpt2": replace(_DECODER, lora_targets=("c_attn",)),
+    "t5": BackboneFamily(encodings=("listed",), lora_targets=("q", "v")),
 }
 
 
 def backbone_family(config: PreTrainedConfig) -> BackboneFamily:
     """Look up the family of the backbone with this config."""
-    return BACKBONE_FAMILIES.get(config.model_type, BackboneFamily())
+    kind = config.model_type
+    is_decoder = kind in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES and kind not in MODEL_FOR_MASKED_LM_MAPPING_NAMES
+    return BACKBONE_FAMILIES.get(kind, BackboneFamily(is_causal=is_decoder and kind != "xlnet"))
 
 
 def families_with(encoding: str) -> list[str]:

@@ -1,12 +1,12 @@
 import json
 import os
+import sys
 import threading
 from functools import cache
 from pathlib import Path
 
 os.environ["HF_HUB_OFFLINE"] = "1"  # Before the libraries read it.
 
-import datasets
 import pytest
 import torch
 
@@ -24,7 +24,9 @@ torch.set_num_threads(1)  # The tensors are tiny, and threads only wait for each
 @pytest.fixture(scope="session", autouse=True)
 def _own_caches(tmp_path_factory):
     os.environ["HF_MODULES_CACHE"] = str(tmp_path_factory.mktemp("modules"))
-    datasets.config.HF_DATASETS_CACHE = os.environ["HF_DATASETS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["HF_DATASETS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    if datasets := sys.modules.get("datasets"):  # The CUDA tests run without it.
+        datasets.config.HF_DATASETS_CACHE = os.environ["HF_DATASETS_CACHE"]
 
 
 @pytest.fixture(scope="session")

@@ -19,7 +19,7 @@ class FakeHub(ThreadingHTTPServer):
         self.repos, self.private, self.commits = {}, {}, []
         self.parts, self.large_files = {}, {}
         self.datasets = {}  # The files of each (id, revision).
-        self.refuses_commits = False
+        self.refuses_commits, self.read_only = False, set()
 
     def head_of(self, repo):
         files = sorted(self.repos[repo].items())
@@ -38,7 +38,11 @@ class Handler(BaseHTTPRequestHandler):
             return self.dataset(*match.groups())
         routes = {
             "/api/repos/create": self.create,
-            "/api/validate-yaml": lambda: self.reply({}),
+            "/api/validate-yaml": self.validate,
+            rf"/api/models/{repo}/auth-check/write": lambda repo: self.reply(
+                {}, 403 if repo in self.server.read_only else 200
+            ),
+            rf"/api/models/{repo}/branch/.+": lambda repo: self.reply({}),
             rf"/api/models/{repo}/preupload/.+": self.preupload,
             rf"/api/models/{repo}/commit/.+": self.commit,
             rf"/api/models/{repo}/tree/[^/]+/?(.*)": self.tree,
@@ -91,6 +95,12 @@ class Handler(BaseHTTPRequestHandler):
         if action in (None, "revision"):
             return self.reply({"id": repo, "sha": head, "siblings": [{"rfilename": name} for name in files]})
         return self.reply({}, 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": head})
+
+    def validate(self):
+        licence = re.search(r"(?m)^license: (.*)", json.loads(self.body)["content"])
+        if licence and licence[1] not in ("mit", "apache-2.0", "other", "unknown"):
+            return self.reply({"errors": [{"message": '"license" must be one of [apache-2.0, mit]'}]}, 400)
+        return self.reply({})
 
     def create(self):
         request = json.loads(self.body)

@@ -25,7 +25,7 @@ def python(*argv, cwd, env=None, check=True):
         text=True,
         timeout=400,
     )
-    assert done.returncode == 0 or not check, done.stderr[-4000:]
+    assert done.returncode == 0 or not check, done.stderr[-12000:]
     return done
 
 

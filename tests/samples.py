@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import torch
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
-from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
+from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, PreTrainedTokenizerFast
 
 from data_collators import Question
 from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice
@@ -46,9 +46,18 @@ ENCODERS = {
     "electra": _SIZES | {"embedding_size": 8},
     "deberta": _SIZES | {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["c2p", "p2c"]},
     "deberta-v2": _SIZES | {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["c2p", "p2c"]},
+    "mpnet": _SIZES,
     "modernbert": _SIZES
     | {"local_attention": 8, "cls_token_id": 0, "sep_token_id": 2, "bos_token_id": 0, "eos_token_id": 2},
 }
+_DECODER = _SIZES | {"num_key_value_heads": 1, "head_dim": 8}
+LANGUAGE_MODELS = {
+    **dict.fromkeys(["llama", "mistral", "qwen2", "qwen3", "gemma", "gemma3_text"], _DECODER),
+    "gemma2": _DECODER | {"final_logit_softcapping": 2.0, "sliding_window": 16},
+    "gpt2": {"n_embd": 16, "n_layer": 2, "n_head": 2},
+    "t5": {"d_model": 16, "d_kv": 4, "d_ff": 32, "num_layers": 2, "num_heads": 3, "decoder_start_token_id": 1},
+}
+CHAT = "[CLS]user\n{{ messages[0].content }}[SEP]{% if add_generation_prompt %}[CLS]assistant\n{% endif %}"
 
 
 def train_tokenizer(*, byte_level):
@@ -79,21 +88,33 @@ def train_tokenizer(*, byte_level):
 
 
 def save_encoder(model_type, folder):
-    tokenizer = train_tokenizer(byte_level=model_type in ("roberta", "deberta", "modernbert"))
+    """Save a tiny random backbone. Llama's and Qwen's have a chat template, and no decoder has a pad token."""
+    tokenizer = train_tokenizer(byte_level=model_type in ("roberta", "deberta", "modernbert", *LANGUAGE_MODELS))
+    auto = (
+        AutoModelForSeq2SeqLM
+        if model_type == "t5"
+        else AutoModelForCausalLM
+        if model_type in LANGUAGE_MODELS
+        else AutoModel
+    )
+    if auto is AutoModelForCausalLM:
+        tokenizer.pad_token, tokenizer.eos_token = None, "[SEP]"
+        tokenizer.chat_template = CHAT if model_type.startswith(("llama", "qwen")) else None
     # Large weights, so that a token's state depends visibly on everything that it may see.
     config = AutoConfig.for_model(
         model_type,
         vocab_size=len(tokenizer),
         pad_token_id=1,
-        max_position_embeddings=258,
+        max_position_embeddings=514 if model_type in LANGUAGE_MODELS else 258,
         initializer_range=0.3,
-        **ENCODERS[model_type],
+        **(ENCODERS | LANGUAGE_MODELS)[model_type],
+        **({"bos_token_id": 0, "eos_token_id": 2} if model_type in LANGUAGE_MODELS else {}),
     )
     for name, value in config.to_dict().items():
-        if "dropout" in name and value:
+        if ("dropout" in name or "pdrop" in name) and value:
             setattr(config, name, 0.0)
     torch.manual_seed(0)
-    AutoModel.from_config(config).save_pretrained(folder)
+    auto.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return str(folder)
 

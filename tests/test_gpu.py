@@ -13,7 +13,7 @@ from transformers import AutoModel, Trainer, TrainingArguments
 from data_collators import DataCollatorForFocal
 from modeling_focal import FocalProcessor, PlainEncoderConfig
 from modeling_focal.table_architectures import ARCHITECTURES
-from tests.samples import ENCODERS, HEIGHTS, QUESTIONS, loud_model, read_jsonl
+from tests.samples import ENCODERS, HEIGHTS, QUESTIONS, batch_of, build, loud_model, read_jsonl
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 DEVICE = "cuda"
@@ -67,6 +67,14 @@ def test_scores_and_gradients_equal_the_cpus(bert, architecture, encoding, layou
     assert_close(scores_and_gradients(model, collate(rows), DEVICE), expected, atol=2e-4, rtol=1e-3)
 
 
+@pytest.mark.parametrize("model_type", ["gemma2", "gpt2", "llama", "t5"])
+def test_language_models_equal_the_cpu(encoders, model_type):
+    model, processor = build(encoders(model_type), ARCHITECTURES["plain"], shuffle_options=False)
+    batch = batch_of(processor, *UNEVEN[1:])
+    expected = scores_and_gradients(model, batch, "cpu")
+    assert_close(scores_and_gradients(model, batch, DEVICE), expected, atol=1e-3, rtol=1e-2)
+
+
 @pytest.mark.parametrize("model_type", ENCODERS)
 def test_every_encoder_family_equals_the_cpu(encoders, model_type):
     model, rows, collate = with_features(encoders(model_type), "focal", reach_hops=1)
@@ -112,6 +120,8 @@ def test_trainer_learns_in_mixed_precision(bert, architecture, precision, tmp_pa
 
 @pytest.mark.parametrize("flags", ["--bf16", "--fp16", "--bf16 --use_lora", "--fp16 --activation_checkpointing"])
 def test_the_commands_train_and_predict(command, bert, bank, tmp_path, flags):
+    for package in ("datasets", "evaluate", "peft", "focal_recipes"):
+        pytest.importorskip(package)
     usual = "--architecture plain --option_encoding shared --max_steps 60 --learning_rate 1e-2"
     paths = ["--model_name_or_path", bert, "--train_file", bank, "--validation_file", bank, "--output_dir", tmp_path]
     assert json.loads(command("train", *usual.split(), *flags.split(), *paths))["eval_accuracy"] == 1

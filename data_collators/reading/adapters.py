@@ -5,8 +5,9 @@ from itertools import product, zip_longest
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
+from modeling_focal.processing_columns import LABEL, QUESTION, TEXTS, matching
+
 from .files import Row
-from .names import LABEL, QUESTION, TEXTS, matching
 
 LAYOUTS = (
     'These layouts work: {"context": "...", "question": "...", "options": ["...", "..."], "label": 0}; a column for '

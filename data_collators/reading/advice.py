@@ -5,10 +5,12 @@ import shlex
 from collections.abc import Iterable
 from itertools import islice
 
+from modeling_focal.processing_choices import unwritten
+from modeling_focal.processing_columns import ID, LABEL, TEXTS, key, matching
+
 from .adapters import LAYOUTS
-from .choices import unwritten
 from .files import Row
-from .names import ID, LABEL, TEXTS, key, matching, reach
+from .names import reach
 
 _VERDICTS = ("true", "yes", "entailment", "false", "no", "not entailment", "contradiction", "neutral", "unknown")
 

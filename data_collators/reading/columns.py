@@ -1,20 +1,32 @@
 """From rows, whatever their columns are called, to questions."""
 
 import logging
-import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from modeling_focal.processing_choices import Choices, as_text
+from modeling_focal.processing_columns import (
+    CONTEXT,
+    ID,
+    LABEL,
+    LONE_CONTEXT,
+    LONE_QUESTION,
+    OPTIONS,
+    QUESTION,
+    joined,
+    key,
+    listed,
+    matching,
+    option_runs,
+)
 from modeling_focal.processing_question import Question
 
-from . import names
 from .advice import how_to_name_options
-from .choices import Choices, as_text, unwritten
 from .files import Row
 from .labels import LabelReader
-from .names import CONTEXT, ID, LABEL, OPTIONS, QUESTION, key, listed, matching, option_runs, reach
+from .names import reach
 from .options import ReadingOptions
 
 logger = logging.getLogger(__name__)
@@ -68,9 +80,9 @@ class _Columns:
 
     def question(self, labels: LabelReader, *, default_id: int) -> Question:
         choices = self._choices()
-        has_text = matching(self.left, (*CONTEXT, *QUESTION, *names.LONE_QUESTION)) or any(self.named[:2])
-        context = self._text("context", CONTEXT if has_text else names.LONE_CONTEXT, self.reading.context_column)
-        asked = self._text("question", (*QUESTION, *names.LONE_QUESTION), self.reading.question_column)
+        has_text = matching(self.left, (*CONTEXT, *QUESTION, *LONE_QUESTION)) or any(self.named[:2])
+        context = self._text("context", CONTEXT if has_text else LONE_CONTEXT, self.reading.context_column)
+        asked = self._text("question", (*QUESTION, *LONE_QUESTION), self.reading.question_column)
         if len(self.absent) == 2:
             found = listed(self.row.cells)
             raise ValueError(f"there is no context and no question among {found}. Name one with --context_column")
@@ -104,13 +116,9 @@ class _Columns:
         name = self._find(usual, chosen, f"--{part}_column")
         self.absent += [part] * (name is None)
         value = self._take(name)
-        if isinstance(items := unwritten(value), list) and all(isinstance(item, str | dict) for item in items):
-            lines = [_line(item, f"an item of the {part}") for item in items]
-            are_turns = 2 * sum(bool(re.match(r"[^\W\d][\w .]{0,20}: ", line)) for line in lines) > len(lines)
-            return ("\n" if are_turns else " ").join(lines).strip()
         if isinstance(value, dict) and (inner := [each for each in value if isinstance(value[each], str)]):
             raise ValueError(f"the {part} has several parts. Name its text, as in --{part}_column {name}.{inner[0]}")
-        return as_text(value, f"the {part}")
+        return as_text(joined(value, f"the {part}"), f"the {part}")
 
     def _find(self, usual: Sequence[str], chosen: str | None = None, flag: str = "") -> str | None:
         if chosen in self.left:
@@ -154,10 +162,3 @@ class _Columns:
         cause = "the options are unclear" if runs else "there are no options"
         advice = how_to_name_options(self.row.cells, self.later, self.reading.label_column)
         raise ValueError(f"{cause} among the columns {listed(self.row.cells)}. {advice}")
-
-
-def _line(item: str | dict[str, Any], what: str) -> str:
-    """Write a sentence, or a turn that is stored as its speaker and their words."""
-    if isinstance(item, dict) and (words := matching(item, ("text", "utterance", "content", "value", "sentence"))):
-        return ": ".join(as_text(item[n], what) for n in (*matching(item, ("speaker", "role", "from"))[:1], words[0]))
-    return as_text(item, what)

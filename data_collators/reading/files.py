@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TextIO
+from typing import Any, TextIO
 
 _NAME_THE_ENCODING = (
     "Name its encoding: --encoding cp1252 for most files saved on Windows, --encoding utf-16 for what Windows calls "
@@ -22,20 +22,6 @@ class Row:
     def is_logiqa(self) -> bool:
         """Whether LogiQA's reader made it, which has dealt with the options' prefixes."""
         return self.layout == "logiqa"
-
-
-class WrittenNumber(float):
-    """A number from JSON that keeps its spelling, so that the options 3.10 and 3.1 stay two."""
-
-    text: str
-
-    def __new__(cls, text: str) -> Self:
-        number = super().__new__(cls, text)
-        number.text = text
-        return number
-
-    def __str__(self) -> str:
-        return self.text
 
 
 def require_path(path: Path) -> None:

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from modeling_focal.processing_choices import WrittenNumber
+
 from .adapters import LAYOUTS, dream_row
-from .files import Row, WrittenNumber
+from .files import Row
 
 MAX_ROW_CHARACTERS = 16_000_000
 _CHUNK = 1 << 16

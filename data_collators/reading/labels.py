@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from .choices import Choices, as_text, unwritten
+from modeling_focal.processing_choices import Choices, as_text, unwritten
+
 from .options import ReadingOptions
 
 logger = logging.getLogger(__name__)

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from modeling_focal.processing_choices import unwritten
+from modeling_focal.processing_columns import CONTEXT, ID, LABEL, OPTIONS, QUESTION, TEXTS, key, matching, option_runs
+
 from . import adapters
-from .choices import unwritten
 from .clutrr import as_question_row
 from .files import Row
-from .names import CONTEXT, ID, LABEL, OPTIONS, QUESTION, TEXTS, key, matching, option_runs, reach
+from .names import reach
 from .options import ReadingOptions
 
 

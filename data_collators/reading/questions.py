@@ -8,6 +8,7 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
+from modeling_focal.processing_columns import LABEL, matching
 from modeling_focal.processing_question import Question
 
 from .columns import to_questions
@@ -15,7 +16,6 @@ from .files import Row, open_text, read_lines, require_path
 from .hub_datasets import parquet_rows
 from .json_stream import json_rows
 from .logiqa import logiqa_rows
-from .names import LABEL, matching
 from .nesting import flat_rows
 from .options import ReadingOptions
 from .table import find_header, table_rows
@@ -42,7 +42,7 @@ def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Questio
 
 
 def stream_questions(path: Path, reading: ReadingOptions, *, warn: bool = True) -> Iterator[Question]:
-    return to_questions(_question_rows(file_rows(path, reading), reading, path), reading, source=str(path), warn=warn)
+    return to_questions(question_rows(file_rows(path, reading), reading, path), reading, source=str(path), warn=warn)
 
 
 def read_set(path: Path, reading: ReadingOptions) -> QuestionSet:
@@ -52,7 +52,7 @@ def read_set(path: Path, reading: ReadingOptions) -> QuestionSet:
 def to_set(
     rows: Iterator[Row], reading: ReadingOptions, *, source: str, dataset: str = "custom", path: Path | None = None
 ) -> QuestionSet:
-    rows = _question_rows(rows, reading, path)
+    rows = question_rows(rows, reading, path)
     first = list(islice(rows, 1))
     questions = list(to_questions(chain(first, rows), reading, source=source))
     layout = _layout(first[0])
@@ -74,7 +74,7 @@ def file_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
             yield from parquet_rows(file) if suffix == ".parquet" else _text_rows(file, reading)
 
 
-def _question_rows(records: Iterable[Row], reading: ReadingOptions, path: Path | None) -> Iterator[Row]:
+def question_rows(records: Iterable[Row], reading: ReadingOptions, path: Path | None) -> Iterator[Row]:
     """Yield a flat row for each question, with its label if the labels have a file of their own, as PIQA's do."""
     rows = (row for record in records for row in flat_rows(record, reading))
     beside = path.with_name(f"{path.stem}-labels.lst") if path and path.is_file() else None

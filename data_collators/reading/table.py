@@ -7,8 +7,10 @@ from itertools import chain, islice, product, zip_longest
 from string import ascii_uppercase
 from typing import TextIO
 
+from modeling_focal.processing_columns import LABEL, key, listed, matching
+
 from .files import Row
-from .names import LABEL, header_among, key, listed, matching
+from .names import header_among
 from .options import ReadingOptions
 
 _DELIMITERS = ",;\t|"

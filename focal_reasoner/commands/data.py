@@ -22,7 +22,7 @@ def run(argv: Sequence[str]) -> None:
     parser.add_argument("--against", type=Path, metavar="FILE", help="list the questions whose passage is in this file")
     parser.add_argument("--max_seq_length", type=int, help="count what this length would cut")
     parser.add_argument("--model_name_or_path", help="count what would be cut, with this model's tokenizer")
-    parser.add_argument("--option_encoding", choices=["separate", "shared"], help="for that count")
+    parser.add_argument("--option_encoding", choices=["separate", "shared", "listed"], help="for that count")
     parser.add_trust_flag()
     reading, args = parser.read(argv)
     from ..loading import load_tokenising_processor

@@ -18,7 +18,9 @@ def run(argv: Sequence[str]) -> None:
     from ..explain import explain
     from ..loading import load_trained
 
-    model, processor = load_trained(args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code)
+    model, processor = load_trained(
+        args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code, dtype=args.dtype
+    )
     serve(
         lambda question: explain(model, question, processor=processor),
         title=model.config.title,

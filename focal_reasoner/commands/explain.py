@@ -24,7 +24,9 @@ def run(argv: Sequence[str]) -> None:
 
     questions = list(islice(stream_questions(args.file, reading), args.max_questions))
     args.output.parent.mkdir(parents=True, exist_ok=True)
-    model, processor = load_trained(args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code)
+    model, processor = load_trained(
+        args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code, dtype=args.dtype
+    )
     explanations = explain(model, questions, processor=processor)
     explanations.save(args.output)
     for record in explanations.records:

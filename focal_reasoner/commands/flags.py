@@ -51,15 +51,27 @@ class CommandParser(HfArgumentParser):
 
     def add_model(self, *, parses_text: bool = True) -> None:
         """Add the argument that names a trained model, and the flags for loading it."""
-        self.add_argument("model", help="a folder that `train` saved, or its id on the Hub")
+        self.add_argument("model", help="a folder or Hub id: one of our checkpoints, or a language model")
         self.add_trust_flag()
         if parses_text:
             self.add_argument("--spacy_model", help="a spaCy package or folder, if the checkpoint's own has moved")
+            self.add_argument("--dtype", choices=["float32", "bfloat16", "float16"], help="of the model's weights")
+
+    def add_batch_flags(self) -> None:
+        """Add the flags of a command that answers a whole file."""
+        self.add_argument("--batch_size", type=_positive, help="questions per forward pass; the default is 8")
+        self.add_argument("--max_chain_steps", type=int, help="the longest proof, for a model with chains")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)
 
 
 def model_and_file_parser(command: str, description: str | None) -> CommandParser:
     """Make the parser of a command that runs a trained model on a file of questions."""
     parser = CommandParser(f"{command} MODEL FILE", description, ReadingOptions)
     parser.add_model()
-    parser.add_argument("file", type=Path, help="the questions; labels are optional")
+    parser.add_argument("file", type=Path, help="the questions")
     return parser

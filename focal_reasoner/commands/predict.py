@@ -1,19 +1,29 @@
 """Answer the questions in a file, with one JSON line each, in order."""
 
-import json
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from .flags import model_and_file_parser
 
 
 def run(argv: Sequence[str]) -> None:
     parser = model_and_file_parser("predict", __doc__)
-    parser.add_argument("--batch_size", type=int, help="questions per forward pass; the default is 8")
-    parser.add_argument("--max_chain_steps", type=int, help="the longest proof, for a model with chains")
+    parser.add_argument("--output", type=Path, help="write your table with its answers as .csv or .xlsx, or a .jsonl")
+    parser.add_batch_flags()
     reading, args = parser.read(argv)
-    if args.batch_size is not None and args.batch_size < 1:
-        parser.error("--batch_size must be 1 or more")
-    from ..prediction import predict_file
+    output = vars(args).pop("output")
+    if output and output.suffix.lower() not in (".csv", ".xlsx", ".jsonl"):
+        parser.error("--output must name a .csv, .xlsx or .jsonl file")
+    if output and output.exists() and args.file.exists() and output.samefile(args.file):
+        parser.error("--output would replace the questions. Name another file")
+    from ..answering.prediction import answer_file, answer_line
+    from ..answering.tables import write_answers
 
-    for row in predict_file(reading=reading, **vars(args)):
-        print(json.dumps(row, ensure_ascii=False, default=str))
+    answers = answer_file(reading=reading, **vars(args))
+    if output:
+        write_answers(answers, args.file, reading, output)
+        print(f"The answers are in {output}.", file=sys.stderr)
+        return
+    for question, answer in answers:
+        print(answer_line(question, answer))

@@ -17,11 +17,8 @@ def score(
     figures = {
         "runs": [str(run.folder) for run in runs],
         "seeds": [run.seed for run in runs],
-        "accuracy": float(correct.mean()),
+        **rank_figures(ranks),
         "seed_deviation": float(by_seed.std(ddof=1)) if len(runs) > 1 else None,
-        "interval": np.clip(_t_test(correct)[0], 0, 1).tolist() if len(correct) > 1 else None,
-        "recall_at_2": float((ranks <= 2).mean()),
-        "mrr": float((1 / ranks).mean()),
         "subsets": {name: float(correct[rows].mean()) for name, rows in subsets.items()},
         "against_baseline": None,
     }
@@ -30,6 +27,17 @@ def score(
         interval, p_value = _t_test(differences)
         figures["against_baseline"] = {"difference": float(differences.mean()), "interval": interval, "p": p_value}
     return figures
+
+
+def rank_figures(ranks: np.ndarray) -> dict[str, Any]:
+    """Compute accuracy with its interval, R@2 and MRR, from the right answers' ranks [seeds, questions]."""
+    correct = (ranks == 1).mean(0)
+    return {
+        "accuracy": float(correct.mean()),
+        "interval": np.clip(_t_test(correct)[0], 0, 1).tolist() if len(correct) > 1 else None,
+        "recall_at_2": float((ranks <= 2).mean()),
+        "mrr": float((1 / ranks).mean()),
+    }
 
 
 def _t_test(values: np.ndarray) -> tuple[list[float], float | None]:

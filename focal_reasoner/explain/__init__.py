@@ -10,8 +10,8 @@ from tqdm.auto import tqdm
 from data_collators import Question
 from modeling_focal import FocalProcessor
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
-from modeling_focal.pipeline_multiple_choice import as_question
 from modeling_focal.processing_belonging import check_processor
+from modeling_focal.processing_columns import as_question
 
 from ..loading import load_trained
 from .evidence import explain_question

@@ -35,10 +35,10 @@ class Pretraining(Run):
 
     def __init__(self, settings: Settings) -> None:
         flags, args = settings.model, settings.training
-        if flags.architecture not in (None, "plain") or flags.use_lora or flags.prompt_tokens or args.fsdp:
+        if flags.architecture not in (None, "plain") or flags.use_lora or flags.prompt_tokens:
             raise ValueError(
-                "Pre-training trains the whole plain model, unsharded. Give --architecture, --use_lora, "
-                "--prompt_tokens and --fsdp to `train`, with this run's folder as --model_name_or_path."
+                "Pre-training trains the whole plain model. Give --architecture, --use_lora and "
+                "--prompt_tokens to `train`, with this run's folder as --model_name_or_path."
             )
         args.remove_unused_columns = False
         super().__init__(replace(settings, model=replace(flags, architecture="plain")))
@@ -118,4 +118,9 @@ class Pretraining(Run):
         if trainer.eval_dataset is None:
             return {}
         held_out: Any = trainer.eval_dataset
-        return {"start_accuracy": (trainer.predict(held_out).metrics or {})["test_accuracy"]}
+        metrics = trainer.predict(held_out).metrics or {}
+        if not trainer.is_fsdp_enabled:
+            # Accelerate would take the model as ready, and leave out DDP: each rank would train a model of its own.
+            trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
+            vars(trainer.model).pop("_is_accelerate_prepared", None)
+        return {"start_accuracy": metrics["test_accuracy"]}

@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch.distributed.fsdp import FSDPModule
+from torch.distributed.tensor import DTensor, distribute_tensor
 from transformers import AutoModelForMaskedLM, DataCollatorForLanguageModeling
 from typing_extensions import override
 
@@ -34,8 +37,11 @@ class MeritModel(nn.Module):
             self.language_model = AutoModelForMaskedLM.from_pretrained(source, config=config, **hub).float()
         setattr(self.language_model, self.language_model.base_model_prefix, reasoner.encoder)
         self.language_model.tie_weights()
+        shared = set(reasoner.parameters())
+        self.head_names = [name for name, weight in self.language_model.named_parameters() if weight not in shared]
+        self._no_split_modules = reasoner._no_split_modules  # What FSDP shards by.
         if is_pretrained_here:
-            self.load_mlm_head(Path(source))
+            self.load_whole(_mlm_head(Path(source)))
 
     def forward(
         self,
@@ -46,7 +52,7 @@ class MeritModel(nn.Module):
     ) -> dict[str, Tensor]:
         output = dict(self.reasoner(**inputs, labels=labels, num_items_in_batch=num_items_in_batch))
         if mlm_inputs is not None:
-            share = 1 if num_items_in_batch is None else len(labels) / num_items_in_batch
+            share = 1 if num_items_in_batch is None else len(labels) / torch.as_tensor(num_items_in_batch).max()
             output["mlm_loss"] = self._mlm_loss(**mlm_inputs) * share
             output["loss"] = output["loss"] + output["mlm_loss"]
         return output
@@ -54,24 +60,29 @@ class MeritModel(nn.Module):
     def _mlm_loss(self, input_ids: Tensor, attention_mask: Tensor, labels: Tensor) -> Tensor:
         masked = labels != -100
         # Only the masked tokens meet the vocabulary, whose matrix costs a small encoder as much as all its layers.
-        with self.language_model.get_output_embeddings().register_forward_pre_hook(lambda _, given: given[0][masked]):
+        own = self.language_model.get_output_embeddings()  # The replicas of nn.DataParallel share their hooks.
+        with own.register_forward_pre_hook(lambda layer, given: given[0][masked] if layer is own else None):
             logits = self.language_model(input_ids=input_ids, attention_mask=attention_mask).logits
         return nn.functional.cross_entropy(logits.float(), labels[masked], reduction="sum") / masked.sum().clamp(min=1)
 
     def activation_checkpointing_enable(self, **kwargs: Any) -> None:
         self.reasoner.activation_checkpointing_enable(**kwargs)
 
-    def _mlm_head(self) -> dict[str, Tensor]:
-        shared = set(self.reasoner.parameters())
-        return {name: weight for name, weight in self.language_model.named_parameters() if weight not in shared}
+    def save(self, folder: Path, state: dict[str, Tensor]) -> None:
+        """Save the weights in `state` as a plain checkpoint, with the language-model head in a file beside it."""
+        own = {name.removeprefix("reasoner."): weight for name, weight in state.items() if name.startswith("reasoner.")}
+        self.reasoner.save_pretrained(folder, state_dict=own)
+        save_file({name: state[f"language_model.{name}"].cpu().clone() for name in self.head_names}, folder / MLM_HEAD)
 
-    def save(self, folder: Path) -> None:
-        self.reasoner.save_pretrained(folder)
-        save_file({name: weight.detach().cpu() for name, weight in self._mlm_head().items()}, folder / MLM_HEAD)
-
-    def load_mlm_head(self, folder: Path) -> None:
-        stored = load_file(folder / MLM_HEAD)
-        self.language_model.load_state_dict({name: stored[name] for name in self._mlm_head()}, strict=False)
+    @torch.no_grad()
+    def load_whole(self, state: dict[str, Tensor]) -> None:
+        """Load weights by their names, into shards if FSDP has made any. Its own loader fails on a shared encoder."""
+        for module in self.modules():
+            if isinstance(module, FSDPModule):
+                module.reshard()
+        for name, whole in state.items():
+            own = self.get_parameter(name)
+            own.copy_(distribute_tensor(whole, own.device_mesh, own.placements) if isinstance(own, DTensor) else whole)
 
 
 class MeritCollator(DataCollatorForFocal):
@@ -96,7 +107,7 @@ class MeritTrainer(ReasonerTrainer):
         return super()._prepare_inputs(inputs)
 
     def _save_weights(self, folder: Path, state_dict: dict[str, Tensor] | None) -> None:
-        self.model.save(folder)
+        self.model.save(folder, state_dict or self.model.state_dict())
         self.processing_class.save_pretrained(str(folder))
 
     @override
@@ -104,5 +115,9 @@ class MeritTrainer(ReasonerTrainer):
         folder, reasoner = Path(resume_from_checkpoint), self.model.reasoner
         if not (folder / MLM_HEAD).exists():
             raise ValueError(f"{folder} is not a checkpoint of `pretrain`: it has no {MLM_HEAD}.")
-        reasoner.load_state_dict(type(reasoner).from_pretrained(folder).state_dict())
-        self.model.load_mlm_head(folder)
+        stored = dict(type(reasoner).from_pretrained(folder).named_parameters())
+        self.model.load_whole({f"reasoner.{name}": weight for name, weight in stored.items()} | _mlm_head(folder))
+
+
+def _mlm_head(folder: Path) -> dict[str, Tensor]:
+    return {f"language_model.{name}": weight for name, weight in load_file(folder / MLM_HEAD).items()}

@@ -2,14 +2,20 @@
 
 import logging
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+import modeling_focal
 from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter
+from modeling_focal.saving_code import PREFIX
 
 from .checkpoints import find_fault, last_whole_checkpoint, list_checkpoints
 from .predictions import SPLIT_IDS
 from .record import RunRecord
+from .saving import SAVING, finish_saving
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +25,41 @@ _FILES_BY_SPLIT = {
     "test": ("test_results.json", "test_predictions.jsonl", "test_submission.npy", "test_submission.txt"),
 }
 _OR_ELSE = "Choose another --output_dir, or pass --overwrite_output_dir to replace it."
+_MODEL_FILES = (
+    *("config.json", "processor_config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"),
+    *("training_args.bin", "trainer_state.json", "mlm_head.safetensors", f"{PREFIX}*.py"),
+    *(path.name for path in Path(modeling_focal.__file__).parent.glob("[!_]*.py")),
+)
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[None]:
+    """Keep other runs out of a folder. The operating system holds the lock, and drops it if this process is killed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".focal-reasoner.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise FileExistsError(f"Another run is using {folder}. Wait for it, or choose another --output_dir.") from error
+    try:
+        shutil.rmtree(folder / SAVING, ignore_errors=True)
+        finish_saving(folder)
+        yield
+    finally:
+        with suppress(OSError):  # Windows cannot delete an open file.
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
+def refuse_to_replace_own_files(folder: Path, *, with_adapter: bool, overwrite: bool) -> None:
+    """Refuse a folder in which saving a model would replace a file that is not part of one of our models."""
+    if with_adapter and (adapter := folder / ADAPTER_FOLDER).exists() and not is_adapter(adapter):
+        raise FileExistsError(f"{adapter} is not from a run, and is where LoRA saves. Choose another --output_dir.")
+    config = folder / "config.json"
+    if overwrite or (config.is_file() and b'"option_encoding"' in config.read_bytes()):
+        return
+    if found := [path for pattern in _MODEL_FILES for path in folder.glob(pattern)]:
+        raise FileExistsError(f"{found[0]} is not from a run, and saving a model would replace it. {_OR_ELSE}")
 
 
 def files_in_the_way(folder: Path, splits: Collection[str]) -> list[Path]:
@@ -74,12 +115,12 @@ def _checkpoint(folder: Path, resume: str) -> Path | None:
 
 
 def remove_old_run(folder: Path, splits: Collection[str], *, is_resuming: bool) -> None:
-    """Remove old results, so that none can pass for this run's. The old weights stay until new ones replace them."""
+    """Remove old results, so that none can pass for this run's. The old model stays until the new one is whole."""
     paths = files_in_the_way(folder, splits)
     if paths:
         logger.warning("Replacing the run in %s, as --overwrite_output_dir allows.", folder)
     for path in paths:
-        if path.is_dir() and (path.name == ADAPTER_FOLDER or not is_resuming):
+        if path.is_dir() and path.name != ADAPTER_FOLDER and not is_resuming:
             shutil.rmtree(path)
         elif path.is_file() and not path.name.startswith("model."):
             path.unlink()

@@ -8,6 +8,8 @@ from typing import Any, Self
 from data_collators.caching import digest
 from data_collators.reading.questions import QuestionSet
 
+from .saving import replacing
+
 FILE_NAME = "run.json"
 FORMAT_VERSION = 1
 
@@ -43,9 +45,8 @@ class RunRecord:
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        draft = folder / f".{FILE_NAME}.tmp"
-        draft.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
-        draft.replace(folder / FILE_NAME)
+        with replacing(folder / FILE_NAME) as draft:
+            draft.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
 
     def differences(self, other: Self) -> list[str]:
         def unequal(ours: dict[str, Any], theirs: dict[str, Any]) -> list[str]:
@@ -56,3 +57,12 @@ class RunRecord:
             *(f"the {split} questions" for split in unequal(self.data, other.data)),
             *["the number of processes"] * (self.world_size != other.world_size),
         ]
+
+
+def scoring_flags(model: str, flags: dict[str, Any]) -> dict[str, Any]:
+    """Give the flags to record for scoring a model. They take over its training's, so that `compare` groups seeds."""
+    flags = {name: value for name, value in flags.items() if name != "defaults"}
+    if not (trained := RunRecord.read(Path(model))):
+        return flags
+    own = {name: value for name, value in flags.items() if name != "model_name_or_path"}
+    return trained.flags | own | {"trained_on": trained.data.get("train")}

@@ -11,18 +11,21 @@ class ModelArguments:
     """The model to start from, and how to change it."""
 
     _argument_group_name = "the model"
-    model_name_or_path: str = flag("sentence-transformers/all-MiniLM-L6-v2", "An encoder, or one of our checkpoints.")
+    model_name_or_path: str = flag(
+        "sentence-transformers/all-MiniLM-L6-v2", "An encoder, a language model, or one of our checkpoints."
+    )
     architecture: str | None = flag(
         None, "focal, dagn, dependency, plain, or package.module:Class. The default is a checkpoint's own, or focal."
     )
-    option_encoding: Literal["separate", "shared"] | None = flag(
-        None, "The default is a checkpoint's own, or separate."
+    option_encoding: Literal["separate", "shared", "listed"] | None = flag(
+        None, "The default is a checkpoint's own, or the backbone's best."
     )
     config_name: str | None = flag(None, "The encoder's config, if not the one beside its weights.")
     config_overrides: str | None = flag(None, "Config fields, as in `head_dropout=0,use_coref_edges=false`.")
     attn_implementation: Literal["sdpa", "eager"] | None = flag(
         None, "The encoder's attention. The default is its own."
     )
+    dtype: Literal["float32", "bfloat16", "float16"] | None = flag(None, "Of the backbone's weights, with --use_lora.")
     tokenizer_name: str | None = flag(None, "The tokenizer, if not the one beside the weights.")
     spacy_model: str | None = flag(
         None, "A spaCy package or folder. The default is a checkpoint's own, or en_core_web_sm."
@@ -106,7 +109,7 @@ class RunArguments:
     """What we add to Trainer's own flags."""
 
     _argument_group_name = "the run"
-    head_learning_rate: float | None = flag(None, "The head's learning rate. The default is --learning_rate.")
+    head_learning_rate: float | None = flag(None, "The head's learning rate. In a recipe without it, --learning_rate.")
     chain_learning_rate: float = flag(0.01, "The chain layer's learning rate, for a model with use_chains.")
     total_batch_size: int | None = flag(
         None, "Questions per optimiser step over all devices. It sets the accumulation."

@@ -14,8 +14,10 @@ from transformers import HfArgumentParser, TrainingArguments
 from data_collators.reading.files import read_text
 from data_collators.reading.options import ReadingOptions
 
+from ..runs.record import RunRecord
 from .arguments import DataArguments, ModelArguments, RunArguments
 
+_SHIPPED = Path(focal_recipes.__file__).parent
 # A run's record has a digest of the questions in place of where they lie.
 _NO_EFFECT = re.compile(
     r".*token|(push_to_)?hub(_.*)?|overwrite_.*|(output|cache|logging)_dir|resume_from_checkpoint|local_rank|run_name"
@@ -32,6 +34,7 @@ class Settings:
     training: TrainingArguments
     optional_fields: frozenset[str]  # The recipe's config overrides, if the flags chose another model than its own.
     given: dict[str, Any]  # The flags that are not at their defaults and can change the result. It holds no token.
+    new_head: dict[str, Any]  # Its settings, for a run without a recipe.
 
     @property
     def data_seed(self) -> int:
@@ -50,6 +53,8 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
     parser = HfArgumentParser(groups, prog=f"focal-reasoner {command}", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
     parser.add_argument("--help_all", "--help-all", action="help", help="the same")
     parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
+    own_defaults = _defaults(parser.parse_known_args(argv)[0]) if command == "train" and not path else {}
+    parser.set_defaults(**own_defaults.get("flags", {}))
     overrides = overrides_text(recipe.pop("config_overrides", None))
     # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
     defaults, flags = vars(parser.parse_args([])), as_flags(recipe) + argv
@@ -59,6 +64,9 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
         raise ValueError(
             "The recipe needs its data. Add --data_dir FOLDER. The README says where each set is published."
         )
+    if run.head_learning_rate is None and (rule := own_defaults.get("head_learning_rate")):
+        rate = training.learning_rate
+        run = replace(run, head_learning_rate=max(rate, min(rule["times"] * rate, rule["ceiling"])))
     is_its_own = all(
         getattr(model, name) == recipe.get(name, getattr(ModelArguments, name))
         for name in ("architecture", "model_name_or_path")
@@ -68,7 +76,19 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
     model = replace(model, config_overrides=",".join(filter(None, [overrides, model.config_overrides])) or None)
     values = vars(parser.parse_args(flags)) | {"config_overrides": model.config_overrides}
     given = {name: v for name, v in values.items() if v != defaults[name] and not _NO_EFFECT.fullmatch(name)}
-    return Settings(model, data, reading, run, training, frozenset(optional), given)
+    given |= {"defaults": own_defaults} if own_defaults else {}
+    return Settings(model, data, reading, run, training, frozenset(optional), given, own_defaults.get("new_head", {}))
+
+
+def _defaults(flags: Any) -> dict[str, Any]:
+    """Read the defaults for a run without a recipe. One that goes on keeps those that it began with, or none."""
+    places = [] if flags.overwrite_output_dir else [Path(flags.output_dir or "trainer_output")]
+    if flags.resume_from_checkpoint and (checkpoint := Path(flags.resume_from_checkpoint)).is_dir():
+        places = [checkpoint, checkpoint.parent, *places]
+    for record in map(RunRecord.read, places):
+        if record and "train" in record.data:
+            return record.flags.get("defaults", {})
+    return read_recipe(_SHIPPED / "defaults.yaml")
 
 
 def overrides_text(overrides: dict[str, Any] | str | None) -> str:
@@ -78,9 +98,7 @@ def overrides_text(overrides: dict[str, Any] | str | None) -> str:
 
 
 def find_recipe(name: str, *, shipped_in: str = "") -> Path:
-    shipped = {
-        path.stem: path for path in sorted(Path(focal_recipes.__file__).parent.joinpath(shipped_in).glob("*.yaml"))
-    }
+    shipped = {path.stem: path for path in sorted((_SHIPPED / shipped_in).glob("*.yaml")) if path.stem != "defaults"}
     if Path(name).is_file():
         return Path(name)
     if name not in shipped:

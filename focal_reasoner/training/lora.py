@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model
 from torch import Tensor, nn
+from transformers.pytorch_utils import Conv1D
 from transformers.utils.hub import resolve_revision
 
 from modeling_focal import FocalProcessor
@@ -20,7 +21,8 @@ from ..settings.arguments import ModelArguments
 
 
 def with_lora(model: ReasonerForMultipleChoice, args: ModelArguments) -> PeftModel:
-    layers = {name.rpartition(".")[2] for name, layer in model.encoder.named_modules() if isinstance(layer, nn.Linear)}
+    linear = {name: layer for name, layer in model.encoder.named_modules() if isinstance(layer, nn.Linear | Conv1D)}
+    layers = {name.rpartition(".")[2] for name in linear}
     targets = set(
         args.lora_target_modules or layers & set(backbone_family(model.encoder.config).lora_targets) or layers
     )
@@ -32,7 +34,9 @@ def with_lora(model: ReasonerForMultipleChoice, args: ModelArguments) -> PeftMod
         # A pattern, because the head has layers named query and value too.
         target_modules=rf"encoder\.(.*\.)?({'|'.join(map(re.escape, sorted(targets)))})",
         modules_to_save=["head"],
+        fan_in_fan_out=any(isinstance(layer, Conv1D) for layer in linear.values()),
     )
+    model.head.float()  # Small steps would be lost on weights in half precision.
     wrapped: Any = get_peft_model(model, config)
     source = Path(args.model_name_or_path)
     stored = wrapped.peft_config["default"]
@@ -46,21 +50,22 @@ def with_lora(model: ReasonerForMultipleChoice, args: ModelArguments) -> PeftMod
 def save_merged(model: Any, processor: FocalProcessor, folder: Path, state: dict[str, Tensor] | None) -> None:
     """Save a LoRA model as an ordinary checkpoint, and the adapter in a subfolder.
 
-    The model in training is left as it is.
+    The model in training is left as it is, and only the weights that merging changes are copied.
     """
-    state = {name: weight.detach().cpu().clone() for name, weight in (state or model.state_dict()).items()}
-    base, lora = model.get_base_model(), model.peft_config["default"]
-    adapter = folder / ADAPTER_FOLDER
-    model.save_pretrained(str(adapter), state_dict=state, save_embedding_layers=False)
+    state = {name: w.clone() if ".base_layer." in name else w for name, w in (state or model.state_dict()).items()}
+    lora, adapter = model.peft_config["default"], folder / ADAPTER_FOLDER
+    unnamed = replace(lora, base_model_name_or_path=None)  # PEFT would drop the name too, with a warning.
+    base = model.get_base_model().twin()
+    with torch.device("meta"):
+        twin: Any = get_peft_model(base, copy.deepcopy(unnamed))
+    twin.load_state_dict(state, assign=True)
+    twin.peft_config["default"] = copy.deepcopy(lora)
+
+    twin.save_pretrained(str(adapter), save_embedding_layers=False)
     (adapter / "README.md").unlink(missing_ok=True)  # PEFT's empty template.
     base.save_code(adapter)
     base.config.save_code(adapter)
     base.config.to_json_file(adapter / "config.json")
     processor.save_pretrained(str(adapter))
-
-    unnamed = replace(lora, base_model_name_or_path=None)  # PEFT would drop the name too, with a warning.
-    with torch.device("meta"):
-        twin: Any = get_peft_model(type(base)(copy.deepcopy(base.config)), copy.deepcopy(unnamed))
-    twin.load_state_dict(state, assign=True)
     twin.merge_and_unload().save_pretrained(folder)
     processor.save_pretrained(str(folder))

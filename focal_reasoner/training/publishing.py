@@ -20,7 +20,14 @@ _TRAINING_FIELDS = (
     *("num_train_epochs", "max_steps", "learning_rate", "lr_scheduler_type", "warmup_steps", "weight_decay", "optim"),
     *("max_grad_norm", "bf16", "fp16", "load_best_model_at_end", "seed"),
 )
-_UNLISTED_FIELDS = ("encoder_config", "relations", "vocabulary_checksum", "spacy_model")  # The last may be a path.
+_UNLISTED_FIELDS: tuple[str, ...] = (
+    "encoder_config",
+    "relations",
+    "vocabulary_checksum",
+    "letter_token_ids",
+    "chat_frame",
+)
+_UNLISTED_FIELDS += ("spacy_model",)  # It may be a path.
 
 
 def take_destination(args: TrainingArguments) -> Destination | None:
@@ -54,6 +61,8 @@ class Publisher(TrainerCallback):
         if flags.use_lora:
             values |= {"lora_rank": flags.lora_rank, "lora_alpha": flags.lora_alpha or 2 * flags.lora_rank}
         values |= {name: value for name, value in own_settings(config).items() if name not in _UNLISTED_FIELDS}
+        if config.option_encoding != "listed":
+            del values["shuffle_options"]
         values = {name: value for name, value in values.items() if value is not None}
         trained_on = SplitRecord(train.dataset, len(train.questions))
         self.record = CardRecord(trained_on, values, licence=settings.run.model_license)

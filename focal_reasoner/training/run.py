@@ -2,12 +2,10 @@
 
 import json
 import logging
-import math
 import sys
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import torch
@@ -18,21 +16,23 @@ from data_collators import DataCollatorForFocal, featurize
 from data_collators.reading.questions import QuestionSet
 from modeling_focal import FocalProcessor
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
-from modeling_focal.processing_question import MAX_OPTIONS
 from modeling_focal.saving_code import PREFIX
 
 from ..loading import load_model
-from ..metrics import accuracy_by, compute_metrics
-from ..runs.folder import claim, files_in_the_way, remove_old_run
-from ..runs.predictions import write_predictions, write_split_ids, write_submission
-from ..runs.record import RunRecord
+from ..metrics import compute_metrics
+from ..runs.folder import claim, files_in_the_way, holding, refuse_to_replace_own_files, remove_old_run
+from ..runs.predictions import write_split_ids
+from ..runs.record import RunRecord, scoring_flags
+from ..runs.saving import replacing_the_model, reporting_a_full_disk
 from ..settings.arguments import ModelArguments
 from ..settings.recipes import Settings
 from .closing import predict_command, results_table
 from .lora import with_lora
+from .losses import warn_of_a_trivial_score, warn_of_guessing
 from .publishing import Publisher, take_destination
+from .scoring import one_width, score_split
 from .splits import load_splits
-from .trainer import ReasonerTrainer, set_total_batch_size
+from .trainer import HOW_TO_GO_ON, ReasonerTrainer, set_total_batch_size
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,15 @@ class Run:
         if self.args.process_index:
             logging.disable(logging.WARNING)
         with redirect_stdout(sys.stderr):  # Trainer prints its logs, and standard output is for results.
-            results = self._results()
+            if self.settings.run.total_batch_size is not None:
+                set_total_batch_size(self.args, self.settings.run.total_batch_size)
+            self.splits = self.load_splits()
+            self._check_flags()
+            try:
+                with holding(self.folder) if self.args.should_save else nullcontext():
+                    results = self._results()
+            except KeyboardInterrupt:
+                raise KeyboardInterrupt(f"The run in {self.folder} is unfinished: {HOW_TO_GO_ON}.") from None
         if self.args.process_index == 0:
             print(json.dumps(results, indent=2), flush=True)
             print(f"\n{results_table(results)}\n\nThe run is in {self.folder}. Next, try:", file=sys.stderr)
@@ -65,23 +73,28 @@ class Run:
         return predict_command(self.settings, model, needs_trust=needs_trust)
 
     def _results(self) -> dict[str, Any]:
-        settings, args, folder = self.settings, self.args, self.folder
-        if settings.run.total_batch_size is not None:
-            set_total_batch_size(args, settings.run.total_batch_size)
-        splits = self.splits = self.load_splits()
-        self._check_flags()
+        settings, args, folder, splits = self.settings, self.args, self.folder, self.splits
         destination = take_destination(args)
         record, overwrite = self._record(), settings.run.overwrite_output_dir
         checkpoint = claim(folder, record, resume=args.resume_from_checkpoint, overwrite=overwrite)
+        if "train" in splits and args.should_save:
+            refuse_to_replace_own_files(folder, with_adapter=settings.model.use_lora, overwrite=overwrite)
+        if destination and args.process_index == 0:
+            destination.check(settings.run.model_license)
         # Scoring a model in its own folder leaves the record of its training alone.
         keeps_record = args.should_save and ("train" in splits or not (folder / "train_results.json").exists())
 
         set_seed(args.seed)
+        flags = settings.model
+        trains_all = "train" in splits and not flags.use_lora
         model, processor = load_model(
-            _with_graph_of(checkpoint, settings.model),
+            _with_graph_of(checkpoint, replace(flags, dtype="float32") if trains_all else flags),
             needs_head="train" not in splits,
             optional_fields=settings.optional_fields,
+            defaults=settings.new_head,
         )
+        if "train" in splits and model.dtype != torch.float32 and not (args.bf16 or args.fp16):
+            raise ValueError("The backbone's weights are in half precision. Add --bf16, or --dtype float32.")
         with args.main_process_first(desc="featurizing"):  # The other ranks then read the cache.
             features = self.featurize(processor)
         trainer = self._trainer(model, processor, features)
@@ -98,10 +111,12 @@ class Run:
         if "train" in splits:
             publisher = Publisher(settings, model.config, processor.max_seq_length, splits["train"], destination)
             trainer.add_callback(publisher)
-            results |= self._train(trainer, checkpoint)
+            results |= self._train(trainer, checkpoint, publisher)
         for split, prefix in (("validation", "eval"), ("test", "test")):
             if split in splits:
-                results |= self._score(trainer, splits[split], features[split], prefix)
+                results |= score_split(trainer, splits[split], features[split], prefix, settings.data.breakdown_columns)
+        if publisher and "eval_accuracy" in results:
+            warn_of_a_trivial_score(results["eval_accuracy"], splits["validation"].questions)
         if publisher and args.should_save:
             publisher.describe(folder, splits, results)
         if keeps_record:
@@ -141,14 +156,8 @@ class Run:
         return {}
 
     def _record(self) -> RunRecord:
-        """Make this run's record.
-
-        Scoring a run's model takes that run's flags over, so that `compare` can group its seeds.
-        """
-        flags = self.settings.given
-        if "train" not in self.splits and (trained := RunRecord.read(Path(self.settings.model.model_name_or_path))):
-            own = {name: value for name, value in flags.items() if name != "model_name_or_path"}
-            flags = trained.flags | own | {"trained_on": trained.data.get("train")}
+        flags, model = self.settings.given, self.settings.model.model_name_or_path
+        flags = flags if "train" in self.splits else scoring_flags(model, flags)
         return RunRecord.of(flags, self.splits, self.args.world_size)
 
     def _check_flags(self) -> None:
@@ -160,6 +169,10 @@ class Run:
         source, folder = Path(flags.model_name_or_path).resolve(), self.folder.resolve()
         if flags.use_lora and source.exists() and source in (folder, *files_in_the_way(folder, self.splits)):
             raise ValueError("The adapter would need the model that this run replaces. Choose another --output_dir.")
+        if any(source.is_relative_to(path) for path in files_in_the_way(folder, self.splits)):
+            raise ValueError(f"This run would delete {source}, which it starts from. Choose another --output_dir.")
+        if "train" in self.splits and flags.dtype not in (None, "float32") and not flags.use_lora:
+            raise ValueError(f"Weights in {flags.dtype} are too coarse to train. Add --use_lora, or use --bf16 alone.")
 
     def _trainer(
         self, model: ReasonerForMultipleChoice, processor: FocalProcessor, features: dict[str, Dataset]
@@ -180,47 +193,26 @@ class Run:
             data_collator=collator,
             processing_class=processor,
             compute_metrics=compute_metrics,
-            preprocess_logits_for_metrics=_one_width,
+            preprocess_logits_for_metrics=one_width,
             callbacks=[] if patience is None else [EarlyStoppingCallback(patience)],
             head_learning_rate=self.settings.run.head_learning_rate,
             chain_learning_rate=self.settings.run.chain_learning_rate,
         )
 
-    def _train(self, trainer: ReasonerTrainer, checkpoint: Path | None) -> dict[str, Any]:
+    def _train(self, trainer: ReasonerTrainer, checkpoint: Path | None, publisher: Publisher) -> dict[str, Any]:
         questions, before = self.splits["train"].questions, self.figures_before_training(trainer)
         metrics = trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None).metrics
         metrics |= {"train_samples": len(questions), "world_size": self.args.world_size, **before}
-        trainer.save_model()
+        saving = replacing_the_model(self.folder) if self.args.should_save else nullcontext(self.folder)
+        with reporting_a_full_disk(self.folder / "model.safetensors", HOW_TO_GO_ON), saving as draft:
+            trainer.save_model(str(draft))
+            if self.args.should_save:
+                publisher.describe(draft, self.splits, {})
         trainer.save_state()
         if self.args.should_save:  # Trainer adds to this file, which a kill may have left half written.
             (self.folder / "all_results.json").unlink(missing_ok=True)
         trainer.save_metrics("train", metrics)
-        chance = fmean(math.log(len(question.options)) for question in questions)
-        losses = [entry["answer_loss"] for entry in trainer.state.log_history if "answer_loss" in entry]
-        if losses and losses[-1] > 0.99 * chance:
-            logger.warning(
-                "Training ended at an answer loss of %.3f, and guessing gives %.3f. The model has learned next to "
-                "nothing: try a lower learning rate, more warm-up, more steps or another seed.",
-                *(losses[-1], chance),
-            )
-        return metrics
-
-    def _score(self, trainer: ReasonerTrainer, found: QuestionSet, features: Dataset, prefix: str) -> dict[str, Any]:
-        output = trainer.predict(features, metric_key_prefix=prefix)
-        logits = torch.as_tensor(output.predictions, dtype=torch.float64)
-        if logits.isnan().any():
-            raise ValueError(f"Some scores for {found.source} are not numbers. Check the weights, and try fp32.")
-        scores = [row[: len(q.options)].softmax(-1).tolist() for row, q in zip(logits, found.questions, strict=True)]
-        metrics: dict[str, Any] = {**(output.metrics or {}), f"{prefix}_samples": len(found.questions)}
-        if (columns := self.settings.data.breakdown_columns) and output.label_ids is not None:
-            for group, figures in accuracy_by(columns, found.questions, scores).items():
-                metrics |= {f"{prefix}_{name}[{group}]": value for name, value in figures.items()}
-        trainer.log(dict(metrics))
-        trainer.save_metrics(prefix, metrics)
-        if self.args.should_save:
-            write_predictions(self.folder / f"{prefix}_predictions.jsonl", found, scores)
-            if prefix == "test":
-                write_submission(self.folder, found, scores)
+        warn_of_guessing(trainer.state, questions)
         return metrics
 
 
@@ -230,11 +222,3 @@ def _with_graph_of(checkpoint: Path | None, flags: ModelArguments) -> ModelArgum
     if not (path and path.exists() and (version := json.loads(path.read_bytes()).get("graph_version"))):
         return flags
     return replace(flags, config_overrides=f"graph_version={version},{flags.config_overrides or ''}")
-
-
-def _one_width(logits: torch.Tensor, labels: torch.Tensor | None) -> torch.Tensor:
-    """Pad the logits to the most options that a question can have.
-
-    Trainer would join batches of unequal option counts with -100, which a real logit could fall below.
-    """
-    return torch.nn.functional.pad(logits.float(), (0, MAX_OPTIONS - logits.shape[1]), value=-math.inf)

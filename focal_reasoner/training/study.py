@@ -9,8 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..runs.record import RunRecord
+from ..runs.record import RunRecord, scoring_flags
 from ..settings.recipes import as_flags, find_recipe, overrides_text, parse_settings, read_recipe
+from .splits import load_splits
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,8 @@ def run_study(
             folder = (output_dir or Path("outputs", path.stem)) / f"{name}-seed{seed}"
             own = _flags(runs[name], path, config_overrides)
             commands[folder] = [*own, *shared_flags, f"--seed={seed}", f"--output_dir={folder}"]
-    waiting = [folder for folder, flags in commands.items() if not _is_finished(folder, flags)]
+    digests: dict[str, dict[str, str]] = {}
+    waiting = [folder for folder, flags in commands.items() if not _is_finished(folder, flags, digests)]
     logger.info("%d of %d runs are finished.", len(commands) - len(waiting), len(commands))
     start = shlex.split(launcher) if launcher else [sys.executable]
     for folder in waiting:
@@ -72,11 +74,24 @@ def _flags(settings: dict[str, Any], study: Path, more_overrides: str | None) ->
     return [*filter(None, [recipe]), *as_flags(settings | {"config_overrides": overrides or None})]
 
 
-def _is_finished(folder: Path, flags: list[str]) -> bool:
-    """Say whether a folder holds this run, finished. Parsing its flags also checks them before any run starts."""
-    given, stored = parse_settings(flags).given, RunRecord.read(folder)
-    if stored and stored.finished and (changed := stored.differences(replace(stored, flags=given))):
+def _is_finished(folder: Path, flags: list[str], digests: dict[str, dict[str, str]]) -> bool:
+    """Say whether a folder holds this run, finished. Parsing its flags also checks them before any run starts.
+
+    `digests` keeps those of the data that has been read, by the flags that chose it.
+    """
+    settings, stored = parse_settings(flags), RunRecord.read(folder)
+    if not (stored and stored.finished):
+        return False
+    args, given = settings.training, settings.given
+    seed = settings.data.validation_fraction and settings.data_seed
+    source = repr(
+        [settings.data, settings.reading, seed, args.do_train, args.do_eval, args.do_predict, args.eval_strategy]
+    )
+    if source not in digests:
+        digests[source] = RunRecord.of({}, load_splits(settings), 1).data
+    given = given if "train" in stored.data else scoring_flags(settings.model.model_name_or_path, given)
+    if changed := stored.differences(replace(stored, flags=given, data=digests[source])):
         raise FileExistsError(
             f"{folder} holds a finished run that differs in {changed[0]}. Choose another --output_dir."
         )
-    return bool(stored and stored.finished)
+    return True

@@ -1,5 +1,6 @@
 """The Hugging Face Trainer, with more learning rates, logged parts of the loss, merged saves and exact resuming."""
 
+import warnings
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, cast
@@ -13,10 +14,13 @@ from typing_extensions import override
 from modeling_focal import FocalProcessor
 from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter, load_adapter_weights
 
+from ..runs.saving import reporting_a_full_disk
 from .lora import save_merged
+from .losses import LogsInTime, mean_loss
 
 LOSS_PARTS = ("answer_loss", "regulariser_loss", "chain_loss", "mlm_loss")
 _WHEN_NOT_FINITE = "Earlier checkpoints are kept. Lower the learning rate, or use --bf16 in place of --fp16."
+HOW_TO_GO_ON = "run the same command again, without --overwrite_output_dir, to go on from the last whole checkpoint"
 
 
 def set_total_batch_size(args: TrainingArguments, total: int) -> None:
@@ -43,6 +47,9 @@ class ReasonerTrainer(Trainer):
         self.head_learning_rate, self.chain_learning_rate = head_learning_rate, chain_learning_rate
         self._part_sums: dict[str, Any] = defaultdict(float)
         self._questions_summed: Any = 0
+        self.add_callback(LogsInTime())
+        # It is about changing a head's output in place, which nothing here does.
+        warnings.filterwarnings("ignore", "FSDP2-wrapped module .* returned a view tensor")
 
     @override
     def create_optimizer(self, model: nn.Module | None = None) -> torch.optim.Optimizer:
@@ -55,10 +62,14 @@ class ReasonerTrainer(Trainer):
                 moved = [parameter for parameter in group["params"] if id(parameter) in chosen]
                 group["params"] = [parameter for parameter in group["params"] if id(parameter) not in chosen]
                 optimizer.add_param_group({**group, "params": moved, "lr": rate})
+        if self.is_fsdp_enabled:  # It cannot load an empty group. Other runs' checkpoints count on theirs.
+            optimizer.param_groups[:] = [group for group in optimizer.param_groups if group["params"]]
         return optimizer
 
     @override
     def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
+        if not self.args.should_save and self.is_fsdp_enabled:  # The gathered weights are on the first rank alone.
+            return
         weights = state_dict.values() if state_dict else cast(nn.Module, self.model).parameters()
         if not all(weight.isfinite().all() for weight in weights):
             raise ValueError(f"Some weights are not finite after step {self.state.global_step}. {_WHEN_NOT_FINITE}")
@@ -70,6 +81,13 @@ class ReasonerTrainer(Trainer):
     def _save_weights(self, folder: Path, state_dict: dict[str, Tensor] | None) -> None:
         """Save a model in a wrapper as an ordinary checkpoint."""
         save_merged(self.model, self.processing_class, folder, state_dict)
+
+    @override
+    def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:
+        with reporting_a_full_disk(
+            Path(self.args.output_dir or ".", f"checkpoint-{self.state.global_step}"), HOW_TO_GO_ON
+        ):
+            super()._save_checkpoint(*args, **kwargs)
 
     @override
     def _save_rng_state(self, output_dir: str) -> None:
@@ -128,7 +146,10 @@ class ReasonerTrainer(Trainer):
                 raise ValueError(
                     f"The loss is {loss.sum().item()} at step {self.state.global_step + 1}. {_WHEN_NOT_FINITE}"
                 )
-            divisor = questions if num_items_in_batch is None else num_items_in_batch
+            # Under nn.DataParallel, the count and each part come once for each replica.
+            divisor = (
+                questions / loss.numel() if num_items_in_batch is None else torch.as_tensor(num_items_in_batch).max()
+            )
             self._questions_summed += questions
             for part in LOSS_PARTS:
                 if part in outputs:
@@ -143,6 +164,8 @@ class ReasonerTrainer(Trainer):
                 logs[part] = mean.item()
             self._part_sums.clear()
             self._questions_summed = 0
+        if "train_loss" in logs:  # Trainer's own is one rank's, and only since the run last resumed.
+            logs["train_loss"] = mean_loss(self.state, "loss") or logs["train_loss"]
         super().log(logs, start_time)
 
 

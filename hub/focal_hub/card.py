@@ -165,13 +165,19 @@ def markdown_table(header: list[str], rows: list[list[Any]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def is_ours_to_replace(path: Path) -> bool:
+    """Say whether a README.md is absent, empty or generated."""
+    return not path.exists() or MARK.encode() in (content := path.read_bytes()) or not content.strip()
+
+
 def write_card(folder: Path, config: Any, run: CardRecord) -> None:
     """Write README.md, unless someone has put their own there. A card is never worth a run, so this only warns."""
     path = folder / "README.md"
     try:
-        if path.exists() and MARK.encode() not in path.read_bytes():
+        if not is_ours_to_replace(path):
             logger.warning("%s is not a generated card, so it stays as it is.", path)
         else:
-            run_card(config, run).save(path)
+            run_card(config, run).save(draft := folder / ".README.md.tmp")
+            draft.replace(path)
     except Exception:
         logger.exception("The model card was not written. The checkpoint in %s is whole.", folder)

@@ -50,7 +50,9 @@ def test_a_lora_run_is_pushed_downloaded_and_predicts_the_same(hub, training, tm
 
 def test_a_failed_push_loses_nothing_and_its_retry_command_works(hub, training, tmp_path):
     hub.refuses_commits = True
-    done = hub.python(*training, "--hub_model_id", "org/model", "--hub_token", TOKEN, check=False)
+    done = hub.python(
+        *training, "--hub_model_id", "org/model", "--hub_revision", "v2", "--hub_token", TOKEN, check=False
+    )
     assert done.returncode == 1
     assert "Training goes on" in done.stderr
     assert "Traceback" not in done.stderr
@@ -62,6 +64,26 @@ def test_a_failed_push_loses_nothing_and_its_retry_command_works(hub, training, 
     _, *retry = shlex.split(done.stderr.splitlines()[-1].partition("retry with: ")[2])
     hub.python("-m", "focal_reasoner", *retry)
     assert hub.repos["org/model"]["model.safetensors"] == (tmp_path / "run" / "model.safetensors").read_bytes()
+    assert b'model="org/model", revision="v2", trust_remote_code=True' in hub.repos["org/model"]["README.md"]
+
+
+REFUSED = """
+import sys
+from focal_reasoner.cli import main
+
+for flags in (["--hub_model_id", "org/theirs"], ["--model_license", "MIT License"]):
+    try:
+        main([*sys.argv[1:], *flags])
+    except SystemExit as stop:
+        print(stop)
+"""
+
+
+def test_access_and_the_licence_are_checked_before_training(hub, training, tmp_path):
+    hub.read_only.add("org/theirs")
+    access, licence = hub.python("-c", REFUSED, *training[2:]).stdout.splitlines()
+    assert "Cannot push to org/theirs" in access and "no licence 'MIT License'" in licence
+    assert list((tmp_path / "run").iterdir()) == []
 
 
 def test_the_model_and_the_processor_push_themselves(hub, trained):

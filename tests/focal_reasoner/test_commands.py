@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from transformers import EvalPrediction
 
-from focal_reasoner import prediction
+from focal_reasoner.answering import prediction
 from focal_reasoner.metrics import compute_metrics
 from tests.samples import CLERK, FERRY, QUESTIONS, as_row, read_jsonl, write_jsonl, write_mutual
 

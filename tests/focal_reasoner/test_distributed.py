@@ -5,13 +5,12 @@ import socket
 from dataclasses import replace
 
 import pytest
-from accelerate.commands.config.config_args import load_config_from_file
 from safetensors.torch import load_file
 from torch.testing import assert_close
 
 from tests.focal_reasoner.test_pretrain import article
-from tests.processes import ROOT, python
-from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, build, read_jsonl, write_jsonl
+from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python
+from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, read_jsonl, write_jsonl
 
 
 def launch(*argv, cwd):
@@ -20,6 +19,7 @@ def launch(*argv, cwd):
         port = probe.getsockname()[1]
     flags = ["--config_file", ROOT / "recipes/accelerate/ddp.yaml", "--main_process_ip", "127.0.0.1"]
     env = {"GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "HF_DATASETS_CACHE": str(cwd / "cache")}
+    env["PYTHONPATH"] = str(ROOT)
     return python("-m", "accelerate.commands.launch", *flags, "--main_process_port", port, *argv, cwd=cwd, env=env)
 
 
@@ -78,7 +78,77 @@ def test_neither_a_rank_without_facts_nor_a_switch_stalls_the_run(bert, tmp_path
         assert 0 < results["train_loss"] < (5 if number < len(runs) else 10)
 
 
-def test_the_fsdp_config_loads_and_the_model_names_layers_to_wrap(bert):
-    config = load_config_from_file(str(ROOT / "recipes/accelerate/fsdp.yaml"))
-    assert (config.distributed_type, config.fsdp_config["fsdp_state_dict_type"]) == ("FSDP", "FULL_STATE_DICT")
-    assert "BertLayer" in build(bert)[0]._no_split_modules
+SHARDED = {
+    "focal": "train --config_overrides use_chains=true",
+    "plain": "train --architecture plain --model_name_or_path {roberta} --option_encoding separate "
+    "--config_overrides head_dropout=0",
+    "dagn": "train --architecture dagn",
+    "dependency": "train --architecture dependency",
+    "lora": "train --use_lora",
+    "t5": "train --model_name_or_path {t5} --config_overrides use_chains=true",
+    "llama": "train --model_name_or_path {llama} --use_lora --activation_checkpointing",
+    "pretrain": "pretrain --train_file text.txt --max_train_samples 4 --max_eval_samples 2 --validation_fraction 0.4",
+}
+LOADS = """
+from transformers import pipeline
+for folder in sys.argv[1:]:
+    pipe = pipeline("multiple-choice", model=folder, trust_remote_code=True)
+    print(len(pipe(context="C", options=["x", "y"])["scores"]))
+"""
+
+
+@pytest.fixture(scope="module")
+def sharded(encoders, bank, tmp_path_factory):
+    """The folder in which each run was made under DDP, under FSDP, and under FSDP from its second step."""
+    folder, commands = tmp_path_factory.mktemp("sharded"), []
+    (folder / "text.txt").write_text("\n".join(" ".join(article(number)) for number in range(2)))
+    usual = (
+        "--use_cpu --max_steps 3 --save_steps 2 --per_device_train_batch_size 1 --adam_epsilon 1 --learning_rate 0.1"
+    )
+    for name, flags in SHARDED.items():
+        verb, *own = flags.format(**{kind: encoders(kind) for kind in ("roberta", "t5", "llama")}).split()
+        data = ["--train_file", str(bank), "--validation_file", str(bank)] * (verb == "train")
+        argv = [verb, *usual.split(), "--model_name_or_path", encoders("bert"), *data, *own, "--output_dir"]
+        commands += [["ddp", *argv, f"{name}-ddp"], ["fsdp", *argv, f"{name}-fsdp"]]
+        commands.append(["fsdp", *argv, f"{name}-resumed", "--resume_from_checkpoint", f"{name}-fsdp/checkpoint-2"])
+    start = ["fsdp", "train", "--use_cpu", "--validation_file", str(bank), "--model_name_or_path", "focal-fsdp"]
+    commands.append([*start, "--output_dir", "scored"])
+    best = "--bf16 --max_steps 2 --eval_strategy steps --eval_steps 1 --save_steps 1 --load_best_model_at_end"
+    commands.append([*start, "--train_file", str(bank), *best.split(), "--output_dir", "half"])
+    (folder / "commands.json").write_text(json.dumps(commands))
+    launch("-m", "tests.ranks", "commands.json", cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("name", SHARDED)
+def test_fsdp_gives_the_weights_and_files_of_ddp_and_resumes(sharded, name):
+    folders = [sharded / f"{name}-{kind}" for kind in ("ddp", "fsdp", "resumed")]
+    for path in folders[0].glob("*.safetensors"):
+        expected, *found = (load_file(folder / path.name) for folder in folders)
+        assert_close(found, [expected] * 2, atol=2e-5, rtol=1e-4)
+    results = [json.loads((folder / "all_results.json").read_text()) for folder in folders]
+    for figure in ("train_loss", "eval_loss"):
+        assert [each[figure] for each in results] == pytest.approx([results[0][figure]] * 3, rel=1e-4)
+    assert {path.name for path in folders[0].iterdir()} == {path.name for path in folders[1].iterdir()}
+
+
+def test_what_fsdp_saves_loads_without_the_package_and_is_scored_under_it(sharded, tmp_path):
+    folders = [*(sharded / f"{name}-fsdp" for name in SHARDED), sharded / "focal-fsdp/checkpoint-2", sharded / "half"]
+    assert python("-c", WITHOUT_THE_PACKAGE + LOADS, *folders, cwd=tmp_path).stdout.split() == ["2"] * len(folders)
+    scored, trained = (
+        json.loads((sharded / name / "eval_results.json").read_text()) for name in ("scored", "focal-fsdp")
+    )
+    assert scored["eval_loss"] == pytest.approx(trained["eval_loss"])
+
+
+def test_logged_losses_do_not_depend_on_the_number_of_processes(train, sharded, encoders, bank, tmp_path):
+    flags = "--max_steps 3 --save_steps 2 --per_device_train_batch_size 2 --adam_epsilon 1 --learning_rate 0.1"
+    train(*flags.split(), "--train_file", bank, *SHARDED["plain"].format(roberta=encoders("roberta")).split()[1:])
+
+    def losses(folder):
+        log = json.loads((folder / "trainer_state.json").read_text())["log_history"]
+        return [entry[name] for entry in log for name in ("loss", "answer_loss", "train_loss") if name in entry]
+
+    assert len(alone := losses(tmp_path / "run")) == 5 and losses(sharded / "plain-ddp") == pytest.approx(
+        alone, rel=1e-4
+    )

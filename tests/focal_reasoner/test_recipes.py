@@ -37,7 +37,10 @@ def test_the_papers_recipes_hold_its_settings(name):
 
 @pytest.mark.parametrize(
     "recipe",
-    sorted(set(RECIPES.glob("*.yaml")) - {RECIPES / f"{name}.yaml" for name in ("demo", "puzzles", "merit-small")}),
+    sorted(
+        set(RECIPES.glob("*.yaml"))
+        - {RECIPES / f"{name}.yaml" for name in ("defaults", "demo", "puzzles", "merit-small")}
+    ),
     ids=lambda p: p.stem,
 )
 def test_every_benchmark_recipe_runs_and_never_falls_back_to_puzzles(train, tmp_path, recipe):

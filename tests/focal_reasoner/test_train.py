@@ -32,7 +32,7 @@ def test_the_logged_loss_is_the_weighted_sum_of_its_logged_parts(train, bank, tm
     logs = [entry for entry in stored(tmp_path / "run", "trainer_state.json")["log_history"] if "loss" in entry]
     assert len(logs) == 2
     for entry in logs:
-        assert entry["loss"] == pytest.approx(entry["answer_loss"] + 0.5 * entry["regulariser_loss"], rel=1e-4)
+        assert entry["loss"] == pytest.approx(entry["answer_loss"] + 0.01 * entry["regulariser_loss"], rel=1e-4)
 
 
 def test_reclor_gets_its_npy_and_no_accuracy(train, tmp_path):
@@ -92,11 +92,6 @@ def test_overrides_reach_the_model_and_its_encoder(train, bank, tmp_path):
     train("--train_file", bank, "--config_overrides", "use_coref_edges=false,encoder_config.hidden_dropout_prob=0.25")
     config = stored(tmp_path / "run", "config.json")
     assert (config["use_coref_edges"], config["encoder_config"]["hidden_dropout_prob"]) == (False, 0.25)
-
-
-def test_a_run_that_ends_at_chance_is_flagged(train, bank, caplog):
-    train("--train_file", bank, "--learning_rate", 0, "--logging_steps", 1)
-    assert "learned next to nothing" in caplog.text
 
 
 def test_a_finished_run_is_overwritten_only_on_request(train, bank, tmp_path, caplog):

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas
 import pytest
 from datasets import Dataset
 from transformers import pipeline
@@ -26,6 +28,21 @@ def test_one_question_gives_one_answer(pipe):
     assert pipe([]) == []
 
 
+def test_a_question_may_come_in_any_form_that_a_files_row_has(pipe):
+    question = QUESTIONS[1]
+    texts, lettered = (
+        {"Passage": question.context, "query": question.question},
+        dict(zip("ABCD", question.options, strict=True)),
+    )
+    forms = [lettered, np.array(question.options), tuple(question.options), {"text": np.array(question.options)}]
+    rows = [texts | lettered, *(texts | {"choices": form} for form in forms)]
+    rows.append(rows[0] | {"Passage": question.context.replace(". ", ".|").split("|")})
+    answers = [*pipe(rows), pipe(**rows[1]), *pipe(pandas.DataFrame(rows[:1]))]
+    assert answers == [expected(pipe, question)] * 8
+    with pytest.raises(TypeError, match="either"):
+        pipe(rows[0], question="Why?")
+
+
 @pytest.mark.parametrize("container", [list, tuple, iter, Dataset.from_list])
 def test_many_questions_are_batched_and_come_back_in_order(pipe, container, monkeypatch):
     monkeypatch.setattr(pipeline_multiple_choice, "WINDOW", 5)
@@ -38,7 +55,10 @@ def test_many_questions_are_batched_and_come_back_in_order(pipe, container, monk
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ({"article": "Text.", "options": ["a", "b"]}, "Question 1 has the keys .*'article'"),
+        ({"tale": "Text.", "options": ["a", "b"]}, "Question 1 has the keys .*'tale'"),
+        ({"context": "Text.", "options": ["a", " "]}, "Question 1: option 2 is empty"),
+        ({"context": "Text.", "options": ["a", None]}, "Question 1: option 2 is empty"),
+        ({"context": "Text.", "options": "a or b"}, "Question 1: the options are not a list"),
         ("Text.", "Question 1 is a str"),
         ({"context": "Text.", "options": ["a"]}, "Question 1: the option count is 1"),
     ],

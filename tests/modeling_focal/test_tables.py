@@ -11,7 +11,7 @@ from focal_reasoner.explain import explain
 from modeling_focal import FocalReasonerConfig, PlainEncoderForMultipleChoice, graph_spec, table_graphs
 from modeling_focal.table_backbones import BACKBONE_FAMILIES
 from tests.golden import corpus
-from tests.samples import ENCODERS, HEIGHTS, batch_of, build
+from tests.samples import ENCODERS, HEIGHTS, LANGUAGE_MODELS, batch_of, build
 
 FIRST = graph_spec("facts", 1)
 REPAIRS = [
@@ -65,12 +65,12 @@ def test_the_golden_corpus_notices_each_repair_that_is_switched_off(kind, number
     assert corpus.graphs(1, "dependency", texts) != corpus.read(1, "dependency")
 
 
-def test_every_encoder_family_in_the_table_is_one_that_the_tests_build():
-    assert {name for name, family in BACKBONE_FAMILIES.items() if not family.is_causal} == ENCODERS.keys()
+def test_every_family_in_the_table_is_one_that_the_tests_build():
+    assert BACKBONE_FAMILIES.keys() == ENCODERS.keys() | LANGUAGE_MODELS.keys()
 
 
 def test_a_backbone_that_reads_left_to_right_gets_a_warning(tmp_path, caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("transformers"), "propagate", True)
     GPT2Model(GPT2Config(n_embd=8, n_layer=1, n_head=1, vocab_size=10)).save_pretrained(tmp_path)
-    PlainEncoderForMultipleChoice.from_encoder_pretrained(tmp_path)
+    PlainEncoderForMultipleChoice.from_encoder_pretrained(tmp_path, option_encoding="separate")
     assert "reads from left to right" in caplog.text

@@ -1,5 +1,6 @@
 """Answering a file of questions, in flat memory."""
 
+import json
 import math
 from collections.abc import Iterator
 from itertools import tee
@@ -13,13 +14,13 @@ from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import stream_questions
 from modeling_focal import MultipleChoicePipeline
 
-from .loading import load_trained
+from ..loading import load_trained
 
 
-def predict_file(
+def answer_file(
     model: str, file: Path, reading: ReadingOptions, *, batch_size: int | None, **loading: Any
-) -> Iterator[dict[str, Any]]:
-    """Yield each question's answer with the user's own columns, in order. `loading` goes to `load_trained`."""
+) -> Iterator[tuple[Question, dict[str, Any]]]:
+    """Yield each question with the pipeline's answer, in order. `loading` goes to `load_trained`."""
     # A first pass finds a bad row before any answer is given. Neither pass keeps the questions.
     count, option_counts = 0, dict[int, Question]()
     for question in stream_questions(file, reading):
@@ -29,18 +30,23 @@ def predict_file(
     processor.check_option_counts(list(option_counts.values()))
     asked, questions = tee(stream_questions(file, reading, warn=False))
     answers = MultipleChoicePipeline(loaded, processor=processor)(asked, batch_size=batch_size)
-    for answer, question in zip(tqdm(answers, total=count, desc="Predicting"), questions, strict=True):
-        yield _answer_row(question, answer)
+    for answer, question in zip(with_progress(answers, count), questions, strict=True):
+        yield question, answer
 
 
-def _answer_row(question: Question, answer: dict[str, Any]) -> dict[str, Any]:
+def with_progress(answers: Iterator[dict[str, Any]], count: int) -> Iterator[dict[str, Any]]:
+    return iter(tqdm(answers, total=count, desc="Predicting"))
+
+
+def answer_line(question: Question, answer: dict[str, Any]) -> str:
+    """Write an answer with the user's own columns, as a line of JSON."""
     row = {"id": question.id, **answer}
     own = question.columns | ({} if question.label is None else {"gold": question.label})
     for name, value in own.items():
         while name in row:  # The user's own column of that name is kept too.
             name = f"input_{name}"
         row[name] = _finite(value)
-    return row
+    return json.dumps(row, ensure_ascii=False, default=str)
 
 
 def _finite(value: Any) -> Any:

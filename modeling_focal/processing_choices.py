@@ -7,9 +7,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from string import ascii_lowercase
-from typing import Any
-
-from .files import WrittenNumber
+from typing import Any, Self
 
 # Not the "A." of "A.M.".
 _PREFIX = re.compile(r"\(([A-Za-z])\)\s*|([A-Za-z])(?:[):]|\.(?![A-Za-z]\.))\s*")
@@ -20,6 +18,20 @@ _FORMULA = re.compile(
 )
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 _LIST_OF_QUOTED = re.compile(rf"\[\s*(?:(?:{_QUOTED.pattern})(?:\s*,)?\s*)++\]")
+
+
+class WrittenNumber(float):
+    """A number from JSON that keeps its spelling, so that the options 3.10 and 3.1 stay two."""
+
+    text: str
+
+    def __new__(cls, text: str) -> Self:
+        number = super().__new__(cls, text)
+        number.text = text
+        return number
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True)

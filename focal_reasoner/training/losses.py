@@ -1,0 +1,57 @@
+"""What a run's logged losses say of it, whatever `logging_steps` and the number of processes are."""
+
+import logging
+import math
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
+
+from data_collators import Question
+
+from ..compare.baselines import trivial_baselines
+
+logger = logging.getLogger(__name__)
+
+_REMEDY = "Try more questions or steps, another learning rate or seed, or a language model such as google/flan-t5-base."
+
+
+class LogsInTime(TrainerCallback):
+    """Logs before each checkpoint and at the end, so that every step's loss is in a log that survives a kill."""
+
+    def on_step_end(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:
+        is_due = control.should_save or control.should_evaluate or control.should_training_stop
+        control.should_log |= is_due or state.global_step == _last_tenth(state.max_steps)
+
+    on_epoch_end = on_step_end
+
+
+def _last_tenth(steps: int) -> int:
+    return int(0.9 * steps)
+
+
+def mean_loss(state: TrainerState, name: str, *, after: int = 0) -> float | None:
+    """Average a logged loss over the steps after one. Each entry of the log is the mean since the entry before."""
+    logged = {entry["step"]: entry[name] for entry in state.log_history if name in entry}
+    spans = [
+        (logged[end], end - max(start, after)) for start, end in zip([0, *logged], logged, strict=False) if end > after
+    ]
+    return fmean(*zip(*spans, strict=True)) if spans else None
+
+
+def warn_of_guessing(state: TrainerState, questions: Sequence[Question]) -> None:
+    """Warn if the answer loss of the last tenth of training is that of guessing."""
+    chance = fmean(math.log(len(question.options)) for question in questions)
+    loss = mean_loss(state, "answer_loss", after=_last_tenth(state.global_step))
+    if loss is not None and loss > 0.97 * chance:
+        ending = f"Training ended at an answer loss of {loss:.3f}, and guessing gives {chance:.3f}."
+        logger.warning("%s The model has learned next to nothing. %s", ending, _REMEDY)
+
+
+def warn_of_a_trivial_score(accuracy: float, questions: Sequence[Question]) -> None:
+    """Warn if a rule that does no reasoning scores as well on these questions."""
+    name, best = max(trivial_baselines(questions).items(), key=lambda item: item[1])
+    if accuracy <= best + 1e-9:
+        message = "The validation accuracy of %.1f%% is no better than guessing by %s, which gives %.1f%%. %s"
+        logger.warning(message, 100 * accuracy, name.replace("_", " "), 100 * best, _REMEDY)

@@ -1,0 +1,13 @@
+# What `train` uses when it is given no recipe. Flags override these, and all else is the Trainer's own default.
+# docs/results.md has the measurements behind them.
+flags:
+  warmup_steps: 0.1
+head_learning_rate:  # So many times --learning_rate, up to a ceiling, and never less than that rate itself.
+  times: 10
+  ceiling: 5.0e-4
+new_head:  # A checkpoint's head keeps its own settings.
+  option_encoding: shared  # Where the backbone allows it. Otherwise `separate`, or `listed` for a language model.
+  focal:
+    regulariser_weight: 0.01
+  plain:
+    pooling: mean

@@ -1,0 +1,78 @@
+"""What `train` does without a recipe, and its warnings about guessing."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+from safetensors.torch import load_file
+from torch.testing import assert_close
+
+from focal_reasoner.settings import recipes
+from focal_reasoner.training.losses import mean_loss
+from tests.processes import ROOT
+from tests.samples import QUESTIONS, as_row, write_jsonl
+
+
+@pytest.mark.parametrize(
+    ("model_type", "architecture", "expected"),
+    [
+        ("bert", "focal", {"option_encoding": "shared", "regulariser_weight": 0.01}),
+        ("deberta", "plain", {"option_encoding": "separate", "pooling": "mean"}),
+        ("gpt2", "dagn", {"option_encoding": "listed"}),
+    ],
+)
+def test_a_new_head_gets_the_defaults_that_its_backbone_allows(
+    train, encoders, bank, tmp_path, model_type, architecture, expected
+):
+    train("--train_file", bank, "--model_name_or_path", encoders(model_type), "--architecture", architecture)
+    assert json.loads((tmp_path / "run" / "config.json").read_text()).items() >= expected.items()
+
+
+def test_a_recipe_gets_none_of_them_and_a_checkpoint_keeps_its_head(train, bank, tmp_path):
+    (recipe := tmp_path / "mine.yaml").write_text("seed: 1")
+    settings = recipes.parse_settings([str(recipe)])
+    assert (settings.training.warmup_steps, settings.run.head_learning_rate) == (0, None)
+    train("--train_file", bank, recipe=recipe)
+    train("--train_file", bank, "--model_name_or_path", tmp_path / "run", "--output_dir", tmp_path / "more")
+    config = json.loads((tmp_path / "more" / "config.json").read_text())
+    assert (config["option_encoding"], config["regulariser_weight"]) == ("separate", 0.5)
+
+
+@pytest.mark.parametrize(("rate", "heads"), [(5e-5, 5e-4), (1e-5, 1e-4), (2e-4, 5e-4), (1e-2, 1e-2)])
+def test_the_heads_rate_follows_the_backbones(rate, heads):
+    assert recipes.parse_settings([f"--learning_rate={rate}"]).run.head_learning_rate == pytest.approx(heads)
+
+
+def test_an_unfinished_run_of_a_release_without_defaults_resumes_as_it_began(train, bank, tmp_path, monkeypatch):
+    flags, folder = ["--train_file", bank, "--save_steps", 1, "--max_steps", 3], tmp_path / "run"
+    with monkeypatch.context() as patch:
+        patch.setattr(recipes, "_defaults", lambda _: {})
+        train(*flags)
+    whole, record = load_file(folder / "model.safetensors"), json.loads((folder / "run.json").read_text())
+    (folder / "run.json").write_text(json.dumps(record | {"finished": False}))
+    for step in (2, 3):
+        (folder / f"checkpoint-{step}" / "trainer_state.json").unlink()
+    train(*flags)
+    assert_close(load_file(folder / "model.safetensors"), whole, rtol=0, atol=0)
+
+
+def test_a_run_that_ends_at_chance_is_flagged_with_default_logging(train, caplog):
+    train("--train_file", ROOT / "tests/cases/chance_not_flagged.jsonl", "--learning_rate", 1e-9, "--max_steps", -1)
+    assert "learned next to nothing" in caplog.text
+
+
+def test_a_run_that_learns_is_flagged_only_for_a_trivial_validation_score(train, bank, tmp_path, caplog):
+    flags = ["--train_file", bank, "--learning_rate", 5e-3, "--max_steps", 30, "--architecture", "plain"]
+    train(*flags, "--validation_file", bank)
+    assert "guessing" not in caplog.text
+    wrong = write_jsonl(tmp_path / "wrong.jsonl", [as_row(q, label=int(not q.label)) for q in QUESTIONS])
+    train(*flags, "--validation_file", wrong, "--overwrite_output_dir")
+    assert "no better than guessing by majority label, which gives 75.0%" in caplog.text
+    assert "next to nothing" not in caplog.text
+
+
+def test_logged_losses_are_weighted_by_their_steps():
+    state = SimpleNamespace(
+        log_history=[{"step": 6, "loss": 2.0}, {"step": 6, "eval_loss": 9}, {"step": 8, "loss": 1.0}]
+    )
+    assert (mean_loss(state, "loss"), mean_loss(state, "loss", after=4), mean_loss(state, "other")) == (1.75, 1.5, None)
