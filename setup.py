@@ -16,7 +16,11 @@ setup(
         "focal_recipes",
     ],
     package_dir={"focal_hub": "hub/focal_hub", "focal_recipes": "recipes"},
-    package_data={"focal_recipes": ["*.yaml", "*/*.yaml"], "focal_reasoner.explain": ["static/*"]},
+    package_data={
+        "focal_recipes": ["*.yaml", "*/*.yaml"],
+        "focal_reasoner.explain": ["static/*"],
+        "focal_hub": ["*.js"],
+    },
     # The lower bounds are the versions that the tests run on.
     install_requires=[
         "accelerate>=1.16",
@@ -30,7 +34,6 @@ setup(
         "openpyxl>=3.1.5",
         "peft>=0.22",
         "pyarrow>=27.0",
-        "pygraphviz>=2.0.4",
         "pyyaml>=6.0.5",
         "safetensors>=0.8",
         "scipy>=1.17",

@@ -31,7 +31,7 @@ def main() -> None:
 
     rows = defaultdict(list)
     for puzzle, record in zip(puzzles, first.records + explain(args.model, puzzles[20:]).records, strict=True):
-        if facts := [fact for fact in record["units"] if fact["part"] == "context"]:
+        if facts := [fact for fact in record["units"] if fact["part"] == "context" and fact["masked"]]:
             # The top fact is the one whose loss lowers the chosen option most.
             tops = [min(facts, key=lambda fact: fact[effect][record["label"]]) for effect in ("removed", "masked")]
             chance = fmean(is_in_proof(fact, puzzle) for fact in facts)

@@ -42,7 +42,7 @@ def encode(
         tokens = tokens | {"token_type_ids": (segment_ids >= QUESTION).long()}
     encoding = OptionEncoding(token_mask, segment_ids, is_shared=config.option_encoding == "shared")
     calls = [encoding.rows()] if any(wanted.values()) else arrange(encoding.rows(), encoder, config.row_layout)
-    dtype = encoder.get_input_embeddings().weight.dtype  # A replica of nn.DataParallel has no `dtype`.
+    dtype: Any = encoder.get_input_embeddings().weight.dtype  # A replica of nn.DataParallel has no `dtype`.
     outputs = [
         encoder(
             **{name: rows.take(values) for name, values in tokens.items() if values is not None},

@@ -1,5 +1,6 @@
 """Loading a language model as a backbone: its layers, and of its output matrix only the letters' rows."""
 
+import logging
 from typing import Any
 
 import torch
@@ -22,7 +23,12 @@ def load_language_model(name: Any, letter_ids: list[int], **loading: Any) -> tup
     """Load the backbone that `loading["config"]` describes, and the output rows [26, d] of the letters."""
     is_seq2seq = loading["config"].is_encoder_decoder
     auto = AutoModelForSeq2SeqLM if is_seq2seq else AutoModelForCausalLM
-    whole = load_whole(auto.from_pretrained, name, for_encoder=True, **loading)
+    notices = logging.getLogger("transformers.modeling_utils")
+    notices.addFilter(_is_not_about_tying)
+    try:
+        whole = load_whole(auto.from_pretrained, name, for_encoder=True, **loading)
+    finally:
+        notices.removeFilter(_is_not_about_tying)
     rows, config = whole.get_output_embeddings().weight.detach()[letter_ids], whole.config
     if not is_seq2seq:
         return whole.base_model, rows
@@ -30,3 +36,8 @@ def load_language_model(name: Any, letter_ids: list[int], **loading: Any) -> tup
         backbone = AutoModel.from_config(config)
     backbone.shared, backbone.encoder, backbone.decoder = whole.shared, whole.encoder, whole.decoder
     return backbone, rows * (config.hidden_size**-0.5 if config.scale_decoder_outputs else 1)
+
+
+def _is_not_about_tying(record: logging.LogRecord) -> bool:
+    """Drop the notice that Flan-T5's output matrix is not its embedding, which is as it should be."""
+    return "we will NOT tie them" not in record.getMessage()

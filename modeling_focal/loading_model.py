@@ -81,6 +81,7 @@ class LoadsWhole:
             if is_listed:
                 config.letter_token_ids, config.chat_frame = stored.letter_token_ids, stored.chat_frame
         loading |= {"config": stored if is_ours else encoder_config, "dtype": dtype}
+        letters: Any
         if is_listed and not is_ours:
             describe_prompt(config, tokenizer_name, **hub)
             encoder, letters = load_language_model(name_or_path, config.letter_token_ids, **loading, **hub)

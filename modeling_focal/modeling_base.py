@@ -150,6 +150,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         output_hidden_states: bool | None = None,
         chain_steps: Tensor | None = None,
         chain_claims: Tensor | None = None,
+        encoded: Encoded | None = None,
     ) -> ReasonerOutput:
         """Score a batch from `FocalProcessor` or `DataCollatorForFocal`.
 
@@ -159,6 +160,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             node_spans, node_types, node_edges, supernodes, supernode_edges: See `GraphBatch`.
             chain_steps, chain_claims: Likewise, for a model with chains.
             inputs_embeds: [batch, options, length, d], in place of `input_ids`.
+            encoded: What `read` gave for these tokens, so that other graphs can be scored without the backbone.
             labels: [batch], the index of the right option.
             num_items_in_batch: The questions in the whole optimiser step. Trainer passes it, which makes
                 accumulation over uneven batches equal to one full batch.
@@ -175,7 +177,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         token_mask = attention_mask.bool() & present[..., None]
         wanted = {"output_attentions": output_attentions, "output_hidden_states": output_hidden_states}
         wanted = {name: getattr(self.config, name) if value is None else value for name, value in wanted.items()}
-        encoded = self.read(tokens, token_mask, segment_ids, wanted)
+        encoded = encoded or self.read(tokens, token_mask, segment_ids, wanted)
         embeddings = None
         if graph and graph.chain_steps is not None:
             with torch.no_grad():

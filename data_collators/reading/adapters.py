@@ -31,7 +31,8 @@ def dream_row(place: str, value: Any) -> Row | None:
 
 def with_usual_names(cells: dict[str, Any]) -> dict[str, Any]:
     """Zip RACE's parallel lists into one list of questions, and call BIG-Bench Hard's `target` the label."""
-    match {"answers": []} | cells:
+    padded: Any = {"answers": []} | cells
+    match padded:
         case {"questions": list(asked), "options": [list(), *_] | [] as options, "answers": list(answers), **others}:
             if len(options) != len(asked) or len(answers) not in (0, len(asked)):
                 raise ValueError(f"{len(asked)} questions have {len(options)} option lists and {len(answers)} answers")

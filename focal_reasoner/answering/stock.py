@@ -19,7 +19,7 @@ class _StockConfig(PlainEncoderConfig):
 class _StockModel(PlainEncoderForMultipleChoice):
     """Its `encoder` is the whole stock model, which reads the pair (context, question and option) for each option."""
 
-    def forward(  # type: ignore[override]
+    def forward(
         self, input_ids: Tensor, attention_mask: Tensor, segment_ids: Tensor, option_mask: Tensor
     ) -> ReasonerOutput:
         has_types = getattr(self.encoder.config, "type_vocab_size", 0) > 1

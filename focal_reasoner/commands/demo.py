@@ -15,15 +15,17 @@ def run(argv: Sequence[str]) -> None:
         from focal_hub.app import serve
     except ImportError as error:
         raise ImportError(f"The app needs the `demo` extra ({error}). Install it with `pip install gradio`.") from error
-    from ..explain import explain
+    from ..explain import Explanations
+    from ..explain.evidence import measure
     from ..loading import load_trained
 
     model, processor = load_trained(
         args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code, dtype=args.dtype
     )
+    title = model.config.title
     serve(
-        lambda question: explain(model, question, processor=processor),
-        title=model.config.title,
+        lambda asked: ((Explanations(title, [record]), share) for record, share in measure(model, processor, asked)),
+        title=title,
         host=args.host,
         port=args.port,
     )

@@ -14,10 +14,12 @@ from modeling_focal.processing_belonging import check_processor
 from modeling_focal.processing_columns import as_question
 
 from ..loading import load_trained
-from .evidence import explain_question
+from .evidence import measure
 from .page import Explanations
 
 __all__ = ["Explanations", "explain"]
+
+_PROGRESS = "{l_bar}{bar}| {n:.1f}/{total} [{elapsed}<{remaining}]"
 
 
 def explain(
@@ -43,8 +45,13 @@ def explain(
     processor.check_option_counts(checked)
     was_training = model.training
     try:
-        shown = tqdm(checked, desc="Explaining", disable=len(checked) < 2)
-        return Explanations(model.config.title, [explain_question(model.eval(), processor, q) for q in shown])
+        records = []
+        with tqdm(total=len(checked), desc="Explaining", delay=2, bar_format=_PROGRESS) as progress:
+            for question in checked:
+                for record, share in measure(model.eval(), processor, question):  # noqa: B007  The last one is whole.
+                    progress.update(len(records) + share - progress.n)
+                records.append(record)
+        return Explanations(model.config.title, records)
     finally:
         model.train(was_training)
 

@@ -1,46 +1,44 @@
-"""Evidence by intervention: how each option's log-probability changes when a part of the graph is taken away."""
+"""Evidence by intervention: how each option's odds change when a part of the graph, or of the text, is taken away."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from data_collators import Question
 from modeling_focal import FocalProcessor
 from modeling_focal.graph_structure import Graph
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
-from modeling_focal.processing_padding import pad_features
-from modeling_focal.processing_tokens import View, view_features
+from modeling_focal.processing_tokens import Tokens, View, view_features
 from modeling_focal.table_graphs import spec_of, unit_kind
 
-from .units import Unit, describe, find_units, links
+from .scoring import Scorer, log_odds
+from .units import Unit, describe, find_sentences, find_units, links
 
-_BATCH_SIZE = 8
+TIE = 0.01  # Options whose log-probabilities are this close share first place.
+# What one question may cost: in tokens that the backbone reads again, and in tokens and nodes that the head does.
+BACKBONE_BUDGET, HEAD_BUDGET = 12_000, 250_000
 
 
-def explain_question(model: ReasonerForMultipleChoice, processor: FocalProcessor, question: Question) -> dict[str, Any]:
-    """Measure one question's evidence, and return its record as docs/explain.md describes it."""
+def measure(
+    model: ReasonerForMultipleChoice, processor: FocalProcessor, question: Question
+) -> Iterator[tuple[dict[str, Any], float]]:
+    """Yield a question's record, as docs/explain.md describes it, each time it grows, with the share that is done.
+
+    The first has the answer and the proof.
+    """
     (views, cut), graphs = next(processor.views([question])), next(processor.graphs([question]))
-    settings, tokenizer = model.config.graph_settings(), processor.tokenizer
+    settings = model.config.graph_settings()
     kind, graphs = (unit_kind(settings), graphs) if settings else (None, [])
-    units = find_units(graphs, views, kind) if kind else {}
-    mask = tokenizer.unk_token_id if tokenizer.mask_token_id is None else tokenizer.mask_token_id
-
-    def variants() -> Iterator[dict[str, Any]]:
-        yield view_features(views, graphs)
-        yield view_features(views, [graph.keeping([False] * len(graph.nodes)) for graph in graphs])
-        for unit in units.values():
-            features = view_features(views, _without(unit, graphs))
-            yield features
-            yield features | {"input_ids": _masked(unit, views, mask)}
-
-    whole, *changed = _log_probabilities(model, variants(), tokenizer.pad_token_id)
-    if whole.isnan().any():
+    scorer = Scorer(model, view_features(views, graphs), processor.tokenizer.pad_token_id)
+    if scorer.whole.isnan().any():
         raise ValueError(f"The scores of question {question.id!r} are not numbers. Check the model's weights.")
-    without_graph, *effects = ((row - whole).tolist() for row in changed)
-    label = int(whole.argmax())
+    found, label = find_units(graphs, views, kind) if kind else {}, int(scorer.whole.argmax())
+    units, most_masked = list(found.values()), max(BACKBONE_BUDGET // scorer.backbone_tokens, 1)
+    has_passage_units = any(unit.is_in_passage for unit in units)
+    sentences = [] if has_passage_units else find_sentences(question.context, views, most_masked)
+    blank = dict.fromkeys(["removed", "masked", "graph_effect", "effect"])
+    described = [describe(unit, question, settings and spec_of(settings)) | blank for unit in (*units, *sentences)]
     record: dict[str, Any] = {
         "id": question.id,
         "context": question.context,
@@ -48,20 +46,74 @@ def explain_question(model: ReasonerForMultipleChoice, processor: FocalProcessor
         "options": list(question.options),
         "label": label,
         "gold": question.label,
-        "scores": whole.exp().tolist(),
+        "scores": scorer.whole.exp().tolist(),
+        "best": _best(scorer.whole),
+        "chain": scorer.proof(label),
         "tokens_cut": sum(cut),
+        "context_read": _read(views[label].context, question.context, is_cut=cut[0] > 0),
         "kind": kind,
-        "graph_removed": without_graph if kind else None,
-        "units": [
-            describe(unit, question, spec_of(settings)) | {"removed": removed, "masked": masked}
-            for unit, removed, masked in zip(units.values(), effects[::2], effects[1::2], strict=True)
-        ],
+        "graph_removed": None,
+        "best_without_graph": None,
+        "units": described[: len(units)],
+        "sentences": described[len(units) :],
         "graphs": [],
     }
     for option, graph in enumerate(graphs):
-        numbers = {place: number for number, ((_, place), unit) in enumerate(units.items()) if option in unit.readers}
+        numbers = {place: number for number, ((_, place), unit) in enumerate(found.items()) if option in unit.readers}
         record["graphs"].append({"units": list(numbers.values()), "links": links(graph, numbers, model.config)})
-    return record
+    yield record, 0.0
+
+    def note(number: int, scores: Tensor, change: str, *effects: str) -> None:
+        described[number][change] = (scores - scorer.whole).tolist()
+        described[number] |= dict.fromkeys(effects, (log_odds(scorer.whole) - log_odds(scores)).tolist())
+
+    removed = _worth_removing(units, views, graphs, scorer, label)
+    if kind:
+        (scores,) = scorer.with_graphs([view_features(views, [g.keeping([False] * len(g.nodes)) for g in graphs])])
+        record |= {"graph_removed": (scores - scorer.whole).tolist(), "best_without_graph": _best(scores)}
+    variants = scorer.with_graphs(view_features(views, _without(units[number], graphs)) for number in removed)
+    for done, (number, scores) in enumerate(zip(removed, variants, strict=True), start=1):
+        note(number, scores, "removed", "graph_effect", "effect")
+        yield record, done / len(removed) / 2
+
+    # The passage's units come first, since they are what answers "why?".
+    ranked = sorted(removed, key=lambda n: (not units[n].is_in_passage, -abs(described[n]["effect"][label])))
+    masked, parts = [*range(len(units), len(described)), *ranked][:most_masked], [*units, *sentences]
+    mask = _mask_token(processor)
+    variants = scorer.with_tokens(
+        view_features(views, _without(parts[n], graphs)) | {"input_ids": _masked(parts[n], views, mask)} for n in masked
+    )
+    for done, (number, scores) in enumerate(zip(masked, variants, strict=True), start=1):
+        note(number, scores, "masked", "effect")
+        yield record, 0.5 + done / len(masked) / 2
+
+
+def _best(scores: Tensor) -> list[int]:
+    return (scores > scores.max() - TIE).nonzero()[:, 0].tolist()
+
+
+def _read(kept: Tokens, text: str, *, is_cut: bool) -> list[int]:
+    if not is_cut:
+        return [0, len(text)]
+    return [max(kept.starts[0], 0), min(kept.ends[-1], len(text))] if len(kept) else [0, 0]
+
+
+def _worth_removing(
+    units: Sequence[Unit], views: Sequence[View], graphs: Sequence[Graph], scorer: Scorer, label: int
+) -> list[int]:
+    """List all units or, past the budget, the chosen option's own and those to which its score is most sensitive."""
+    most = max(HEAD_BUDGET // (scorer.view_tokens + 3 * sum(len(graph.nodes) for graph in graphs)), 4)
+    if len(units) <= most:
+        return list(range(len(units)))
+    sensitivity = scorer.sensitivity(label)
+
+    def weight(unit: Unit) -> float:
+        spans = ((option, views[option].span(node)) for option in unit.readers for node in unit.roles.values())
+        return sum(float(sensitivity[option, start:end].sum()) for option, (start, end) in spans)
+
+    own = [number for number, unit in enumerate(units) if unit.option == label][:1]
+    shared = sorted((n for n, unit in enumerate(units) if unit.option is None), key=lambda n: -weight(units[n]))
+    return list(dict.fromkeys([*own, *shared, *range(len(units))]))[:most]
 
 
 def _without(unit: Unit, graphs: Sequence[Graph]) -> list[Graph]:
@@ -71,18 +123,16 @@ def _without(unit: Unit, graphs: Sequence[Graph]) -> list[Graph]:
     ]
 
 
+def _mask_token(processor: FocalProcessor) -> int:
+    tokenizer = processor.tokenizer
+    if processor.option_encoding == "listed":  # A language model has no mask token, but knows a blank.
+        return tokenizer.encode("_", add_special_tokens=False)[-1]
+    return tokenizer.unk_token_id if tokenizer.mask_token_id is None else tokenizer.mask_token_id
+
+
 def _masked(unit: Unit, views: Sequence[View], mask: int) -> list[list[int]]:
     rows = [view.input_ids for view in views]
     for option in unit.readers:
         for start, end in map(views[option].span, unit.roles.values()):
             rows[option][start:end] = [mask] * (end - start)
     return rows
-
-
-@torch.no_grad()
-def _log_probabilities(model: ReasonerForMultipleChoice, variants: Iterable[dict[str, Any]], padding: int) -> Tensor:
-    variants, logits = iter(variants), []
-    while features := list(islice(variants, _BATCH_SIZE)):
-        batch = pad_features(features, pad_token_id=padding)
-        logits.append(model(**{name: torch.from_numpy(rows).to(model.device) for name, rows in batch.items()}).logits)
-    return torch.cat(logits).cpu().double().log_softmax(-1)

@@ -11,7 +11,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from .layout import box_lines, lay_out
+_SCRIPTS = ("text", "answer", "evidence", "graph", "page")
 
 
 @dataclass(frozen=True)
@@ -22,21 +22,12 @@ class Explanations:
     records: list[dict[str, Any]] = field(repr=False)
 
     def to_html(self) -> str:
-        drawn = [
-            record
-            | {
-                "units": [unit | {"lines": box_lines(unit)} for unit in record["units"]],
-                "graphs": [lay_out(record, graph) for graph in record["graphs"]],
-            }
-            for record in self.records
-        ]
+        """Write the page, as one text."""
         # The script builds the page from text nodes. Without a "<", no text can end the element that holds the data.
-        data = json.dumps({"title": self.title, "records": drawn}, separators=(",", ":"), default=str).replace(
-            "<", "\\u003c"
-        )
-        page, style, script = (
-            files(__package__).joinpath(f"static/page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-        )
+        data = json.dumps({"title": self.title, "records": self.records}, separators=(",", ":"), default=str)
+        data, static = data.replace("<", "\\u003c"), files(__package__).joinpath("static")
+        page, style = (static.joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css"))
+        script = "".join(static.joinpath(f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
         digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
         return Template(page).substitute(style=style, script=script, digest=digest, data=data)
 
@@ -45,7 +36,10 @@ class Explanations:
         Path(path).write_text(self.to_html(), encoding="utf-8")
 
     def to_frame(self) -> str:
-        """Put the page in a frame, which keeps its style and script apart from the host's."""
+        """Put the page in a frame, which keeps its style and script apart from the host's.
+
+        The page posts its height to the host, which may fit the frame to it, as the app does.
+        """
         # Braces and dollars too, because hosts read those as templates or as mathematics.
         page = re.sub(r"[&<>\"'`${}\\]", lambda mark: f"&#{ord(mark[0])};", self.to_html())
         style = "width:100%;height:900px;border:0"

@@ -3,6 +3,8 @@
 A unit is a supernode where the graph has those, and else a node: a fact, a discourse unit or a word.
 """
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +18,7 @@ from ..graphs import ROLES
 
 PARTS = ("context", "question", "option")
 GLOBAL = "global"
+_SENTENCE = re.compile(r"\S.*?(?:[.!?][\"')\u201d]*(?=\s|$)|$)", re.MULTILINE)
 
 
 @dataclass
@@ -29,6 +32,10 @@ class Unit:
     roles: dict[str, Node]
     indices: list[int]  # Its nodes in the graph, which are the same for every option.
     readers: list[int] = field(default_factory=list)  # The options whose view has not lost it to truncation.
+
+    @property
+    def is_in_passage(self) -> bool:
+        return next(iter(self.roles.values())).part == PARTS.index("context")
 
 
 def find_units(graphs: Sequence[Graph], views: Sequence[View], kind: str) -> dict[tuple[int | None, int], Unit]:
@@ -48,17 +55,27 @@ def find_units(graphs: Sequence[Graph], views: Sequence[View], kind: str) -> dic
     return units
 
 
-def describe(unit: Unit, question: Question, spec: GraphSpec) -> dict[str, Any]:
+def find_sentences(passage: str, views: Sequence[View], most: int) -> list[Unit]:
+    """Divide what a model read of a passage into sentences, or into `most` runs of them. They are in no graph."""
+    nodes = [Node(0, *found.span()) for found in _SENTENCE.finditer(passage)]
+    nodes = [node for node in nodes if any(start < end for start, end in (view.span(node) for view in views))]
+    size = math.ceil(len(nodes) / most) or 1
+    runs = [Node(0, nodes[first].start, nodes[first : first + size][-1].end) for first in range(0, len(nodes), size)]
+    return [Unit(None, {"sentence": run}, [], list(range(len(views)))) for run in runs]
+
+
+def describe(unit: Unit, question: Question, spec: GraphSpec | None) -> dict[str, Any]:
     """Give a unit's place and words, and a note of what its nodes' types say."""
     part = next(iter(unit.roles.values())).part
     text = (question.context, question.question, question.options[unit.option or 0])[part]
+    types = spec.node_types if spec else ()
     return {
         "part": PARTS[part],
         "option": unit.option,
         "roles": {
             name: {"text": text[n.start : n.end], "start": n.start, "end": n.end} for name, n in unit.roles.items()
         },
-        "note": "".join(spec.node_types[node.type] for node in unit.roles.values() if node.type < len(spec.node_types)),
+        "note": "".join(types[node.type] for node in unit.roles.values() if unit.indices and node.type < len(types)),
     }
 
 

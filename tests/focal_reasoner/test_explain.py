@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 import torch
 
-from focal_reasoner.explain import explain
+from focal_reasoner.explain import evidence, explain
 from modeling_focal.table_architectures import ARCHITECTURES
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, batch_of, build, read_jsonl
 
@@ -46,7 +46,57 @@ def test_each_reported_effect_equals_a_direct_second_forward_pass(bert, encoding
                     ids[0, option, start:end] = processor.tokenizer.mask_token_id
         assert unit["removed"] == change(without_facts(batch, doomed))
         assert unit["masked"] == change(without_facts(batch, doomed) | {"input_ids": ids})
+        odds = [
+            torch.logit((whole[0] + torch.tensor(change)).double().exp())
+            for change in (0.0, unit["removed"], unit["masked"])
+        ]
+        assert unit["graph_effect"] == pytest.approx((odds[0] - odds[1]).tolist(), abs=1e-4)
+        assert unit["effect"] == pytest.approx((odds[0] - odds[2]).tolist(), abs=1e-4)
         assert min(max(map(abs, unit[name])) for name in ("removed", "masked")) > 1e-4
+
+
+def test_a_confident_answer_still_has_effects(bert):
+    model, processor = build(bert)
+    model.head.score.weight.data *= 300
+    (record,) = explain(model, HEIGHTS, processor=processor).records
+    assert max(record["scores"]) > 1 - 1e-7
+    assert any(
+        abs(u["removed"][record["label"]]) < 1e-6 and abs(u["graph_effect"][record["label"]]) > 0.1
+        for u in record["units"]
+    )
+
+
+@pytest.mark.parametrize("model_type", ["bert", "t5"])
+def test_past_the_budget_the_backbone_reads_only_the_top_facts_again(encoders, monkeypatch, model_type):
+    model, processor = build(encoders(model_type), row_layout="padded")
+    (whole,), tokens = explain(model, HEIGHTS, processor=processor).records, []
+    model.encoder.register_forward_pre_hook(
+        lambda _, __, given: tokens.append(given["attention_mask"].sum()), with_kwargs=True
+    )
+    monkeypatch.setattr(evidence, "HEAD_BUDGET", 0)
+    monkeypatch.setattr(evidence, "BACKBONE_BUDGET", 0)
+    (record,) = explain(model, HEIGHTS, processor=processor).records
+    assert len(tokens) == 2 and tokens[0] == tokens[1]
+    removed = {number: unit for number, unit in enumerate(record["units"]) if unit["removed"]}
+    assert len(removed) == 4 < len(record["units"])
+    assert all(unit["removed"] == pytest.approx(whole["units"][n]["removed"], abs=1e-5) for n, unit in removed.items())
+    passage = [unit for unit in removed.values() if unit["part"] == "context"]
+    top = max(passage, key=lambda unit: abs(unit["graph_effect"][record["label"]]))
+    assert [unit for unit in record["units"] if unit["masked"]] == [top]
+
+
+@torch.no_grad()
+def test_a_model_without_a_graph_is_explained_by_the_passages_sentences(bert):
+    model, processor = build(bert, ARCHITECTURES["plain"], pooling="mean")
+    (record,) = explain(model, FERRY, processor=processor).records
+    texts = [each["roles"]["sentence"]["text"] for each in record["sentences"]]
+    assert texts == ["If it rains, the ferry stays in port.", "The ferry has left port."]
+    batch = batch_of(processor, FERRY)
+    whole = model(**batch).logits.log_softmax(-1)
+    batch["input_ids"][..., 1 : 1 + len(processor.tokenizer.tokenize(texts[0]))] = processor.tokenizer.mask_token_id
+    assert record["sentences"][0]["masked"] == pytest.approx(
+        (model(**batch).logits.log_softmax(-1) - whole)[0].tolist(), abs=1e-5
+    )
 
 
 def test_links_are_those_that_the_model_uses(bert):
@@ -64,7 +114,7 @@ def test_facts_that_truncation_cut_are_not_evidence(bert):
     model, processor = build(bert, max_seq_length=40)
     (record,) = explain(model, replace(HEIGHTS, context=HEIGHTS.context * 3), processor=processor).records
     starts = [role["start"] for unit in record["units"] if unit["part"] == "context" for role in unit["roles"].values()]
-    assert record["tokens_cut"] > 0 and 0 < max(starts) < len(HEIGHTS.context)
+    assert record["tokens_cut"] > 0 and 0 < max(starts) < record["context_read"][1] < len(HEIGHTS.context)
 
 
 @pytest.mark.parametrize(("architecture", "kind"), [*zip(ARCHITECTURES, ["fact", "unit", "word", None], strict=True)])
