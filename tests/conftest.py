@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import sys
@@ -19,6 +20,12 @@ from tests.processes import python
 from tests.samples import QUESTIONS, as_row, save_encoder, write_jsonl
 
 torch.set_num_threads(1)  # The tensors are tiny, and threads only wait for each other.
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _short_collections():
+    """Every Trainer collects garbage, and would walk all of the imported libraries' objects each time."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

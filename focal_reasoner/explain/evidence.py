@@ -1,6 +1,7 @@
 """Evidence by intervention: how each option's odds change when a part of the graph, or of the text, is taken away."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from torch import Tensor
@@ -30,12 +31,14 @@ def measure(
     (views, cut), graphs = next(processor.views([question])), next(processor.graphs([question]))
     settings = model.config.graph_settings()
     kind, graphs = (unit_kind(settings), graphs) if settings else (None, [])
+    graphs = [_without_unread_edges(graph, view) for graph, view in zip(graphs, views, strict=False)]
     scorer = Scorer(model, view_features(views, graphs), processor.tokenizer.pad_token_id)
     if scorer.whole.isnan().any():
         raise ValueError(f"The scores of question {question.id!r} are not numbers. Check the model's weights.")
     found, label = find_units(graphs, views, kind) if kind else {}, int(scorer.whole.argmax())
-    units, most_masked = list(found.values()), max(BACKBONE_BUDGET // scorer.backbone_tokens, 1)
+    units, most_removed = list(found.values()), max(HEAD_BUDGET // scorer.head_cost, 4)
     has_passage_units = any(unit.is_in_passage for unit in units)
+    most_masked = max(min(BACKBONE_BUDGET // scorer.backbone_tokens, most_removed - 1), not has_passage_units)
     sentences = [] if has_passage_units else find_sentences(question.context, views, most_masked)
     blank = dict.fromkeys(["removed", "masked", "graph_effect", "effect"])
     described = [describe(unit, question, settings and spec_of(settings)) | blank for unit in (*units, *sentences)]
@@ -67,7 +70,7 @@ def measure(
         described[number][change] = (scores - scorer.whole).tolist()
         described[number] |= dict.fromkeys(effects, (log_odds(scorer.whole) - log_odds(scores)).tolist())
 
-    removed = _worth_removing(units, views, graphs, scorer, label)
+    removed = _worth_removing(units, views, scorer, label, most_removed)
     if kind:
         (scores,) = scorer.with_graphs([view_features(views, [g.keeping([False] * len(g.nodes)) for g in graphs])])
         record |= {"graph_removed": (scores - scorer.whole).tolist(), "best_without_graph": _best(scores)}
@@ -88,6 +91,12 @@ def measure(
         yield record, 0.5 + done / len(masked) / 2
 
 
+def _without_unread_edges(graph: Graph, view: View) -> Graph:
+    """Drop the edges of the nodes that truncation cut, once, so that no variant has to."""
+    is_read = [start < end for start, end in map(view.span, graph.nodes)]
+    return replace(graph, node_edges=[edge for edge in graph.node_edges if is_read[edge[0]] and is_read[edge[1]]])
+
+
 def _best(scores: Tensor) -> list[int]:
     return (scores > scores.max() - TIE).nonzero()[:, 0].tolist()
 
@@ -98,11 +107,8 @@ def _read(kept: Tokens, text: str, *, is_cut: bool) -> list[int]:
     return [max(kept.starts[0], 0), min(kept.ends[-1], len(text))] if len(kept) else [0, 0]
 
 
-def _worth_removing(
-    units: Sequence[Unit], views: Sequence[View], graphs: Sequence[Graph], scorer: Scorer, label: int
-) -> list[int]:
-    """List all units or, past the budget, the chosen option's own and those to which its score is most sensitive."""
-    most = max(HEAD_BUDGET // (scorer.view_tokens + 3 * sum(len(graph.nodes) for graph in graphs)), 4)
+def _worth_removing(units: Sequence[Unit], views: Sequence[View], scorer: Scorer, label: int, most: int) -> list[int]:
+    """List all units or, past `most`, one of the chosen option's own and those that its score is most sensitive to."""
     if len(units) <= most:
         return list(range(len(units)))
     sensitivity = scorer.sensitivity(label)

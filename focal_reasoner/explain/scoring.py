@@ -15,6 +15,7 @@ from modeling_focal.processing_walks import proof_spans
 Features = dict[str, Any]
 
 _TOKENS_PER_BATCH = 4096
+_EDGES = ("node_edges", "supernode_edges")
 
 
 class Scorer:
@@ -24,6 +25,9 @@ class Scorer:
         self.model, self.features, self.padding, self.encoded = model, features, pad_token_id, None
         batch = self._batch([features])
         self.view_tokens = batch["input_ids"].numel()
+        # The head's work, in units of about what one token costs it.
+        nodes, edges = (sum(map(len, features.get(name, []))) for name in ("node_spans", "node_edges"))
+        self.head_cost = self.view_tokens + 3 * nodes + edges // 2
         is_read = batch["attention_mask"].bool()
         if model.config.option_encoding != "separate":
             is_read[:, 1:] &= batch["segment_ids"][:, 1:] >= OPTION
@@ -52,7 +56,8 @@ class Scorer:
 
     def sensitivity(self, option: int) -> Tensor:
         """Estimate how much each token's state [options, length] matters to an option, from the head's gradient."""
-        batch = self._batch([self.features])
+        own = {name: [row * (n == option) for n, row in enumerate(self.features[name])] for name in _EDGES}
+        batch = self._batch([self.features | own])  # The rivals' edges would multiply the time and the memory.
         if self.encoded is None:
             return torch.zeros(batch["input_ids"].shape[1:])
         with torch.inference_mode(False), torch.enable_grad(), torch.backends.cudnn.flags(enabled=False):

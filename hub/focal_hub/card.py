@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -156,8 +157,13 @@ def _sections(run: CardRecord) -> dict[str, str]:
             "run started from apply too. The code beside the weights is under Apache 2.0."
         ),
         "Hyperparameters": markdown_table(["Setting", "Value"], [list(item) for item in run.hyperparameters.items()]),
-        "Versions": ", ".join(f"{library} {version(library)}" for library in _LIBRARIES) + ".",
+        "Versions": _versions(),
     }
+
+
+@cache
+def _versions() -> str:
+    return ", ".join(f"{library} {version(library)}" for library in _LIBRARIES) + "."
 
 
 def markdown_table(header: list[str], rows: list[list[Any]]) -> str:

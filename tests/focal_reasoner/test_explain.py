@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from focal_reasoner.explain import evidence, explain
+from focal_reasoner.explain.scoring import Scorer
 from modeling_focal.table_architectures import ARCHITECTURES
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, batch_of, build, read_jsonl
 
@@ -73,10 +74,13 @@ def test_past_the_budget_the_backbone_reads_only_the_top_facts_again(encoders, m
     model.encoder.register_forward_pre_hook(
         lambda _, __, given: tokens.append(given["attention_mask"].sum()), with_kwargs=True
     )
+    (row,) = processor.features([HEIGHTS])
+    size = Scorer(model, row, 1).backbone_tokens
+    tokens.clear()
     monkeypatch.setattr(evidence, "HEAD_BUDGET", 0)
-    monkeypatch.setattr(evidence, "BACKBONE_BUDGET", 0)
+    monkeypatch.setattr(evidence, "BACKBONE_BUDGET", size + 1)
     (record,) = explain(model, HEIGHTS, processor=processor).records
-    assert len(tokens) == 2 and tokens[0] == tokens[1]
+    assert len(tokens) == 2 and tokens[0] == tokens[1] == size
     removed = {number: unit for number, unit in enumerate(record["units"]) if unit["removed"]}
     assert len(removed) == 4 < len(record["units"])
     assert all(unit["removed"] == pytest.approx(whole["units"][n]["removed"], abs=1e-5) for n, unit in removed.items())
