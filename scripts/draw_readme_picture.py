@@ -18,7 +18,7 @@ def main() -> None:
     explained = explain(parser.parse_args().model, load_questions(ROOT / "examples/question.jsonl"))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1000, "height": 450}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1000, "height": 480}, device_scale_factor=1.5)
         page.set_content(explained.to_html())
         page.screenshot(path=ROOT / "docs/images/explained.png")
 

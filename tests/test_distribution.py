@@ -32,6 +32,7 @@ finally:
     assert (tmp_path / "outputs" / "demo" / "model.safetensors").exists()
     assert (tmp_path / "site" / "focal_recipes" / "accelerate" / "fsdp.yaml").exists()
     assert (tmp_path / "site" / "focal_reasoner" / "explain" / "static" / "page.js").exists()
+    assert (tmp_path / "site" / "focal_hub" / "frame.js").exists()
 
 
 def test_the_readmes_python_snippets_run(bert, trained, tmp_path):
@@ -44,14 +45,14 @@ def test_the_readmes_python_snippets_run(bert, trained, tmp_path):
     assert python("-c", code, cwd=tmp_path).stdout
 
 
-def test_the_tutorials_commands_lead_from_its_spreadsheet_to_a_model_on_the_hub(bert, hub, tmp_path):
+def test_the_tutorials_commands_lead_from_its_spreadsheet_to_a_model_on_the_hub(bert, encoders, hub, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-    text = text.replace("sentence-transformers/all-MiniLM-L6-v2", bert)
+    text = text.replace("sentence-transformers/all-MiniLM-L6-v2", bert).replace("google/flan-t5-base", encoders("t5"))
     blocks = re.findall(r"^```bash\n(.*?)^```", text, flags=re.DOTALL | re.MULTILINE)
     lines = [shlex.split(line.partition(" > ")[0]) for line in "".join(blocks).replace("\\\n", " ").splitlines()]
     assert [line[:2] for line in lines] == [
-        ["focal-reasoner", n] for n in ("data", "train", "predict", "explain", "push")
+        ["focal-reasoner", n] for n in ("data", "evaluate", "predict", "train", "predict", "explain", "push")
     ]
     done = hub.python("-c", f"from focal_reasoner.cli import main\nfor line in {lines}:\n    main(line[1:])")
     summary, _ = json.JSONDecoder().raw_decode(done.stdout)

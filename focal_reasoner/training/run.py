@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import datasets
 import torch
 from datasets import Dataset
 from transformers import EarlyStoppingCallback, set_seed
@@ -56,7 +57,8 @@ class Run:
             self.splits = self.load_splits()
             self._check_flags()
             try:
-                with holding(self.folder) if self.args.should_save else nullcontext():
+                lock = holding(self.folder) if self.args.should_save else nullcontext()
+                with reporting_a_full_disk(self.folder, HOW_TO_GO_ON), lock:
                     results = self._results()
             except KeyboardInterrupt:
                 raise KeyboardInterrupt(f"The run in {self.folder} is unfinished: {HOW_TO_GO_ON}.") from None
@@ -95,7 +97,9 @@ class Run:
         )
         if "train" in splits and model.dtype != torch.float32 and not (args.bf16 or args.fp16):
             raise ValueError("The backbone's weights are in half precision. Add --bf16, or --dtype float32.")
-        with args.main_process_first(desc="featurizing"):  # The other ranks then read the cache.
+        cache = Path(flags.cache_dir or datasets.config.HF_DATASETS_CACHE)
+        # The other ranks then read the cache.
+        with args.main_process_first(desc="featurizing"), reporting_a_full_disk(cache, "run the command again"):
             features = self.featurize(processor)
         trainer = self._trainer(model, processor, features)
         trainer.accelerator.wait_for_everyone()  # Every rank has seen the folder as it was.

@@ -59,6 +59,8 @@ def export_onnx(model: ReasonerForMultipleChoice, processor: FocalProcessor, fol
     """Write model.onnx and the processor. Returns the largest difference from PyTorch's probabilities."""
     if not isinstance(model, FocalReasonerForMultipleChoice | PlainEncoderForMultipleChoice):
         raise ValueError(f"Export takes Focal Reasoner and the plain model, and this is {model.config.title}.")
+    if model.config.option_encoding == "listed":
+        raise ValueError("Export takes models on encoders, and this one is on a language model.")
     try:
         import onnxruntime
         import onnxscript  # noqa: F401  The exporter needs it.

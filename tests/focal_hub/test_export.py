@@ -37,3 +37,8 @@ def test_onnx_equals_pytorch_on_other_shapes(command, encoders, tmp_path, model_
 def test_export_overwrites_nothing(command, trained):
     with pytest.raises(SystemExit, match="is not empty"):
         command("export", trained, "--output", trained)
+
+
+def test_a_language_model_is_refused_in_one_line(command, encoders, tmp_path):
+    with pytest.raises(SystemExit, match="takes models on encoders"):
+        command("export", encoders("t5"), "--output", tmp_path)

@@ -64,6 +64,11 @@ def test_a_full_disk_leaves_the_old_model_whole_and_says_how_to_go_on(
     assert command("predict", tmp_path / "run", bank) != before and not (tmp_path / "run" / "adapter").exists()
 
 
+def test_a_full_disk_under_the_cache_names_the_cache(train, bank, tmp_path):
+    with room_for(2000), pytest.raises(SystemExit, match="disk is full, so .*features was not written"):
+        train("--train_file", bank, "--cache_dir", tmp_path / "features")
+
+
 @pytest.mark.parametrize("moved", [0, 30])
 def test_a_stop_while_the_model_moves_into_place_leaves_no_mixture(train, command, bank, tmp_path, monkeypatch, moved):
     train("--train_file", bank)

@@ -1,0 +1,6 @@
+# What the graph head adds to a language model. Not run.
+seeds: [1]
+recipe: reclor-flan-t5-base
+runs:
+  plain: {architecture: plain}
+  focal: {}
