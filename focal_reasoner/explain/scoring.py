@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from modeling_focal.modeling_inputs import OPTION
+from modeling_focal.modeling_inputs import LETTER, OPTION
 from modeling_focal.processing_padding import pad_features
 from modeling_focal.processing_walks import proof_spans
 
@@ -30,7 +30,7 @@ class Scorer:
         self.head_cost = self.view_tokens + 3 * nodes + edges // 2
         is_read = batch["attention_mask"].bool()
         if model.config.option_encoding != "separate":
-            is_read[:, 1:] &= batch["segment_ids"][:, 1:] >= OPTION
+            is_read[:, 1:] &= torch.isin(batch["segment_ids"][:, 1:], batch["segment_ids"].new_tensor([OPTION, LETTER]))
         self.backbone_tokens = int(is_read.sum())
         with torch.no_grad():
             if "node_spans" in batch and hasattr(model, "read"):  # The code in an older checkpoint has no `read`.

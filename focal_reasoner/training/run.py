@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import datasets
-import torch
 from datasets import Dataset
 from transformers import EarlyStoppingCallback, set_seed
 
@@ -19,13 +18,11 @@ from modeling_focal import FocalProcessor
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 from modeling_focal.saving_code import PREFIX
 
-from ..loading import load_model
 from ..metrics import compute_metrics
-from ..runs.folder import claim, files_in_the_way, holding, refuse_to_replace_own_files, remove_old_run
+from ..runs.folder import claim, holding, refuse_to_replace_own_files, remove_old_run
 from ..runs.predictions import write_split_ids
 from ..runs.record import RunRecord, scoring_flags
 from ..runs.saving import replacing_the_model, reporting_a_full_disk
-from ..settings.arguments import ModelArguments
 from ..settings.recipes import Settings
 from .closing import predict_command, results_table
 from .lora import with_lora
@@ -33,6 +30,7 @@ from .losses import warn_of_a_trivial_score, warn_of_guessing
 from .publishing import Publisher, take_destination
 from .scoring import one_width, score_split
 from .splits import load_splits
+from .starting import check_flags, starting_model
 from .trainer import HOW_TO_GO_ON, ReasonerTrainer, set_total_batch_size
 
 logger = logging.getLogger(__name__)
@@ -55,7 +53,7 @@ class Run:
             if self.settings.run.total_batch_size is not None:
                 set_total_batch_size(self.args, self.settings.run.total_batch_size)
             self.splits = self.load_splits()
-            self._check_flags()
+            check_flags(self.settings, self.splits)
             try:
                 lock = holding(self.folder) if self.args.should_save else nullcontext()
                 with reporting_a_full_disk(self.folder, HOW_TO_GO_ON), lock:
@@ -87,17 +85,8 @@ class Run:
         keeps_record = args.should_save and ("train" in splits or not (folder / "train_results.json").exists())
 
         set_seed(args.seed)
-        flags = settings.model
-        trains_all = "train" in splits and not flags.use_lora
-        model, processor = load_model(
-            _with_graph_of(checkpoint, replace(flags, dtype="float32") if trains_all else flags),
-            needs_head="train" not in splits,
-            optional_fields=settings.optional_fields,
-            defaults=settings.new_head,
-        )
-        if "train" in splits and model.dtype != torch.float32 and not (args.bf16 or args.fp16):
-            raise ValueError("The backbone's weights are in half precision. Add --bf16, or --dtype float32.")
-        cache = Path(flags.cache_dir or datasets.config.HF_DATASETS_CACHE)
+        model, processor = starting_model(settings, checkpoint, trains="train" in splits)
+        cache = Path(settings.model.cache_dir or datasets.config.HF_DATASETS_CACHE)
         # The other ranks then read the cache.
         with args.main_process_first(desc="featurizing"), reporting_a_full_disk(cache, "run the command again"):
             features = self.featurize(processor)
@@ -164,20 +153,6 @@ class Run:
         flags = flags if "train" in self.splits else scoring_flags(model, flags)
         return RunRecord.of(flags, self.splits, self.args.world_size)
 
-    def _check_flags(self) -> None:
-        args, flags = self.args, self.settings.model
-        if "train" not in self.splits and args.push_to_hub:
-            raise ValueError("This run trains nothing to push. Upload a saved model with `focal-reasoner push`.")
-        if self.settings.run.early_stopping_patience is not None and args.eval_strategy == "no":
-            raise ValueError("--early_stopping_patience needs evaluations during training. Add --eval_strategy epoch.")
-        source, folder = Path(flags.model_name_or_path).resolve(), self.folder.resolve()
-        if flags.use_lora and source.exists() and source in (folder, *files_in_the_way(folder, self.splits)):
-            raise ValueError("The adapter would need the model that this run replaces. Choose another --output_dir.")
-        if any(source.is_relative_to(path) for path in files_in_the_way(folder, self.splits)):
-            raise ValueError(f"This run would delete {source}, which it starts from. Choose another --output_dir.")
-        if "train" in self.splits and flags.dtype not in (None, "float32") and not flags.use_lora:
-            raise ValueError(f"Weights in {flags.dtype} are too coarse to train. Add --use_lora, or use --bf16 alone.")
-
     def _trainer(
         self, model: ReasonerForMultipleChoice, processor: FocalProcessor, features: dict[str, Dataset]
     ) -> ReasonerTrainer:
@@ -218,11 +193,3 @@ class Run:
         trainer.save_metrics("train", metrics)
         warn_of_guessing(trainer.state, questions)
         return metrics
-
-
-def _with_graph_of(checkpoint: Path | None, flags: ModelArguments) -> ModelArguments:
-    """Keep the graph version of a run that is resumed. The release that began it may have had another default."""
-    path = checkpoint and checkpoint / "config.json"
-    if not (path and path.exists() and (version := json.loads(path.read_bytes()).get("graph_version"))):
-        return flags
-    return replace(flags, config_overrides=f"graph_version={version},{flags.config_overrides or ''}")

@@ -217,7 +217,7 @@ def test_label_smoothing_spreads_over_a_questions_own_options_and_keeps_the_regu
 def test_a_bfloat16_encoder_gets_a_bfloat16_head(bert, model_class):
     model, processor = build(bert, model_class, dtype=torch.bfloat16, option_encoding="shared")
     output = model(**batch_of(processor, *QUESTIONS))
-    assert output.logits.dtype == torch.bfloat16
+    assert {weight.dtype for weight in model.head.parameters()} == {torch.bfloat16}
     assert output.loss.isfinite()
 
 

@@ -1,0 +1,55 @@
+"""What a run starts from: flags that go together, and its model."""
+
+import json
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from modeling_focal import FocalProcessor, ReasonerForMultipleChoice
+
+from ..loading import load_model
+from ..runs.folder import files_in_the_way
+from ..settings.arguments import ModelArguments
+from ..settings.recipes import Settings
+
+
+def check_flags(settings: Settings, splits: Collection[str]) -> None:
+    """Refuse flags that do not go together, or that would cost the model that the run starts from."""
+    args, flags = settings.training, settings.model
+    if "train" not in splits and args.push_to_hub:
+        raise ValueError("This run trains nothing to push. Upload a saved model with `focal-reasoner push`.")
+    if settings.run.early_stopping_patience is not None and args.eval_strategy == "no":
+        raise ValueError("--early_stopping_patience needs evaluations during training. Add --eval_strategy epoch.")
+    source, folder = Path(flags.model_name_or_path).resolve(), Path(args.output_dir or ".").resolve()
+    if flags.use_lora and source.exists() and source in (folder, *files_in_the_way(folder, splits)):
+        raise ValueError("The adapter would need the model that this run replaces. Choose another --output_dir.")
+    if any(source.is_relative_to(path) for path in files_in_the_way(folder, splits)):
+        raise ValueError(f"This run would delete {source}, which it starts from. Choose another --output_dir.")
+    if "train" in splits and flags.dtype not in (None, "float32") and not flags.use_lora:
+        raise ValueError(f"Weights in {flags.dtype} are too coarse to train. Add --use_lora, or use --bf16 alone.")
+
+
+def starting_model(
+    settings: Settings, checkpoint: Path | None, *, trains: bool
+) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
+    """Load the run's model, in full precision if all of it is to be trained."""
+    flags, args = _with_graph_of(checkpoint, settings.model), settings.training
+    model, processor = load_model(
+        replace(flags, dtype="float32") if trains and not flags.use_lora else flags,
+        needs_head=not trains,
+        optional_fields=settings.optional_fields,
+        defaults=settings.new_head,
+    )
+    if trains and model.dtype != torch.float32 and not (args.bf16 or args.fp16):
+        raise ValueError("The backbone's weights are in half precision. Add --bf16, or --dtype float32.")
+    return model, processor
+
+
+def _with_graph_of(checkpoint: Path | None, flags: ModelArguments) -> ModelArguments:
+    """Keep the graph version of a run that is resumed. The release that began it may have had another default."""
+    path = checkpoint and checkpoint / "config.json"
+    if not (path and path.exists() and (version := json.loads(path.read_bytes()).get("graph_version"))):
+        return flags
+    return replace(flags, config_overrides=f"graph_version={version},{flags.config_overrides or ''}")
