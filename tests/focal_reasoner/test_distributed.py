@@ -81,8 +81,8 @@ def test_neither_a_rank_without_facts_nor_a_switch_stalls_the_run(bert, tmp_path
 SHARDED = {
     "focal": "train --config_overrides use_chains=true",
     "plain": "train --architecture plain --model_name_or_path {roberta} --option_encoding separate "
-    "--config_overrides head_dropout=0",
-    "dagn": "train --architecture dagn",
+    "--config_overrides head_dropout=0 --ddp_find_unused_parameters false",
+    "dagn": "train --architecture dagn --head_learning_rate 3 --warmup_steps 0",  # So that stale weights would show.
     "dependency": "train --architecture dependency",
     "lora": "train --use_lora",
     "t5": "train --model_name_or_path {t5} --config_overrides use_chains=true",
