@@ -1,5 +1,5 @@
 # What `train` uses when it is given no recipe. Flags override these, and all else is the Trainer's own default.
-# docs/results.md has the measurements behind them.
+# docs/results.md says how far they have been measured.
 flags:
   warmup_steps: 0.1
 head_learning_rate:  # So many times --learning_rate, up to a ceiling, and never less than that rate itself.

@@ -15,14 +15,14 @@ def run(argv: Sequence[str]) -> None:
         from focal_hub.app import serve
     except ImportError as error:
         raise ImportError(f"The app needs the `demo` extra ({error}). Install it with `pip install gradio`.") from error
-    from ..explain import Explanations
     from ..explain.evidence import measure
+    from ..explain.page import Explanations, title_of
     from ..loading import load_trained
 
     model, processor = load_trained(
         args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code, dtype=args.dtype
     )
-    title = model.config.title
+    title = title_of(model)
     serve(
         lambda asked: ((Explanations(title, [record]), share) for record, share in measure(model, processor, asked)),
         title=title,

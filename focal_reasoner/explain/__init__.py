@@ -15,7 +15,7 @@ from modeling_focal.processing_columns import as_question
 
 from ..loading import load_trained
 from .evidence import measure
-from .page import Explanations
+from .page import Explanations, title_of
 
 __all__ = ["Explanations", "explain"]
 
@@ -51,7 +51,7 @@ def explain(
                 for record, share in measure(model.eval(), processor, question):  # noqa: B007  The last one is whole.
                     progress.update(len(records) + share - progress.n)
                 records.append(record)
-        return Explanations(model.config.title, records)
+        return Explanations(title_of(model), records)
     finally:
         model.train(was_training)
 

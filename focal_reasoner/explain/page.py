@@ -14,6 +14,12 @@ from typing import Any
 _SCRIPTS = ("text", "answer", "evidence", "graph", "page")
 
 
+def title_of(model: Any) -> str:
+    """Name a model for a reader: by its architecture or, if it answers untrained, by its backbone."""
+    is_untrained = model.config.option_encoding == "listed" and not model.head.score.weight.any()
+    return (model.config.base_model or "A language model") if is_untrained else model.config.title
+
+
 @dataclass(frozen=True)
 class Explanations:
     """The explanations of some questions. `records` has a dict per question, in order."""

@@ -65,7 +65,7 @@ def serve(stages: Stages, *, title: str, host: str, port: int | None) -> None:
             yield answer, found.to_frame(), "", gradio.update(visible=False)
 
     with gradio.Blocks(title=title, analytics_enabled=False) as app:
-        gradio.Markdown(f"# {title}")
+        gradio.HTML(f"<h1>{_as_text(title)}</h1>")
         first = next(iter(_EXAMPLES.values()))
         with gradio.Row():
             with gradio.Column():

@@ -123,6 +123,7 @@ def test_the_answer_and_why_come_first_and_a_chosen_reason_stays_lit_in_view(pag
     top = sorted(passage, key=lambda part: -abs(part["effect"][label]))[:3]
     top = [part for part in top if abs(part["effect"][label]) >= 0.05]
     reasons = page.locator("#why button")
+    assert ("A language model" in page.locator("#details").text_content()) == (kind == "language model")
     if kind == "chains":
         assert (
             reasons.all_text_contents()
