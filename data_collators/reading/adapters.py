@@ -37,7 +37,8 @@ def with_usual_names(cells: dict[str, Any]) -> dict[str, Any]:
             if len(options) != len(asked) or len(answers) not in (0, len(asked)):
                 raise ValueError(f"{len(asked)} questions have {len(options)} option lists and {len(answers)} answers")
             rows = zip_longest(asked, options, answers)
-            return others | {"questions": [{"question": q, "options": o, "answer": a} for q, o, a in rows]}
+            questions = [{"question": q, "options": o, "answer": a} for q, o, a in rows]
+            return {str(name): value for name, value in others.items()} | {"questions": questions}
         case {"input": _, "target": _} if not matching(cells, LABEL):
             return {"label" if name == "target" else name: value for name, value in cells.items()}
     return cells

@@ -45,7 +45,7 @@ def explain(
     processor.check_option_counts(checked)
     was_training = model.training
     try:
-        records = []
+        records: list[dict[str, Any]] = []
         with tqdm(total=len(checked), desc="Explaining", delay=2, bar_format=_PROGRESS) as progress:
             for question in checked:
                 for record, share in measure(model.eval(), processor, question):  # noqa: B007  The last one is whole.

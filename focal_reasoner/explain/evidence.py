@@ -40,7 +40,7 @@ def measure(
     has_passage_units = any(unit.is_in_passage for unit in units)
     most_masked = max(min(BACKBONE_BUDGET // scorer.backbone_tokens, most_removed - 1), not has_passage_units)
     sentences = [] if has_passage_units else find_sentences(question.context, views, most_masked)
-    blank = dict.fromkeys(["removed", "masked", "graph_effect", "effect"])
+    blank: dict[str, Any] = dict.fromkeys(["removed", "masked", "graph_effect", "effect"])
     described = [describe(unit, question, settings and spec_of(settings)) | blank for unit in (*units, *sentences)]
     record: dict[str, Any] = {
         "id": question.id,
