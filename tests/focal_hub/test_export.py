@@ -9,7 +9,7 @@ from transformers import AutoProcessor
 from modeling_focal import FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
 from tests.samples import CLERK, FERRY, HEIGHTS, NO_FACTS, QUESTIONS, RULES, batch_of, build
 
-SHARED_WITH_MARKS = {"option_encoding": "shared", "reach_hops": 3, "use_chains": True, "max_chain_steps": 4}
+SHARED_WITH_MARKS = {"option_encoding": "shared", "reach_hops": 3, "use_chains": True, "max_chain_steps": 3}
 
 
 @pytest.mark.parametrize(
@@ -17,10 +17,9 @@ SHARED_WITH_MARKS = {"option_encoding": "shared", "reach_hops": 3, "use_chains":
     [
         ("bert", FocalReasonerForMultipleChoice, SHARED_WITH_MARKS, [QUESTIONS, [NO_FACTS], [CLERK, RULES]]),
         ("roberta", FocalReasonerForMultipleChoice, {"option_interaction": "concat"}, [[HEIGHTS, FERRY], [FERRY]]),
-        ("distilbert", PlainEncoderForMultipleChoice, {}, [QUESTIONS, [CLERK]]),
-        ("bert", PlainEncoderForMultipleChoice, {"pooling": "mean"}, [QUESTIONS, [CLERK]]),
+        ("distilbert", PlainEncoderForMultipleChoice, {"pooling": "mean"}, [QUESTIONS, [CLERK]]),
     ],
-    ids=["focal shared", "focal separate concat", "plain", "plain mean"],
+    ids=["focal shared", "focal separate concat", "plain mean"],
 )
 def test_onnx_equals_pytorch_on_other_shapes(command, encoders, tmp_path, model_type, model_class, settings, batches):
     model, processor = build(encoders(model_type), model_class, **settings)

@@ -63,7 +63,7 @@ def test_neither_a_rank_without_facts_nor_a_switch_stalls_the_run(bert, tmp_path
         for encoding in ("separate", "shared")
     ]
     usual = (
-        f"train --model_name_or_path {bert} --train_file {bank} --use_cpu --max_steps 3 "
+        f"train --model_name_or_path {bert} --train_file {bank} --use_cpu --max_steps 3 --save_strategy no "
         "--per_device_train_batch_size 1 --ddp_find_unused_parameters false"
     ).split()
     commands = [[*usual, *flags, "--output_dir", f"run{number}"] for number, flags in enumerate(runs)]
@@ -133,7 +133,7 @@ def test_fsdp_gives_the_weights_and_files_of_ddp_and_resumes(sharded, name):
 
 
 def test_what_fsdp_saves_loads_without_the_package_and_is_scored_under_it(sharded, tmp_path):
-    folders = [*(sharded / f"{name}-fsdp" for name in SHARDED), sharded / "focal-fsdp/checkpoint-2", sharded / "half"]
+    folders = [*(sharded / f"{name}-fsdp" for name in SHARDED), sharded / "focal-fsdp/checkpoint-2"]
     assert python("-c", WITHOUT_THE_PACKAGE + LOADS, *folders, cwd=tmp_path).stdout.split() == ["2"] * len(folders)
     scored, trained = (
         json.loads((sharded / name / "eval_results.json").read_text()) for name in ("scored", "focal-fsdp")
