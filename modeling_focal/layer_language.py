@@ -9,6 +9,7 @@ from transformers import PreTrainedModel
 from .configuration_base import WIDEST_HEAD
 from .layer_backbone import Encoded, arrange
 from .layer_encoding import ListedEncoding, Rows
+from .layer_pooling import linear_in_fp32
 from .processing_question import MAX_OPTIONS
 
 
@@ -20,8 +21,7 @@ class Letters(nn.Linear):
         self.cap = getattr(backbone_config, "final_logit_softcapping", None)
 
     def forward(self, input: Tensor) -> Tensor:
-        with torch.autocast(input.device.type, enabled=False):
-            logits = nn.functional.linear(input.float(), self.weight.float())
+        logits = linear_in_fp32(input, self.weight)
         return self.cap * torch.tanh(logits / self.cap) if self.cap else logits
 
 

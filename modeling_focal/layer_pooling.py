@@ -75,6 +75,11 @@ class AttentionPooling(nn.Module):
         return (weights.unsqueeze(-2) @ (states if values is None else values)).squeeze(-2)
 
 
+def linear_in_fp32(input: Tensor, weight: Tensor) -> Tensor:
+    with torch.autocast(input.device.type, enabled=False):
+        return nn.functional.linear(input.float(), weight.float())
+
+
 class Score(nn.Linear):
     """A head's last layer, in fp32. Half precision has so few values that options would tie."""
 
@@ -82,5 +87,4 @@ class Score(nn.Linear):
         super().__init__(width, 1, bias=False)  # A bias would be the same for every option.
 
     def forward(self, input: Tensor) -> Tensor:
-        with torch.autocast(input.device.type, enabled=False):
-            return nn.functional.linear(input.float(), self.weight.float())
+        return linear_in_fp32(input, self.weight)

@@ -17,7 +17,7 @@ from .table_backbones import backbone_family, families_with
 
 logger = logging.get_logger(f"transformers.{__name__}")
 
-_LOADING = ("attn_implementation", "device_map", "max_memory", "offload_folder")
+_PLACING = ("device_map", "max_memory", "offload_folder")
 
 
 class LoadsWhole:
@@ -37,9 +37,9 @@ class LoadsWhole:
             loaded = load_whole(super().from_pretrained, name, *args, **kwargs)  # type: ignore[misc]
             keep_head_loaded(loaded[0] if isinstance(loaded, tuple) else loaded)
             return loaded
-        loading = {key: kwargs[key] for key in (*HUB_ARGUMENTS, *_LOADING, "dtype") if key in kwargs}
+        loading = {key: kwargs[key] for key in (*HUB_ARGUMENTS, "attn_implementation", "dtype") if key in kwargs}
         config = kwargs.get("config") or cls.config_class.from_pretrained(name, **kwargs)
-        placing = {key: loading.pop(key) for key in _LOADING[1:] if key in loading}
+        placing = {key: kwargs[key] for key in _PLACING if key in kwargs}
         model = placed(load_adapter(cls, name, config, **loading), **placing)
         keep_head_loaded(model)
         report: dict[str, set[str]] = {"missing_keys": set(), "unexpected_keys": set(), "mismatched_keys": set()}

@@ -22,7 +22,11 @@ from .table import find_header, table_rows
 from .workbook import workbook_rows
 
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".parquet", ".txt")
-SPLIT_NAMES = {"train": "train", "validation": "validation valid val dev eval", "test": "test tests"}
+SPLIT_NAMES = {
+    "train": ("train",),
+    "validation": ("validation", "valid", "val", "dev", "eval"),
+    "test": ("test", "tests"),
+}
 
 
 @dataclass(frozen=True)
@@ -110,7 +114,7 @@ def _numbered_files(folder: Path) -> list[Path]:
     files = [f for f in folder.rglob("*.[tT][xX][tT]") if not any(p[0] == "." for p in f.relative_to(folder).parts)]
     if unnumbered := [file.name for file in files if not re.search(r"\d", file.stem)]:
         raise ValueError(f"{folder} is not a folder of numbered questions: it holds {unnumbered[0]}. Name one file.")
-    if any(file.relative_to(folder).parts[0].lower() in " ".join(SPLIT_NAMES.values()).split() for file in files):
+    if any(file.relative_to(folder).parts[0].lower() in names for file in files for names in SPLIT_NAMES.values()):
         raise ValueError(f"{folder} holds the folders of several splits. Name one of those.")
     return sorted(files, key=lambda file: (file.parent, [int(n) for n in re.findall(r"\d+", file.stem)], file.name))
 

@@ -17,7 +17,7 @@ def find_splits(folder: Path, *, skip: Collection[str] = ()) -> dict[str, Path]:
     entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
     splits = {}
     for split, names in SPLIT_NAMES.items():
-        found = [e for e in entries if e.stem.lower() in names.split() and (e.is_dir() or e.suffix.lower() in SUFFIXES)]
+        found = [e for e in entries if e.stem.lower() in names and (e.is_dir() or e.suffix.lower() in SUFFIXES)]
         if len(found) > 1 and split not in skip:
             raise ValueError(f"{folder} holds both {found[0].name} and {found[1].name}. Choose with --{split}_file.")
         if found:
@@ -45,7 +45,7 @@ def dataset_splits(
 ) -> dict[str, Callable[[], QuestionSet]]:
     """Make a reader for each split that the dataset has. `hub` is `revision`, `cache_dir` and `token`."""
     rows = dataset_rows(name, config, reading, **hub)
-    own = {split: next((each for each in v.split() if each in rows), None) for split, v in SPLIT_NAMES.items()}
+    own = {split: next((each for each in v if each in rows), None) for split, v in SPLIT_NAMES.items()}
     if not any(own.values()):
         raise ValueError(f"{name} has no split named train, validation or test, only {list(rows)}. Save one as a file.")
     dataset = "custom" if Path(name).exists() else name

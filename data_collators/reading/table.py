@@ -51,11 +51,12 @@ def table_rows(file: TextIO, source: str, reading: ReadingOptions) -> Iterator[R
 def named_rows(records: Iterator[tuple[str, list[str]]], reading: ReadingOptions, *, remedy: str = "") -> Iterator[Row]:
     """Name each record's cells after the first record's, or as `column_names` says."""
     place, titles = ("--column_names", reading.column_names) if reading.column_names else next(records)
-    if repeated := [name for name, count in Counter(map(key, titles)).items() if name and count > 1]:
+    keys = list(map(key, titles))
+    if repeated := [name for name, count in Counter(keys).items() if name and count > 1]:
         raise ValueError(f"{place}: two columns are named {repeated[0]!r}. Rename one.")
     labels = matching(titles, [key(reading.label_column)] if reading.label_column else LABEL)
     for place, cells in records:
-        if not any(cells) or list(map(key, cells)) == list(map(key, titles)):
+        if not any(cells) or list(map(key, cells)) == keys:
             continue
         if any(cells[len(titles) :]) or (labels and len(cells) <= titles.index(labels[0])):
             raise ValueError(

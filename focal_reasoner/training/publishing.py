@@ -20,14 +20,14 @@ _TRAINING_FIELDS = (
     *("num_train_epochs", "max_steps", "learning_rate", "lr_scheduler_type", "warmup_steps", "weight_decay", "optim"),
     *("max_grad_norm", "bf16", "fp16", "load_best_model_at_end", "seed"),
 )
-_UNLISTED_FIELDS: tuple[str, ...] = (
+_UNLISTED_FIELDS = (
     "encoder_config",
     "relations",
     "vocabulary_checksum",
     "letter_token_ids",
     "chat_frame",
+    "spacy_model",  # It may be a path.
 )
-_UNLISTED_FIELDS += ("spacy_model",)  # It may be a path.
 
 
 def take_destination(args: TrainingArguments) -> Destination | None:
