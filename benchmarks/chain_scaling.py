@@ -32,7 +32,7 @@ def main() -> None:
         building = perf_counter() - start
         rows, claims = (torch.tensor([[each]]) for each in walk_features(graph.walks, lambda _: (0, 1)))
         words, mask = model.get_input_embeddings()(torch.zeros(1, 1, 2, dtype=torch.long)), torch.ones(1, 1, 2).bool()
-        inputs = OptionViews(words, mask, mask.long(), mask[..., 0], words), GraphBatch(*[rows] * 6, claims)  # type: ignore[call-arg]
+        inputs = OptionViews(words, mask, mask.long(), mask[..., 0], words), GraphBatch(*[rows] * 6, claims)  # type: ignore[call-arg, arg-type]
         with torch.no_grad():
             with torch.profiler.profile(profile_memory=True) as profile:
                 layer(*inputs)

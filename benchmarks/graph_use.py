@@ -28,7 +28,8 @@ def head_figures(model: Any, batches: Sequence[Batch]) -> dict[str, float]:
         figures["fusion gate"].append(output.sigmoid().mean().item())
 
     def note_share(module: Any, inputs: Any, output: torch.Tensor) -> None:
-        figures["graph's size beside a token's"].append(((output - inputs[0]).norm() / inputs[0].norm()).item())
+        before, after = map(inputs[1].take, (inputs[0], output))
+        figures["graph's size beside a token's"].append(((after - before).norm() / before.norm()).item())
 
     for batch in batches:
         batch = {name: values.to(model.device) for name, values in batch.items()}

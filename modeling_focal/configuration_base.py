@@ -28,8 +28,9 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         encoder_config: The config of the backbone: any `AutoModel` encoder, or a language model.
         option_encoding: `separate` (a row per option), `shared` (a row per question), or for a language model
             `listed` (a prompt with the lettered options).
-        row_layout: How the rows reach the encoder, which changes speed and not scores: `packed` (several in one,
-            where that is proven), `bucketed` (a call per group of like length), `padded` (to the longest) or `auto`.
+        row_layout: How the rows reach the encoder, which changes speed and not scores: `unpadded` (end to end) or
+            `packed` (several in one) where those are proven, `bucketed` (a call per group of like length), `padded`
+            (to the longest) or `auto`.
         head_dropout: Dropout on the vector that is scored.
         label_smoothing: In training, this share of the target is spread over the question's own options.
         prompt_token_ids: The tokens that `add_prompt_tokens` added, which go before every question.
@@ -59,7 +60,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     ]
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
         "option_encoding": ("separate", "shared", "listed"),
-        "row_layout": ("auto", "packed", "bucketed", "padded"),
+        "row_layout": ("auto", "unpadded", "packed", "bucketed", "padded"),
     }
     counts: ClassVar[tuple[str, ...]] = ()  # The fields that must be 1 or more.
 

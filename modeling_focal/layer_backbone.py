@@ -12,7 +12,11 @@ from transformers.integrations import is_deepspeed_zero3_enabled, is_fsdp_manage
 from .configuration_base import ReasonerConfig
 from .layer_encoding import OptionEncoding, Rows
 from .modeling_inputs import QUESTION
+from .modeling_sizes import BatchSizes
 from .table_backbones import backbone_family
+
+# Of one call without padding. Above 32 MB, glibc maps each tensor anew, and a base encoder's widest states reach that.
+_TOKENS_PER_CALL = 2560
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ def encode(
     tokens: dict[str, Tensor | None],
     token_mask: Tensor,
     segment_ids: Tensor,
+    sizes: BatchSizes | None,
     *,
     config: ReasonerConfig,
     wanted: dict[str, Any],
@@ -40,7 +45,7 @@ def encode(
     """
     if getattr(encoder.config, "type_vocab_size", 0) > 1:
         tokens = tokens | {"token_type_ids": (segment_ids >= QUESTION).long()}
-    encoding = OptionEncoding(token_mask, segment_ids, is_shared=config.option_encoding == "shared")
+    encoding = OptionEncoding(token_mask, segment_ids, sizes, is_shared=config.option_encoding == "shared")
     calls = [encoding.rows()] if any(wanted.values()) else arrange(encoding.rows(), encoder, config.row_layout)
     dtype: Any = encoder.get_input_embeddings().weight.dtype  # A replica of nn.DataParallel has no `dtype`.
     outputs = [
@@ -58,14 +63,19 @@ def encode(
 
 def arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:
     """Divide the rows among the encoder's calls, as `row_layout` says."""
-    if layout == "padded" or torch.compiler.is_exporting():
+    if layout == "padded" or not rows.lengths:  # An export knows no lengths.
         return [rows]
     # Ranks that gather shards would wait for each other for ever, once their numbers of calls differ.
     is_sharded = is_deepspeed_zero3_enabled() or any(map(is_fsdp_managed_module, encoder.modules()))
     # A CPU pays for the attention of wide rows, and an accelerator for each call's kernel launches.
-    wants_packing = is_sharded or layout == "packed" or (layout == "auto" and rows.real.device.type != "cpu")
-    if wants_packing and backbone_family(encoder.config).can_pack:
+    if layout == "auto":
+        layout = "unpadded" if rows.real.device.type == "cpu" else "packed"
+    can_pack = backbone_family(encoder.config).can_pack
+    if can_pack and (is_sharded or layout == "packed"):
         return [rows.packed(hidden_size=encoder.config.hidden_size)]
+    is_fused = encoder.config._attn_implementation == "sdpa" and not torch.compiler.is_compiling()
+    if can_pack and is_fused and layout == "unpadded":
+        return rows.unpadded(most_tokens=_TOKENS_PER_CALL)
     return [rows] if is_sharded else rows.bucketed()
 
 

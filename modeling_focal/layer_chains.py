@@ -1,5 +1,6 @@
 """The chain layer: a learned automaton that walks the facts and rules, and whose best walk is the proof."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import initialization
@@ -8,8 +9,10 @@ from .configuration_focal import FocalReasonerConfig
 from .layer_automaton import Automaton
 from .layer_pooling import masked_mean, span_means
 from .layer_scatter import resolve_backend
+from .layer_selection import Selection
 from .layer_walks import NO_WALK, Round, Steps, trace, walk
 from .modeling_inputs import CLAIM_COLUMNS, OPTION, STEP_COLUMNS, ChainOutput, GraphBatch, OptionViews
+from .modeling_sizes import sent
 
 
 class ChainLayer(nn.Module):
@@ -38,8 +41,8 @@ class ChainLayer(nn.Module):
             words = nn.functional.layer_norm(views.embeddings.detach().float(), views.embeddings.shape[-1:]).flatten(
                 0, 1
             )
-            rows, walked_by = self._distinct(graph.chain_steps)
-            steps, places = self.steps_of(rows, words)
+            rows, real, walked_by = self._distinct(graph)
+            steps = self.steps_of(rows, real, words)
             ends, accepted, floor = self.endings_of(graph.chain_claims, words, views.tokens_of(OPTION))
             vertices, shape = rows.shape[1] + 2, views.option_mask.shape
             ends = ends + vertices * walked_by[:, None]
@@ -50,23 +53,25 @@ class ChainLayer(nn.Module):
             best, ending = (values[ends] + accepted).flatten(1).max(1)
             soft = order = None
             if self.training:
-                summed, _ = walk(start, steps, rounds=len(history), soft=True, backend=self.backend)
+                summed, _ = walk(
+                    start, steps, rounds=len(history), soft=True, backend=self.backend, no_longer_than=history
+                )
                 soft = torch.logaddexp((summed[ends] + accepted).logsumexp((1, 2)), floor).view(shape)
-            elif not torch.compiler.is_exporting():
-                has_walk = best > floor
-                taken = _taken(ends[has_walk], ending[has_walk], values, steps, history)
-                order = torch.zeros_like(rows[..., 0]).index_put(places, taken).unflatten(0, shape)
+            else:
+                order = real.put(_taken(ends, ending, best > floor, values, steps, history)[:, None])
+                order = order[..., 0].unflatten(0, shape)
             return ChainOutput(torch.logaddexp(best, floor).view(shape), soft, order)
 
-    def steps_of(self, rows: Tensor, words: Tensor) -> tuple[Steps, tuple[Tensor, ...]]:
-        """Give the real ones of `rows` [options, rows, columns] their tables. Also returns where they stand."""
-        option, place = places = (rows[..., 0] >= 0).nonzero(as_tuple=True)
-        columns = dict(zip(STEP_COLUMNS, rows[option, place].unbind(-1), strict=True))
+    def steps_of(self, rows: Tensor, real: Selection, words: Tensor) -> Steps:
+        """Give the `real` ones of `rows` [options, rows, columns] their tables."""
+        option = real.places // rows.shape[1]
+        place = real.places - option * rows.shape[1]  # ONNX export cannot take a remainder by a size.
+        columns = dict(zip(STEP_COLUMNS, real.take(rows).unbind(-1), strict=True))
         word = STEP_COLUMNS.index("word_start")
-        tables = self.automaton.tables(columns, span_means(words, rows[..., word : word + 2])[option, place])
+        tables = self.automaton.tables(columns, real.take(span_means(words, rows[..., word : word + 2])))
         first_row = torch.arange(option.shape[0], device=rows.device) - place + columns["step"]
         source, target = (columns[name] + option * (rows.shape[1] + 2) for name in ("source", "target"))
-        return Steps(source, target, first_row, tables), places
+        return Steps(source, target, first_row, tables)
 
     def endings_of(self, claims: Tensor, words: Tensor, own_tokens: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Give each option's two last vertices [options, 2], their log-weights [options, 2, K] and its floor."""
@@ -78,23 +83,25 @@ class ChainLayer(nn.Module):
         ends = torch.stack([columns["object"], columns["vertex"]], 1)
         return ends.clamp(min=0), accepted.masked_fill(ends[..., None] < 0, NO_WALK), floor
 
-    def _distinct(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """Blank in training the steps of an option that has the same as an earlier one, as "True" and "False" have.
+    def _distinct(self, graph: GraphBatch) -> tuple[Tensor, Selection, Tensor]:
+        """Leave out in training the steps of an option that has the same as an earlier one, as "True" and "False" have.
 
-        Returns the rows [batch * options, rows, columns], and for each option the one whose walks it reads.
+        Returns the rows [batch * options, rows, columns], those to walk, and for each option whose walks it reads.
         """
-        own = torch.arange(rows.shape[0] * rows.shape[1], device=rows.device).view(rows.shape[0], -1)
-        first = own
-        if self.training:
-            is_same = torch.stack([(rows == option[:, None]).flatten(2).all(-1) for option in rows.unbind(1)], -1)
-            first = own[:, :1] + is_same.long().argmax(-1)
-            rows = rows.masked_fill((first != own)[..., None, None], -1)
-        return rows.flatten(0, 1), first.flatten()
+        assert graph.chain_steps is not None
+        rows, sizes = graph.chain_steps.flatten(0, 1), graph.sizes
+        own, is_real = torch.arange(rows.shape[0], device=rows.device), rows[..., 0] >= 0
+        if sizes is None or sizes.chain_steps is None or sizes.first_with_same_steps is None:
+            return rows, Selection.of(is_real), own
+        numbers = np.arange(rows.shape[0]).reshape(sizes.chain_steps.shape)
+        first = numbers[:, :1] + sizes.first_with_same_steps if self.training else numbers
+        walked_by, count = sent(first.flatten(), rows.device), int(sizes.chain_steps[first == numbers].sum())
+        return rows, Selection.of(is_real & (walked_by == own)[:, None], count), walked_by
 
 
-def _taken(ends: Tensor, ending: Tensor, values: Tensor, steps: Steps, history: list[Round]) -> Tensor:
-    """Trace the walks that stop at `ending` [walks], a place among the states of their two `ends` [walks, 2]."""
+def _taken(ends: Tensor, ending: Tensor, counts: Tensor, values: Tensor, steps: Steps, history: list[Round]) -> Tensor:
+    """Trace each walk that `counts` [walks] from its `ending` [walks], among the states of its `ends` [walks, 2]."""
     states = values.shape[1]
-    is_last = torch.zeros_like(values, dtype=torch.bool)
-    is_last[ends.gather(1, ending[:, None] // states)[:, 0], ending % states] = True
-    return trace(is_last, steps, history)
+    last = ends.gather(1, ending[:, None] // states)[:, 0] * states + ending % states
+    is_last = torch.zeros_like(values, dtype=torch.long).flatten().scatter(0, last, counts.long()) > 0
+    return trace(is_last.view_as(values), steps, history)

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from .configuration_dagn import DagnConfig
 from .layer_pooling import span_members
 from .layer_scatter import resolve_backend, scatter_mean
+from .layer_selection import places_of
 from .modeling_inputs import GraphBatch
 
 
@@ -40,9 +41,10 @@ class DiscourseReasoner(nn.Module):
             units = units + members.sum(-1, keepdim=True) * self.positions(numbers)
 
         edges = graph.node_edges.flatten(0, 1)
-        number, position = (edges[..., 2] >= 0).nonzero(as_tuple=True)
-        source, target, relation = edges[number, position].unbind(-1)
-        source, target = source + number * count, target + number * count
+        counts = graph.sizes.node_edges if graph.sizes else None
+        places = places_of(edges[..., 2] >= 0, sum(counts.edges) if counts else None)
+        source, target, relation = edges.flatten(0, 1)[places].unbind(-1)
+        source, target = (ends + places // edges.shape[1] * count for ends in (source, target))
         on_edges: Tensor | int = 0
         if self.connectives is not None:  # A connective is the type of the later unit.
             connective = graph.node_types.flatten()[torch.maximum(source, target)]

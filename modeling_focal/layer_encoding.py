@@ -1,6 +1,8 @@
 """From one view per option to the encoder's rows, and back."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,9 +10,11 @@ import torch
 from torch import Tensor
 from transformers import PreTrainedConfig
 
-from .layer_packing import bucket, pack
-from .layer_pooling import selected_first
-from .modeling_inputs import CLOSING, CONTEXT, LETTER, OPTION, QUESTION
+from .layer_attention import BlockDiagonal
+from .layer_packing import bucket, pack, runs_of
+from .layer_selection import selected_first
+from .modeling_inputs import CLOSING, CONTEXT, FIRST, LETTER, OPTION, QUESTION
+from .modeling_sizes import BatchSizes, sent
 from .table_backbones import backbone_family
 
 
@@ -20,31 +24,40 @@ class Rows:
 
     origin: Tensor  # [rows, width] where in the batch's flattened views each token comes from
     real: Tensor  # [rows, width] False for padding
+    lengths: Sequence[int] = ()  # Up to each row's last real token, where the batch has been measured.
     is_packed: bool = False
+    joins: "Rows | None" = None  # For one row without padding: the rows that lie end to end in it.
 
     def take(self, values: Tensor) -> Tensor:
         """Gather these rows' values, from [batch, options, length, ...] to [rows, width, ...]."""
         return values.flatten(0, 2)[self.origin]
 
     def bucketed(self) -> list["Rows"]:
-        lengths = self._lengths()
-        cuts = [(self.origin.new_tensor(rows), slice(lengths[rows[0]])) for rows in bucket(lengths)]
-        return [Rows(self.origin[cut], self.real[cut]) for cut in cuts]
+        return [self._only(rows) for rows in bucket(self.lengths)]
+
+    def unpadded(self, *, most_tokens: int) -> list["Rows"]:
+        calls = []
+        for part in map(self._only, runs_of(self.lengths, most_tokens=most_tokens)):
+            is_inside = np.arange(part.origin.shape[1]) < np.array(part.lengths)[:, None]
+            picks = sent(np.flatnonzero(is_inside)[None], self.origin.device)
+            calls.append(Rows(part.origin.flatten()[picks], part.real.flatten()[picks], joins=part))
+        return calls
 
     def packed(self, *, hidden_size: int) -> "Rows":
-        lengths, width = self._lengths(), self.origin.shape[1]
+        lengths, width = self.lengths, self.origin.shape[1]
         rows = [
             np.concatenate([index * width + np.arange(lengths[index]) for index in row])
             for row in pack(lengths, hidden_size=hidden_size)
         ]
         longest = max(map(len, rows))
         padded = np.stack([np.pad(row, (0, longest - len(row)), constant_values=-1) for row in rows])
-        picks = torch.from_numpy(padded).to(self.origin.device)
+        picks = sent(padded, self.origin.device)
         return Rows(self.origin.flatten()[picks], self.real.flatten()[picks] & (picks >= 0), is_packed=True)
 
-    def _lengths(self) -> list[int]:
-        ends = torch.arange(1, self.real.shape[1] + 1, device=self.real.device)
-        return (self.real * ends).amax(1).tolist()
+    def _only(self, rows: list[int]) -> "Rows":
+        lengths = [self.lengths[row] for row in rows]
+        cut = sent(rows, self.origin.device), slice(max(lengths))
+        return Rows(self.origin[cut], self.real[cut], lengths)
 
 
 class OptionEncoding:
@@ -55,9 +68,9 @@ class OptionEncoding:
     place in a packed row can matter.
     """
 
-    def __init__(self, token_mask: Tensor, segment_ids: Tensor, *, is_shared: bool) -> None:
+    def __init__(self, token_mask: Tensor, segment_ids: Tensor, sizes: BatchSizes | None, *, is_shared: bool) -> None:
         """Describe a batch by its `token_mask` and `segment_ids`, which are [batch, options, length]."""
-        self.token_mask, self.is_shared = token_mask, is_shared
+        self.token_mask, self.sizes, self.is_shared = token_mask, sizes, is_shared
         self.common = (segment_ids == CONTEXT) | (segment_ids == QUESTION)
 
     def rows(self) -> Rows:
@@ -66,13 +79,29 @@ class OptionEncoding:
         device = self.token_mask.device
         if not self.is_shared:
             origin = torch.arange(batch * options * length, device=device).view(-1, length)
-            return Rows(origin, self.token_mask.flatten(0, 1))
+            return Rows(
+                origin, self.token_mask.flatten(0, 1), self.sizes.view_ends.flatten().tolist() if self.sizes else ()
+            )
         is_first_option = torch.arange(options, device=device)[:, None] == 0
-        order, real = selected_first((self.token_mask & (~self.common | is_first_option)).flatten(1))
-        return Rows(order + torch.arange(batch, device=device)[:, None] * (options * length), real)
+        return self._by_question(self.token_mask & (~self.common | is_first_option), None, own=(FIRST, OPTION))
+
+    def _by_question(self, is_read: Tensor, ranks: Tensor | None, *, own: tuple[int, ...]) -> Rows:
+        """Make a row of the tokens that each question reads: its first view, and the `own` segments of the others."""
+        batch, options, length = self.token_mask.shape
+        lengths = []
+        if sizes := self.sizes:
+            lengths = (sizes.segment_lengths[:, 0].sum(-1) + sizes.tokens_of(*own)[:, 1:].sum(1)).tolist()
+        order, real = selected_first(is_read.flatten(1), ranks, most=max(lengths) if lengths else None)
+        return Rows(order + torch.arange(batch, device=order.device)[:, None] * (options * length), real, lengths)
 
     def attention_inputs(self, rows: Rows, *, config: PreTrainedConfig, dtype: torch.dtype) -> dict[str, Any]:
         """Make the mask and the positions for the encoder with this `config` and `dtype`."""
+        if parts := rows.joins:
+            masks = self.attention_inputs(replace(parts, is_packed=True), config=config, dtype=dtype)["attention_mask"]
+            join = partial(BlockDiagonal.of, lengths=parts.lengths)
+            masks = {kind: join(each) for kind, each in masks.items()} if isinstance(masks, dict) else join(masks)
+            positions = rows.origin % self.token_mask.shape[2] + backbone_family(config).first_position(config)
+            return {"attention_mask": masks, "position_ids": positions}
         if not (self.is_shared or rows.is_packed):
             # The row of an option that is padding keeps one token, or attention would divide by zero.
             first = torch.arange(rows.real.shape[1], device=rows.real.device) == 0
@@ -109,22 +138,22 @@ class OptionEncoding:
 class ListedEncoding(OptionEncoding):
     """A row per question: the shared tokens, each letter with the option that it is dealt, and the closing cue."""
 
-    def __init__(self, token_mask: Tensor, segment_ids: Tensor, *, shuffles: bool) -> None:
-        super().__init__(token_mask, segment_ids, is_shared=True)
+    def __init__(self, token_mask: Tensor, segment_ids: Tensor, sizes: BatchSizes | None, *, shuffles: bool) -> None:
+        super().__init__(token_mask, segment_ids, sizes, is_shared=True)
         self.common, self.segment_ids = segment_ids < OPTION, segment_ids
         is_present = token_mask.any(-1)
         self.letters = torch.arange(is_present.shape[1], device=token_mask.device).expand_as(is_present)
         if shuffles:  # Options that are padding stay last.
-            self.letters = (torch.rand(is_present.shape).to(is_present.device) + ~is_present).argsort().argsort()
+            draws = torch.rand(is_present.shape).to(is_present.device, non_blocking=True)
+            self.letters = (draws + ~is_present).argsort().argsort()
 
     def rows(self) -> Rows:
-        batch, options, length = self.token_mask.shape
+        options = self.token_mask.shape[1]
         own, is_closing = torch.arange(options, device=self.letters.device)[:, None], self.segment_ids == CLOSING
         ranks = torch.where(self.segment_ids == LETTER, 1 + 2 * own, 2 + 2 * self.letters[..., None])
         ranks = torch.where(is_closing, 1 + 2 * options, ranks * ~self.common)
         is_read = self.token_mask & ((own == 0) | ~(self.common | is_closing))
-        order, real = selected_first(is_read.flatten(1), ranks.flatten(1))
-        return Rows(order + torch.arange(batch, device=order.device)[:, None] * (options * length), real)
+        return self._by_question(is_read, ranks.flatten(1), own=(OPTION, LETTER))
 
 
 def _additive(visible: Tensor, dtype: torch.dtype) -> Tensor:

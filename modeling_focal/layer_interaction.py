@@ -1,12 +1,11 @@
 """Equation 2: each option is compared with its rivals."""
 
-from itertools import permutations
-
 import torch
 from torch import Tensor, nn
 from transformers import initialization
 
 from .layer_pooling import masked_softmax
+from .layer_selection import Selection
 
 
 class OptionInteraction(nn.Module):
@@ -28,24 +27,24 @@ class OptionInteraction(nn.Module):
         initialization.ones_(self.v_product)
         initialization.zeros_(self.v_rival)
 
-    def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, tokens: Tensor, real: Selection) -> Tensor:
         """Compare each option's tokens with its rivals'.
 
-        `tokens` is [batch, options, length, d] and `mask` [batch, options, length], all False for no option.
+        `tokens` is [batch, options, length, d], and `real` selects none of an option that is padding.
         """
-        _, options, _, width = tokens.shape
+        (_, options, _, width), mask = tokens.shape, real.mask
+        numbers = torch.arange(options, device=tokens.device)
         queries = (tokens * self.v_product + self.v_rival) * width**-0.5
         weights = masked_softmax(torch.einsum("bitd,bjsd->bitjs", queries, tokens), mask[:, None, None])
         if self.num_options:
-            own_index, rival_index = map(list, zip(*permutations(range(self.num_options), 2), strict=True))
-            attended = torch.einsum("bitjs,bjsd->bijtd", weights, tokens)[:, own_index, rival_index]
-            attended = attended.unflatten(1, (options, options - 1)).transpose(2, 3)
+            rival_index = numbers[:-1] + (numbers[:-1] >= numbers[:, None])
+            attended = torch.einsum("bitjs,bjsd->bijtd", weights, tokens)[:, numbers[:, None], rival_index]
+            attended = attended.transpose(2, 3)
         else:
             # Both terms are linear in O~, so the mean over rivals can be taken on the attention weights.
-            numbers = torch.arange(options, device=tokens.device)
             rivals = (numbers[:, None] != numbers) & mask.any(-1)[:, None]
             shares = (rivals / rivals.sum(-1, keepdim=True).clamp(min=1)).to(weights.dtype)
             attended = torch.einsum("bitjs,bjsd->bitd", weights * shares[:, :, None, :, None], tokens)[:, :, :, None]
-        own = tokens[:, :, :, None]
-        comparisons = torch.cat([own - attended, own * attended], -1).flatten(-2)
-        return torch.tanh(self.combine(torch.cat([tokens, comparisons], -1)))
+        own, attended = real.take(tokens), real.take(attended)
+        comparisons = torch.cat([own[:, None] - attended, own[:, None] * attended], -1).flatten(-2)
+        return real.put(torch.tanh(self.combine(torch.cat([own, comparisons], -1))))

@@ -10,6 +10,7 @@ from .configuration_base import WIDEST_HEAD
 from .layer_backbone import Encoded, arrange
 from .layer_encoding import ListedEncoding, Rows
 from .layer_pooling import linear_in_fp32
+from .modeling_sizes import BatchSizes
 from .processing_question import MAX_OPTIONS
 
 
@@ -38,13 +39,14 @@ def read_prompt(
     tokens: dict[str, Tensor | None],
     token_mask: Tensor,
     segment_ids: Tensor,
+    sizes: BatchSizes | None,
     *,
     config: Any,
     shuffles: bool,
     wanted: dict[str, Any],
 ) -> Encoded:
     """Read each question's prompt. The arguments are those of `encode`."""
-    encoding = ListedEncoding(token_mask, segment_ids, shuffles=shuffles)
+    encoding = ListedEncoding(token_mask, segment_ids, sizes, shuffles=shuffles)
     whole = encoding.rows()
     calls = [whole] if any(wanted.values()) else arrange(whole, backbone, config.row_layout)
     states, answers, outputs = zip(*(_call(backbone, rows, tokens, wanted) for rows in calls), strict=True)

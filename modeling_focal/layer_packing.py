@@ -1,4 +1,4 @@
-"""Two ways to spend little on padding: put several sequences in one row, or run like lengths together."""
+"""Which sequences go together, so that little is spent on padding: in one row, or in one call."""
 
 from bisect import bisect_left, insort
 from collections.abc import Sequence
@@ -50,6 +50,14 @@ def bucket(lengths: Sequence[int]) -> list[list[int]]:
         buckets.append(order[last_start[end] : end])
         end = last_start[end]
     return buckets[::-1]
+
+
+def runs_of(lengths: Sequence[int], *, most_tokens: int) -> list[list[int]]:
+    """Choose the sequences of each call, such that the calls are about equal and about `most_tokens` at most."""
+    order = np.array(_longest_first(lengths))
+    ends = np.cumsum([lengths[index] for index in order])
+    call = (ends - 1) * -(-ends[-1] // most_tokens) // ends[-1]
+    return [order[call == number].tolist() for number in np.unique(call)]
 
 
 def _longest_first(lengths: Sequence[int]) -> list[int]:

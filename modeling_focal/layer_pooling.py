@@ -1,6 +1,4 @@
-"""Masked selections and means over token states, and the score of what is pooled."""
-
-from typing import Any
+"""Masked means over token states, and the score of what is pooled."""
 
 import torch
 from torch import Tensor, nn
@@ -25,36 +23,6 @@ def span_members(spans: Tensor, length: int) -> Tensor:
 def _means(states: Tensor, members: Tensor) -> Tensor:
     weights = members / members.sum(-1, keepdim=True).clamp(min=1)
     return weights.to(states.dtype) @ states
-
-
-def take_rows(states: Tensor, index: Tensor) -> Tensor:
-    """Take the rows [..., picks] of [..., length, d], copying whole rows, which `gather` would not."""
-    length, width = states.shape[-2:]
-    flat_index = index.flatten(0, -2)
-    starts = torch.arange(flat_index.shape[0], device=index.device)[:, None] * length
-    return states.reshape(-1, width).index_select(0, (flat_index + starts).flatten()).view(*index.shape, width)
-
-
-def selected_first(mask: Tensor, ranks: Tensor | None = None) -> tuple[Tensor, Tensor]:
-    """List the positions that a boolean [..., length] selects as [..., most selected], and which are real.
-
-    They keep their order, except that those of a lower rank come first.
-    """
-    length = mask.shape[-1]
-    # A view has two tokens or more. Saying so lets `torch.export` trace through a size that depends on the data.
-    count: Any = mask.sum(-1).max().clamp(min=2).item()
-    torch._check(count >= 2)
-    torch._check(count <= length)
-    positions = torch.arange(length, device=mask.device)
-    places = positions if ranks is None else positions + length * ranks
-    order = torch.argsort(torch.where(mask, places, positions + 2**40)).narrow(-1, 0, count)
-    return order, mask.gather(-1, order)
-
-
-def compact(states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-    """Move the selected rows of [..., length, d] to the front, drop the others, and return them with their mask."""
-    order, real = selected_first(mask)
-    return take_rows(states, order), real
 
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
 """Relational graph convolution, and its gated form, equation 1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -7,6 +8,7 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from .layer_scatter import resolve_backend, scatter_mean, scatter_sum
+from .layer_selection import places_of
 
 
 @dataclass(frozen=True)
@@ -20,23 +22,28 @@ class Neighbourhoods:
     sets_per_relation: list[int]
 
     @classmethod
-    def from_edges(cls, edges: Tensor, *, num_nodes: int, num_relations: int) -> "Neighbourhoods":
+    def from_edges(
+        cls, edges: Tensor, *, num_nodes: int, num_relations: int, sizes: tuple[int, Sequence[int]] | None = None
+    ) -> "Neighbourhoods":
         """Group the edges into sets.
 
-        `edges` is [graphs, edges, 3]: source, target and relation. A negative relation is no edge.
+        `edges` is [graphs, edges, 3]: source, target and relation. A negative relation is no edge. `sizes` is the
+        number of edges, and of each relation's sets. The last of those may be too high, and then empty sets fill up.
         """
         total = edges.shape[0] * num_nodes
-        graph, position = (edges[..., 2] >= 0).nonzero(as_tuple=True)
-        source, target, relation = edges[graph, position].unbind(-1)
-        slot = relation * total + graph * num_nodes + target
+        places = places_of(edges[..., 2] >= 0, sizes[0] if sizes else None)
+        source, target, relation = edges.flatten(0, 1)[places].unbind(-1)
+        first_node = places // edges.shape[1] * num_nodes
+        slot = relation * total + first_node + target
         exists = slot.new_zeros(num_relations * total).scatter(0, slot, torch.ones_like(slot))
         group = exists.cumsum(0)[slot] - 1
-        if torch.compiler.is_exporting():  # It can follow the size of each `nonzero`, but not a list of counts.
+        if sizes:
+            counts = [min(count, total) for count in sizes[1]]
+            targets = places_of(exists > 0, sum(counts)) % total
+        else:  # `torch.export` can follow the size of each `nonzero`, but not a list of counts.
             rows = [row.nonzero()[:, 0] for row in exists.view(num_relations, total).unbind()]
             targets, counts = torch.cat(rows), [row.shape[0] for row in rows]
-        else:  # The host waits for the device twice, not once per relation.
-            targets, counts = exists.nonzero()[:, 0] % total, exists.view(num_relations, total).sum(1).tolist()
-        return cls(graph * num_nodes + source, relation, group, targets, counts)
+        return cls(first_node + source, relation, group, targets, counts)
 
 
 class RelationalConv(nn.Module):
@@ -66,7 +73,8 @@ class RelationalConv(nn.Module):
         flat = nodes.flatten(0, 1)
         sent = flat.index_select(0, edges.source)
         if gates is not None:
-            sent = gates.flatten(0, 1)[edges.source, edges.relation, None] * sent
+            gate = gates.flatten(0, 1)[edges.source, edges.relation, None]
+            sent = gate * sent if torch.is_grad_enabled() else sent.mul_(gate)
         heard = scatter_mean(sent, edges.group, edges.target.shape[0], backend=self.backend)
         weights = self.weight if self.mixture is None else torch.einsum("rb,bij->rij", self.mixture, self.weight)
         by_relation = zip(heard.split(edges.sets_per_relation), weights.unbind(), strict=True)

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from .layer_pooling import take_rows
+from .layer_selection import take_rows
 
 
 class _StaysInItsShards:

@@ -5,9 +5,10 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from .configuration_focal import FocalReasonerConfig
-from .layer_pooling import take_rows
 from .layer_rgcn import GatedRelationalConv, Neighbourhoods
+from .layer_selection import Selection, take_rows
 from .modeling_inputs import GraphBatch
+from .modeling_sizes import EdgeCounts, sent
 
 
 def fact_roles(nodes: Tensor, supernodes: Tensor) -> Tensor:
@@ -37,14 +38,15 @@ class GraphEncoder(nn.Module):
 
     def matrices_of(self, edges: Tensor) -> Tensor:
         """Give the weight matrix of each of [..., edges, 3], or -1 for padding and what is switched off."""
-        return edges.new_tensor(self.matrix_of_relation)[edges[..., 2]]
+        return sent(self.matrix_of_relation, edges.device)[edges[..., 2]]
 
-    def forward(self, nodes: Tensor, query: Tensor, edges: Tensor) -> Tensor:
+    def forward(self, nodes: Tensor, query: Tensor, edges: Tensor, counts: EdgeCounts | None = None) -> Tensor:
         """Update `nodes` [batch, options, nodes, d] by `query` [batch, options, d] and `edges` [..., edges, 3]."""
         neighbourhoods = Neighbourhoods.from_edges(
             torch.cat([edges[..., :2], self.matrices_of(edges)[..., None]], -1).flatten(0, 1),
             num_nodes=nodes.shape[2],
             num_relations=self.num_matrices,
+            sizes=counts.by_matrix(self.matrix_of_relation) if counts else None,
         )
         states = nodes.flatten(0, 1)
         for layer in self.layers:
@@ -68,13 +70,19 @@ class SupergraphReasoner(nn.Module):
     def reset_parameters(self) -> None:
         initialization.normal_(self.negation, std=0.1)
 
-    def forward(self, nodes: Tensor, query: Tensor, graph: GraphBatch) -> tuple[Tensor, Tensor]:
+    def forward(self, nodes: Tensor, query: Tensor, graph: GraphBatch) -> tuple[Tensor, Selection]:
         """Reason over the `nodes` [batch, options, nodes, d], given the question-option vector [batch, options, d].
 
-        Returns the global node and the supernodes, [batch, options, 1 + facts, d], and their mask.
+        Returns the global node and the supernodes, [batch, options, 1 + facts, d], and those that are real.
         """
         nodes = nodes + graph.node_types[..., None] * self.negation
-        nodes = self.inside_facts(nodes, query, graph.node_edges)
-        supernodes = self.join(fact_roles(nodes, graph.supernodes).flatten(-2))
-        states = self.between_facts(torch.cat([query[:, :, None], supernodes], 2), query, graph.supernode_edges)
-        return states, nn.functional.pad((graph.supernodes >= 0).any(-1), (1, 0), value=self.use_global_node)
+        sizes = graph.sizes
+        nodes = self.inside_facts(nodes, query, graph.node_edges, sizes.node_edges if sizes else None)
+        count = sizes.supernodes if sizes else None
+        facts = Selection.of((graph.supernodes >= 0).any(-1), count)
+        supernodes = facts.put(self.join(facts.take(fact_roles(nodes, graph.supernodes)).flatten(-2)))
+        states = torch.cat([query[:, :, None], supernodes], 2)
+        states = self.between_facts(states, query, graph.supernode_edges, sizes.supernode_edges if sizes else None)
+        is_heard = nn.functional.pad(facts.mask, (1, 0), value=self.use_global_node)
+        global_nodes = self.use_global_node * query.shape[0] * query.shape[1]
+        return states, Selection.of(is_heard, None if count is None else count + global_nodes)

@@ -11,10 +11,12 @@ from transformers.utils import ModelOutput, can_return_tuple
 
 from .configuration_base import ReasonerConfig
 from .layer_backbone import Encoded, encode, mend_deberta_for_autocast
+from .layer_dropout import use_cheap_dropout
 from .layer_language import Letters, for_a_head, keep_one_embedding, read_prompt
 from .loading_model import LoadsWhole
 from .modeling_inputs import OPTION, GraphBatch, HeadOutput, OptionViews
-from .processing_belonging import REMEDY, check_mark
+from .modeling_sizes import BatchSizes
+from .processing_belonging import REMEDY, check_marks
 from .saving_model import SavesModel
 
 # Of the chain's loss. The rest is on its soft scores, which can find states that the best walk does not yet use.
@@ -79,6 +81,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         if "add_pooling_layer" in inspect.signature(type(self.encoder).__init__).parameters:
             self.encoder.pooler = None  # No head reads it, and a weight without a gradient stops DDP.
         mend_deberta_for_autocast(self.encoder)
+        use_cheap_dropout(self.encoder)
         is_listed = config.option_encoding == "listed"
         if is_listed and config.encoder_config.is_encoder_decoder:
             keep_one_embedding(self.encoder)
@@ -151,6 +154,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         chain_steps: Tensor | None = None,
         chain_claims: Tensor | None = None,
         encoded: Encoded | None = None,
+        sizes: BatchSizes | None = None,
     ) -> ReasonerOutput:
         """Score a batch from `FocalProcessor` or `DataCollatorForFocal`.
 
@@ -161,6 +165,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             chain_steps, chain_claims: Likewise, for a model with chains.
             inputs_embeds: [batch, options, length, d], in place of `input_ids`.
             encoded: What `read` gave for these tokens, so that other graphs can be scored without the backbone.
+            sizes: From a collator `with_sizes`. Without them, the host waits for the device once, to measure them.
             labels: [batch], the index of the right option.
             num_items_in_batch: The questions in the whole optimiser step. Trainer passes it, which makes
                 accumulation over uneven batches equal to one full batch.
@@ -169,21 +174,34 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         if attention_mask is None or segment_ids is None:
             raise ValueError("attention_mask and segment_ids are needed: call model(**processor(...)).")
         present = attention_mask.bool().any(-1) if option_mask is None else option_mask.bool()
-        self._check_option_count(present)
+        parts = {
+            **{"node_spans": node_spans, "node_types": node_types, "node_edges": node_edges},
+            **{"supernodes": supernodes, "supernode_edges": supernode_edges},
+            **{"chain_steps": chain_steps, "chain_claims": chain_claims},
+        }
+        token_mask = attention_mask.bool() & present[..., None]
+        if torch.compiler.is_exporting():
+            sizes = None
+        elif sizes is None or len(sizes.option_counts) != len(present):  # nn.DataParallel splits only the tensors.
+            sizes = BatchSizes.of(
+                parts | {"attention_mask": token_mask, "segment_ids": segment_ids, "option_mask": present}
+            )
+        self._check_option_count(present.shape[1], sizes)
         if self.training:
             self._check_head_is_saved()
-        graph = self._graph(node_spans, node_types, node_edges, supernodes, supernode_edges, chain_steps, chain_claims)
+        graph = self._graph(parts, sizes)
 
-        token_mask = attention_mask.bool() & present[..., None]
         wanted = {"output_attentions": output_attentions, "output_hidden_states": output_hidden_states}
         wanted = {name: getattr(self.config, name) if value is None else value for name, value in wanted.items()}
-        encoded = encoded or self.read(tokens, token_mask, segment_ids, wanted)
+        encoded = encoded or self.read(tokens, token_mask, segment_ids, wanted, sizes)
         embeddings = None
         if graph and graph.chain_steps is not None:
             with torch.no_grad():
                 embeddings = self.get_input_embeddings()(input_ids) if inputs_embeds is None else inputs_embeds
                 embeddings = embeddings if self.letters is None else for_a_head(embeddings)
-        views = OptionViews(encoded.states, token_mask & (segment_ids <= OPTION), segment_ids, present, embeddings)
+        views = OptionViews(
+            encoded.states, token_mask & (segment_ids <= OPTION), segment_ids, present, embeddings, sizes
+        )
         head = self.head(views, graph)
         present = present.to(head.logits.device)  # A device_map may have put the head on another one.
         if encoded.starts is not None:
@@ -196,9 +214,18 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             logits=logits, hidden_states=encoded.hidden_states, attentions=encoded.attentions, **losses, **chain
         )
 
-    def read(self, tokens: dict[str, Any], token_mask: Tensor, segment_ids: Tensor, wanted: dict[str, Any]) -> Encoded:
+    def read(
+        self,
+        tokens: dict[str, Any],
+        token_mask: Tensor,
+        segment_ids: Tensor,
+        wanted: dict[str, Any],
+        sizes: BatchSizes | None = None,
+    ) -> Encoded:
         """Run the backbone, which is the part of `forward` that does not depend on the graph."""
-        inputs, config = (tokens, token_mask, segment_ids), self.config
+        if sizes is None and not torch.compiler.is_exporting():
+            sizes = BatchSizes.of({"attention_mask": token_mask, "segment_ids": segment_ids})
+        inputs, config = (tokens, token_mask, segment_ids, sizes), self.config
         if self.letters is None:
             return encode(self.encoder, *inputs, config=config, wanted=wanted)
         shuffles = self.training and config.shuffle_options
@@ -211,30 +238,28 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
                 'its config modules_to_save=["head"], and target_modules in the encoder only.'
             )
 
-    def _check_option_count(self, option_mask: Tensor) -> None:
-        required = self.config.required_option_count
-        if required and not (option_mask.shape[1] == required and (torch.compiler.is_exporting() or option_mask.all())):
+    def _check_option_count(self, options: int, sizes: BatchSizes | None) -> None:
+        required, counts = self.config.required_option_count, sizes.option_counts.tolist() if sizes else []
+        if required and (options != required or set(counts) - {required}):
             raise ValueError(
                 f"This model takes exactly {required} options (option_interaction='concat'), and the batch has "
-                f"{sorted(set(option_mask.sum(1).tolist()))}. A model with option_interaction='mean' takes any count."
+                f"{sorted(set(counts))}. A model with option_interaction='mean' takes any count."
             )
 
-    def _graph(self, *tensors: Tensor | None) -> GraphBatch | None:
+    def _graph(self, parts: dict[str, Any], sizes: BatchSizes | None) -> GraphBatch | None:
         if (settings := self.config.graph_settings()) is None:
             return None
-        if tensors[2] is not None and not torch.compiler.is_compiling():
-            check_mark(tensors[2], self.config)
-        needed = tensors if settings.get("chains") else tensors[:-2]
-        given = [tensor for tensor in needed if tensor is not None]
-        if len(given) < len(needed):
+        check_marks(sizes.marks if sizes else [], self.config)
+        needed = {name: part for name, part in parts.items() if settings.get("chains") or not name.startswith("chain")}
+        if any(part is None for part in needed.values()):
             raise ValueError(f"{type(self).__name__} needs a graph. {REMEDY}")
-        spans, types, edges, *others = given
-        return GraphBatch(spans, types, edges.clamp(min=-1), *others)
+        return GraphBatch(**needed | {"node_edges": needed["node_edges"].clamp(min=-1)}, sizes=sizes)
 
     def _losses(self, head: HeadOutput, present: Tensor, labels: Tensor, count: Tensor | int | None) -> dict[str, Any]:
         labels = labels.to(present.device)
-        # nn.DataParallel hands each replica its count as [1, 1].
-        count = labels.shape[0] if count is None else torch.as_tensor(count, device=present.device).reshape(())
+        count = labels.shape[0] if count is None else count
+        if isinstance(count, Tensor):  # nn.DataParallel hands each replica its count as [1, 1].
+            count = count.to(present.device).reshape(())
 
         def cross_entropy(logits: Tensor) -> Tensor:
             return (

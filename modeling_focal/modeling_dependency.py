@@ -35,8 +35,12 @@ class DependencyHead(nn.Module):
     def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
         words = torch.cat([span_means(views.states, graph.node_spans), self.part_of_speech(graph.node_types)], -1)
         nodes = self.project(words).flatten(0, 1)
+        counts = graph.sizes.node_edges if graph.sizes else None
         edges = Neighbourhoods.from_edges(
-            graph.node_edges.flatten(0, 1), num_nodes=nodes.shape[1], num_relations=self.num_relations
+            graph.node_edges.flatten(0, 1),
+            num_nodes=nodes.shape[1],
+            num_relations=self.num_relations,
+            sizes=counts.by_matrix(range(self.num_relations)) if counts else None,
         )
         for layer in self.layers:
             nodes = layer(nodes, edges)

@@ -9,7 +9,7 @@ from .configuration_focal import FocalReasonerConfig
 from .layer_chains import ChainLayer
 from .layer_fusion import GraphFusion
 from .layer_interaction import OptionInteraction
-from .layer_pooling import Score, compact, masked_mean, span_means
+from .layer_pooling import Score, masked_mean, span_means
 from .layer_reach import ReachMarks
 from .layer_regulariser import fact_regulariser
 from .layer_supergraph import SupergraphReasoner, fact_roles
@@ -26,7 +26,8 @@ class FocalHead(nn.Module):
         self.regulariser_reduction = config.regulariser_reduction
         self.marks = ReachMarks(width=width, hops=config.reach_hops) if config.reach_hops else None
         self.supergraph = SupergraphReasoner(config)
-        self.fusion = GraphFusion(width=width, num_heads=math.gcd(width, config.encoder_config.num_attention_heads))
+        num_heads = math.gcd(width, config.encoder_config.num_attention_heads)
+        self.fusion = GraphFusion(width=width, num_heads=num_heads, starts_at_zero=config.fusion_starts_at_zero)
         self.interaction = None
         if config.option_interaction != "none":
             self.interaction = OptionInteraction(width=width, num_options=config.required_option_count)
@@ -36,18 +37,18 @@ class FocalHead(nn.Module):
 
     def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
         nodes = span_means(views.states, graph.node_spans)
-        question_option, question_option_mask = compact(views.states, views.tokens_of(QUESTION, OPTION))
+        question_option, asked = views.compact(QUESTION, OPTION)
         start = nodes
         if self.marks is not None:
             is_used = self.supergraph.inside_facts.matrices_of(graph.node_edges) >= 0
             start = nodes + self.marks(graph, is_used, views.segment_ids)
-        supernodes, supernode_mask = self.supergraph(start, masked_mean(question_option, question_option_mask), graph)
+        supernodes, heard = self.supergraph(start, masked_mean(question_option, asked.mask), graph)
 
         # H is pooled over the option's own tokens, and fusion treats each token alone, so it needs no others.
-        own, own_mask = compact(views.states, views.tokens_of(FIRST, OPTION))
-        pooled = [masked_mean(self.fusion(own, supernodes, supernode_mask), own_mask)]
+        option, own = views.compact(FIRST, OPTION)
+        pooled = [masked_mean(self.fusion(option, own, supernodes, heard), own.mask)]
         if self.interaction is not None:
-            pooled.append(masked_mean(self.interaction(question_option, question_option_mask), question_option_mask))
+            pooled.append(masked_mean(self.interaction(question_option, asked), asked.mask))
         logits = self.score(self.dropout(torch.cat(pooled, -1))).squeeze(-1)
         chain = None
         if self.chains is not None:

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from .layer_pooling import span_means
+from .layer_selection import Selection, selected_first, take_rows
+from .modeling_sizes import BatchSizes
 
 # Values of `segment_ids`. A separator belongs to the text that it closes.
 FIRST, CONTEXT, QUESTION, OPTION = range(4)
@@ -41,10 +44,18 @@ class OptionViews(_Moves):
     segment_ids: Tensor  # [batch, options, length]
     option_mask: Tensor  # [batch, options]
     embeddings: Tensor | None = None  # [batch, options, length, e] the tokens' vectors out of context, for chains
+    sizes: BatchSizes | None = None  # None while the model is exported.
 
     def tokens_of(self, *segments: int) -> Tensor:
         """Select the real tokens of these segments, as a mask [batch, options, length]."""
-        return (self.segment_ids[..., None] == self.segment_ids.new_tensor(segments)).any(-1) & self.token_mask
+        return torch.stack([self.segment_ids == segment for segment in segments]).any(0) & self.token_mask
+
+    def compact(self, *segments: int) -> tuple[Tensor, Selection]:
+        """Give the states of these segments alone, [batch, options, most tokens, d], and those that are real."""
+        counts = self.sizes.tokens_of(*segments) if self.sizes else None
+        most, total = (None, None) if counts is None else (int(counts.max()), int(counts.sum()))
+        order, real = selected_first(self.tokens_of(*segments), most=most)
+        return take_rows(self.states, order), Selection.of(real, total)
 
     def span_means(self, spans: Tensor) -> Tensor:
         """Average the states in each of [batch, options, spans, 2] into [batch, options, spans, d]. Padding is zero."""
@@ -62,6 +73,7 @@ class GraphBatch(_Moves):
     supernode_edges: Tensor  # as `node_edges`, over the global node (0) and the supernodes (from 1)
     chain_steps: Tensor | None = None  # [batch, options, rows, STEP_COLUMNS]; -1 for padding
     chain_claims: Tensor | None = None  # [batch, options, 1, CLAIM_COLUMNS]; -1 for an option without a claim
+    sizes: BatchSizes | None = None
 
 
 @dataclass(frozen=True)

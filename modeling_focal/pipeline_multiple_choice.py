@@ -3,6 +3,8 @@
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -10,6 +12,8 @@ import torch
 from transformers import Pipeline
 from transformers.utils import logging
 
+from .modeling_sizes import BatchSizes, takes_sizes
+from .pipeline_memory import FlatMemory
 from .processing_belonging import check_processor
 from .processing_columns import as_question
 from .processing_focal import FocalProcessor
@@ -20,7 +24,8 @@ from .processing_walks import proof_spans
 logger = logging.get_logger(f"transformers.{__name__}")
 
 DEFAULT_BATCH_SIZE = 8
-WINDOW = 500  # Questions that are parsed together, and sorted by length to share batches.
+WINDOW = 500  # Questions that are read together, and sorted by length to share batches.
+PART = 32  # Of those, about so many are parsed at a time, while the model scores the ones before.
 
 
 class MultipleChoicePipeline(Pipeline):
@@ -29,7 +34,7 @@ class MultipleChoicePipeline(Pipeline):
     The keys may be any names that a file's columns may have, and one question may be given as keyword arguments.
     A model with chains adds `chain`: the character spans of the passage's sentences that prove the answer, in order.
     One question gives one answer, a list or a dataset gives a list, and a generator gives an iterator, all in order.
-    Each step below takes a window of questions, because the stock batching cannot pad graphs.
+    Each step below takes many questions, because the stock batching cannot pad graphs.
     """
 
     processor: FocalProcessor
@@ -63,11 +68,26 @@ class MultipleChoicePipeline(Pipeline):
     def _answers(self, inputs: Iterable[Any], batch_size: int) -> Iterator[dict[str, Any]]:
         questions = (as_question(row, number) for number, row in enumerate(inputs))
         tally = Tally("questions", self.processor.max_seq_length)
+        memory = FlatMemory(self.model)
         while window := list(islice(questions, WINDOW)):
-            prepared = self.preprocess(window, batch_size=batch_size, tally=tally)
-            yield from self.postprocess(self.forward(prepared), questions=window)
+            with memory.answering(len(window)):
+                answers = self._answer_window(window, batch_size, tally)
+            yield from answers
         for warning in tally.warnings():
             logger.warning(warning)
+
+    def _answer_window(self, window: list[Question], batch_size: int, tally: Tally) -> list[dict[str, Any]]:
+        order = sorted(range(len(window)), key=lambda n: len(window[n].context) + max(map(len, window[n].options)))
+        size = batch_size * math.ceil(PART / batch_size)
+        parts = [[window[n] for n in order[start : start + size]] for start in range(0, len(order), size)]
+        prepare, answers = partial(self.preprocess, batch_size=batch_size, tally=tally), []
+        parser = ThreadPoolExecutor(1)
+        try:
+            for part, prepared in zip(parts, parser.map(prepare, parts), strict=True):
+                answers += self.postprocess(self.forward(prepared), questions=part)
+        finally:
+            parser.shutdown(cancel_futures=True)
+        return [answer for _, answer in sorted(zip(order, answers, strict=True))]
 
     def preprocess(self, input_: Sequence[Question], **parameters: Any) -> dict[str, Any]:
         features, size = self.processor.features(input_), parameters["batch_size"]
@@ -77,7 +97,9 @@ class MultipleChoicePipeline(Pipeline):
             self.processor.pad([features[i] for i in order[start : start + size]])
             for start in range(0, len(order), size)
         )
-        batches = [{name: torch.from_numpy(values) for name, values in batch.items()} for batch in padded]
+        batches: list[dict[str, Any]] = [{name: torch.from_numpy(rows) for name, rows in b.items()} for b in padded]
+        if takes_sizes(self.model):
+            batches = [batch | {"sizes": BatchSizes.of(batch)} for batch in batches]
         return {"batches": batches, "order": order}
 
     def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:

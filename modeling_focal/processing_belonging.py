@@ -2,10 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
-
-from torch import Tensor
 
 REMEDY = (
     "Load the processor that was saved beside the model, or make one with "
@@ -22,10 +20,9 @@ def graph_mark(settings: Mapping[str, Any]) -> int:
     return -2 - _checksum(settings) % 2**30
 
 
-def check_mark(node_edges: Tensor, config: Any) -> None:
+def check_marks(marks: Iterable[int], config: Any) -> None:
     """Raise a ValueError if a batch's graphs were made for another model. Graphs made by hand have no mark."""
-    marks = node_edges[..., -1:, 1]
-    if ((marks < -1) & (marks != graph_mark(config.graph_settings()))).any():
+    if {mark for mark in marks if mark < -1} - {graph_mark(config.graph_settings())}:
         raise ValueError(
             f"This batch's graphs come from another model's processor. {config.title} reads "
             f"{config.graph_settings()}. {REMEDY}"

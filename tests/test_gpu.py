@@ -58,7 +58,7 @@ def scores_and_gradients(model, batch, device, autocast=None):
 
 @each_architecture
 @each_encoding
-@pytest.mark.parametrize("layout", ["packed", "bucketed", "padded"])
+@pytest.mark.parametrize("layout", ["packed", "bucketed", "padded", "unpadded"])
 def test_scores_and_gradients_equal_the_cpus(bert, architecture, encoding, layout, monkeypatch):
     monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
     model, rows, collate = with_features(bert, architecture, encoding, row_layout="padded")

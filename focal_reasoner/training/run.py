@@ -16,6 +16,7 @@ from data_collators import DataCollatorForFocal, featurize
 from data_collators.reading.questions import QuestionSet
 from modeling_focal import FocalProcessor
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
+from modeling_focal.modeling_sizes import takes_sizes
 from modeling_focal.saving_code import PREFIX
 
 from ..metrics import compute_metrics
@@ -142,7 +143,7 @@ class Run:
     def model_and_collator(self, model: ReasonerForMultipleChoice, processor: FocalProcessor) -> tuple[Any, Any]:
         """Give the model and the collator that the Trainer gets."""
         flags = self.settings.model
-        collator = DataCollatorForFocal(processor, pad_to_max_length=self.settings.data.pad_to_max_length)
+        collator = DataCollatorForFocal(processor, self.settings.data.pad_to_max_length, with_sizes=takes_sizes(model))
         return with_lora(model, flags) if flags.use_lora and "train" in self.splits else model, collator
 
     def figures_before_training(self, trainer: ReasonerTrainer) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from transformers import AutoModel, AutoProcessor
 from data_collators.puzzles import generate_splits
 from focal_reasoner.cli import main
 from modeling_focal import FocalReasonerConfig, MultipleChoicePipeline
+from modeling_focal.layer_selection import Selection
 from modeling_focal.modeling_inputs import OPTION, STEP_COLUMNS, OptionViews
 from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, RULES, as_row, batch_of, build, read_jsonl, write_jsonl
@@ -24,7 +25,7 @@ FAMILIES = ["ordering", "individual", "rules"]
 
 def enumerated(layer, rows, words, claims, own_tokens, depth):
     """One option's best score and the rows of each walk that has it, from a list of every walk and run of states."""
-    steps, _ = layer.steps_of(rows[None], words[None])
+    steps = layer.steps_of(rows[None], Selection.of(rows[None, :, 0] >= 0), words[None])
     ends, accepted, floor = (
         each[0] for each in layer.endings_of(claims[None, None], words[None], own_tokens[None, None])
     )

@@ -65,7 +65,7 @@ class TwoReplicas(torch.nn.DataParallel):
         def chunks(value):
             if isinstance(value, dict):
                 return [dict(zip(value, part, strict=True)) for part in zip(*map(chunks, value.values()), strict=False)]
-            return value.chunk(2)
+            return value.chunk(2) if torch.is_tensor(value) else [value] * 2
 
         TwoReplicas.calls += 1
         replicas = torch.nn.parallel.replicate(self.module, [0, 1])
@@ -142,7 +142,7 @@ def test_a_device_map_moves_the_heads_inputs_and_holds_for_an_adapter(train, ban
     model.head._old_forward = lambda *inputs: arrived.extend(t for each in inputs for t in vars(each).values()) or 1 / 0
     with pytest.raises(ZeroDivisionError):
         model(**batch)
-    assert {tensor.device.type for tensor in arrived} == {"meta"}
+    assert {each.device.type for each in arrived if torch.is_tensor(each)} == {"meta"}
 
 
 def test_a_torch_scatter_for_another_cuda_leaves_auto_on_native(monkeypatch):

@@ -11,6 +11,7 @@ from modeling_focal.layer_fusion import GraphFusion
 from modeling_focal.layer_interaction import OptionInteraction
 from modeling_focal.layer_regulariser import fact_regulariser
 from modeling_focal.layer_rgcn import GatedRelationalConv, Neighbourhoods
+from modeling_focal.layer_selection import Selection
 from tests.samples import CLERK, HEIGHTS, batch_of, build
 
 WIDTH = 6
@@ -113,7 +114,7 @@ def test_without_torch_scatter_auto_is_native_and_asking_for_it_says_how_to_buil
 def test_equation_2_matches_loops(num_options, lengths):
     layer = randomised(OptionInteraction(width=WIDTH, num_options=num_options))
     tokens = torch.randn(2, 4, 5, WIDTH)
-    fast = layer(tokens, (torch.arange(5) < torch.tensor(lengths)[:, None]).expand(2, 4, 5))
+    fast = layer(tokens, Selection.of((torch.arange(5) < torch.tensor(lengths)[:, None]).expand(2, 4, 5)))
     for question in range(2):
         options = [tokens[question, option, :length] for option, length in enumerate(lengths) if length]
         for option, slow in enumerate(slow_equation_2(layer, options)):
@@ -137,7 +138,8 @@ def test_equation_3_on_known_angles(reduction, expected):
 def test_fusion_matches_torch_attention_and_an_empty_graph_adds_nothing():
     layer = randomised(GraphFusion(width=WIDTH, num_heads=2))
     tokens, nodes = torch.randn(2, 4, WIDTH), torch.randn(2, 3, WIDTH)
-    fused = layer(tokens, nodes, torch.tensor([[True, True, False], [False, False, False]]))
+    heard = Selection.of(torch.tensor([[True, True, False], [False, False, False]]))
+    fused = layer(tokens, Selection.of(torch.ones(2, 4, dtype=torch.bool)), nodes, heard)
     assert_close(fused[0], slow_fusion(layer, tokens[0], nodes[0, :2]))
     assert_close(fused[1], tokens[1])
 

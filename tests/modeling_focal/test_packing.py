@@ -1,4 +1,4 @@
-"""Packed and bucketed rows change the work, and nothing else."""
+"""The row layouts change the work, and nothing else."""
 
 import random
 from dataclasses import replace
@@ -8,6 +8,7 @@ import torch
 from torch.testing import assert_close
 
 from modeling_focal.layer_packing import bucket, pack
+from modeling_focal.modeling_inputs import FIRST, OPTION
 from modeling_focal.table_backbones import families_with
 from tests.samples import ENCODERS, HEIGHTS, QUESTIONS, batch_of, build
 
@@ -28,14 +29,19 @@ def encoder_calls(model, batch):
 def test_every_layout_gives_the_scores_and_gradients_of_padded_rows(encoders, model_type, encoding):
     model, processor = build(encoders(model_type), option_encoding=encoding)
     batch, results, tokens = batch_of(processor, *UNEVEN), {}, {}
-    for layout in ("padded", "packed", "bucketed"):
+    for layout in ("padded", "packed", "bucketed", "unpadded"):
         model.config.row_layout = layout
         output = model(**batch)
         results[layout] = (output.logits, torch.autograd.grad(output.loss, list(model.parameters())))
         tokens[layout] = sum(rows * width for rows, width in encoder_calls(model, batch))
-    for layout in ("packed", "bucketed"):
+    for layout in ("packed", "bucketed", "unpadded"):
         assert_close(results[layout], results["padded"], atol=1e-4, rtol=1e-4)
         assert tokens[layout] < 0.7 * tokens["padded"]
+    if model_type in families_with("shared"):
+        is_read = batch["attention_mask"].bool()
+        if encoding == "shared":
+            is_read[:, 1:] &= torch.isin(batch["segment_ids"][:, 1:], torch.tensor([FIRST, OPTION]))
+        assert tokens["unpadded"] == is_read.sum()
 
 
 @pytest.mark.parametrize("model_type", families_with("shared"))
@@ -48,7 +54,7 @@ def test_a_packed_row_may_be_wider_than_the_encoders_positions(encoders, model_t
     assert_close(model(**batch).logits, expected, atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize(("model_type", "layout"), [("bert", "auto"), ("bert", "packed"), ("deberta-v2", "packed")])
+@pytest.mark.parametrize(("model_type", "layout"), [("bert", "bucketed"), ("bert", "packed"), ("deberta-v2", "packed")])
 def test_a_sharded_encoder_is_called_once(encoders, model_type, layout):
     model, processor = build(encoders(model_type), row_layout=layout)
     batch = batch_of(processor, *UNEVEN)

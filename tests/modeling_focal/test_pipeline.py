@@ -1,10 +1,13 @@
+import queue
+
 import numpy as np
 import pandas
 import pytest
+import torch
 from datasets import Dataset
 from transformers import pipeline
 
-from modeling_focal import MultipleChoicePipeline, pipeline_multiple_choice
+from modeling_focal import MultipleChoicePipeline, pipeline_memory, pipeline_multiple_choice
 from tests.samples import QUESTIONS, as_row, batch_of, build
 
 ROWS = [as_row(question) for question in QUESTIONS]
@@ -66,3 +69,29 @@ def test_many_questions_are_batched_and_come_back_in_order(pipe, container, monk
 def test_a_bad_question_is_named(pipe, row, message):
     with pytest.raises(ValueError, match=message):
         pipe([ROWS[0], row])
+
+
+def test_the_next_questions_are_parsed_while_the_model_scores(pipe, monkeypatch):
+    monkeypatch.setattr(pipeline_multiple_choice, "PART", 1)
+    answers, real, parsed = [expected(pipe, question) for question in QUESTIONS], pipe.preprocess, queue.Queue()
+    monkeypatch.setattr(pipe, "preprocess", lambda part, **settings: parsed.put(part) or real(part, **settings))
+    # The first batch cannot be scored until the parsing of both has begun.
+    first = pipe.model.register_forward_pre_hook(lambda *_: [parsed.get(timeout=60) for _ in "ab"] and first.remove())
+    assert pipe(ROWS, batch_size=2) == answers and parsed.empty()
+
+
+@pytest.mark.parametrize(
+    ("dtype", "is_set", "uses_onednn", "warnings"),
+    [(torch.float32, False, False, 0), (torch.bfloat16, False, True, 1), (torch.bfloat16, True, True, 0)],
+)
+def test_a_long_file_keeps_no_kernels_or_is_warned_once(pipe, monkeypatch, dtype, is_set, uses_onednn, warnings):
+    said, seen = [], set()
+    for name in pipeline_memory.CACHES:
+        monkeypatch.setenv(name, "32") if is_set else monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(pipeline_memory, "LONG", 3)
+    monkeypatch.setattr(pipeline_memory.logger, "warning", said.append)
+    monkeypatch.setattr(pipeline_multiple_choice, "WINDOW", 2)
+    pipe.model.to(dtype).register_forward_hook(lambda *_: seen.add(torch.backends.mkldnn.enabled))
+    assert all(torch.backends.mkldnn.enabled for _ in pipe(iter(ROWS * 2)))
+    assert seen == {uses_onednn} and len(said) == warnings
+    assert all("LRU_CACHE_CAPACITY=32" in message for message in said)
