@@ -22,7 +22,7 @@ COMMANDS = {
     "compare": "put runs side by side, with intervals and paired tests",
     "study": "run recipes over several seeds, skipping finished runs",
     "pretrain": "pre-train an encoder on raw text, as MERIt does",
-    "export": "write a model as ONNX",
+    "export": "write a model as ONNX, in fp32 or int8",
     "push": "upload a saved model to the Hub",
 }
 
@@ -38,8 +38,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         commands.add_parser(name, help=summary)
     command = parser.parse_args(argv[:1]).command
 
-    # On a CPU, torch keeps a kernel for each of the last 1,024 tensor shapes. Nearly every batch has new ones, and the
-    # kept kernels pin the freed memory between them: gigabytes over a long file.
+    # modeling_focal/pipeline_memory.py says why. It cannot be imported here, since `--help` needs no torch.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "32")
     logging.basicConfig(format="%(levelname)s: %(message)s")

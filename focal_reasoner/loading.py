@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from focal_hub.exported import ExportedModel, is_exported
 from transformers import AutoConfig
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
 
@@ -28,6 +29,7 @@ from .runs.saving import SAVED
 from .settings.architecture import find_architecture
 from .settings.arguments import ModelArguments
 from .settings.overrides import apply_overrides
+from .settings.precision import suggest_bf16
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +49,8 @@ def load_model(
     asked = find_architecture(args.architecture) if args.architecture else None
     name, hub = args.model_name_or_path, hub_arguments(args)
     stored = stored_config(name, hub)
+    if isinstance(stored, ReasonerConfig) and is_exported(name):
+        raise ValueError(f"{name} is an ONNX export, which can only answer. Name the checkpoint that it was made from.")
     own = _own_class(stored, name, hub)
     answers_untrained = not own and backbone_family(stored).is_language_model
     architecture = args.architecture or ("plain" if needs_head and answers_untrained else "focal")
@@ -100,12 +104,22 @@ def load_trained(
 ) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
     """Load a model that can answer, onto the accelerator if there is one.
 
-    That is one of our checkpoints, a language model, or a stock `AutoModelForMultipleChoice` with its own head.
+    That is one of our checkpoints, an exported folder, a language model, or a stock
+    `AutoModelForMultipleChoice` with its own head.
     """
     flags = ModelArguments(
         model_name_or_path=name, spacy_model=spacy_model, trust_remote_code=trust_remote_code, dtype=dtype
     )
     stored = stored_config(name, hub := hub_arguments(flags))
+    if isinstance(stored, ReasonerConfig) and is_exported(name):
+        if dtype or max_chain_steps is not None:
+            raise ValueError(f"{name} is an ONNX export, so its --dtype and --max_chain_steps are fixed.")
+        config = _configure(stored, flags, hub, ())
+        length = FocalProcessor.get_processor_dict(name, **hub)[0]["max_seq_length"]
+        exported: Any = ExportedModel(Path(name), config)
+        return exported.eval(), FocalProcessor.from_encoder_pretrained(
+            name, config=config, max_seq_length=length, **hub
+        )
     if max_chain_steps is not None:
         if not getattr(stored, "use_chains", False):
             raise ValueError(f"--max_chain_steps is for a model with chains, and {name} has none.")
@@ -114,6 +128,8 @@ def load_trained(
         load_stock_model(name, dtype, hub) if is_stock_model(stored) else load_model(flags, needs_head=True)
     )
     torch.nn.Module.to(model, torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    if model.dtype == torch.float32 and not dtype:
+        suggest_bf16(model.device, "--dtype bfloat16")
     return model.eval(), processor
 
 

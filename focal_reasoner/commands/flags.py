@@ -51,7 +51,7 @@ class CommandParser(HfArgumentParser):
 
     def add_model(self, *, parses_text: bool = True) -> None:
         """Add the argument that names a trained model, and the flags for loading it."""
-        self.add_argument("model", help="a folder or Hub id: one of our checkpoints, or a language model")
+        self.add_argument("model", help="a folder or Hub id: a checkpoint, an exported folder or a language model")
         self.add_trust_flag()
         if parses_text:
             self.add_argument("--spacy_model", help="a spaCy package or folder, if the checkpoint's own has moved")

@@ -16,7 +16,10 @@ _SCRIPTS = ("text", "answer", "evidence", "graph", "page")
 
 def title_of(model: Any) -> str:
     """Name a model for a reader: by its architecture or, if it answers untrained, by its backbone."""
-    is_untrained = model.config.option_encoding == "listed" and not model.head.score.weight.any()
+    # An export has no head to look at, but only a config that was saved with weights names their class.
+    is_untrained = model.config.option_encoding == "listed" and not (
+        model.head.score.weight.any() if hasattr(model, "head") else model.config.architectures
+    )
     return (model.config.base_model or "A language model") if is_untrained else model.config.title
 
 

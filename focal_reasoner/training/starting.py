@@ -12,6 +12,7 @@ from modeling_focal import FocalProcessor, ReasonerForMultipleChoice
 from ..loading import load_model
 from ..runs.folder import files_in_the_way
 from ..settings.arguments import ModelArguments
+from ..settings.precision import suggest_bf16
 from ..settings.recipes import Settings
 
 
@@ -44,6 +45,8 @@ def starting_model(
     )
     if trains and model.dtype != torch.float32 and not (args.bf16 or args.fp16):
         raise ValueError("The backbone's weights are in half precision. Add --bf16, or --dtype float32.")
+    if trains and not (args.bf16 or args.fp16):
+        suggest_bf16(args.device, "--use_cpu --bf16" if args.device.type == "cpu" else "--bf16")
     return model, processor
 
 

@@ -1,43 +1,121 @@
 import json
+import shutil
 
+import onnx
 import onnxruntime
 import pytest
 import torch
 from torch.testing import assert_close
 from transformers import AutoProcessor
 
+from focal_reasoner.cli import main
+from focal_reasoner.explain import explain
 from modeling_focal import FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
-from tests.samples import CLERK, FERRY, HEIGHTS, NO_FACTS, QUESTIONS, RULES, batch_of, build
+from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python, snippets
+from tests.samples import (
+    CLERK,
+    FERRY,
+    HEIGHTS,
+    NO_FACTS,
+    QUESTIONS,
+    RULES,
+    as_row,
+    batch_of,
+    build,
+    read_jsonl,
+    write_jsonl,
+)
 
-SHARED_WITH_MARKS = {"option_encoding": "shared", "reach_hops": 3, "use_chains": True, "max_chain_steps": 3}
+SHALLOW = {"num_graph_layers": 1, "use_edge_types": False}  # Tracing is slow. The int8 tests have the whole head.
+SHARED_WITH_MARKS = SHALLOW | {"option_encoding": "shared", "reach_hops": 2, "use_chains": True, "max_chain_steps": 2}
+CONCAT = SHALLOW | {"option_interaction": "concat"}
+
+
+def saved(folder, backbone, model_class, **settings):
+    model, processor = build(backbone, model_class, **settings)
+    if settings.get("use_chains"):
+        model.head.chains.automaton.floor.data.fill_(-100)  # So that the random automaton's walks count as proofs.
+    model.save_pretrained(folder)
+    processor.save_pretrained(folder)
+    return model
 
 
 @pytest.mark.parametrize(
     ("model_type", "model_class", "settings", "batches"),
     [
         ("bert", FocalReasonerForMultipleChoice, SHARED_WITH_MARKS, [QUESTIONS, [NO_FACTS], [CLERK, RULES]]),
-        ("roberta", FocalReasonerForMultipleChoice, {"option_interaction": "concat"}, [[HEIGHTS, FERRY], [FERRY]]),
-        ("distilbert", PlainEncoderForMultipleChoice, {"pooling": "mean"}, [QUESTIONS, [CLERK]]),
+        ("roberta", FocalReasonerForMultipleChoice, CONCAT, [[HEIGHTS, FERRY], [FERRY]]),
+        ("t5", PlainEncoderForMultipleChoice, {}, [QUESTIONS, [CLERK]]),
+        ("llama", PlainEncoderForMultipleChoice, {}, [QUESTIONS, [CLERK]]),
     ],
-    ids=["focal shared", "focal separate concat", "plain mean"],
+    ids=["focal shared", "focal separate concat", "encoder-decoder", "decoder"],
 )
 def test_onnx_equals_pytorch_on_other_shapes(command, encoders, tmp_path, model_type, model_class, settings, batches):
-    model, processor = build(encoders(model_type), model_class, **settings)
-    model.save_pretrained(tmp_path)
-    processor.save_pretrained(tmp_path)
+    model = saved(tmp_path, encoders(model_type), model_class, **settings)
     report = json.loads(command("export", tmp_path, "--output", tmp_path / "onnx"))
     session = onnxruntime.InferenceSession(report["file"])
     for questions in batches:
         batch = batch_of(AutoProcessor.from_pretrained(tmp_path / "onnx"), *questions)
-        (logits,) = session.run(None, {each.name: batch[each.name].numpy() for each in session.get_inputs()})
+        logits, *_ = session.run(None, {each.name: batch[each.name].numpy() for each in session.get_inputs()})
         assert_close(torch.from_numpy(logits), model(**batch).logits, atol=1e-4, rtol=1e-4)
+
+    file = write_jsonl(tmp_path / "questions.jsonl", [as_row(question) for batch in batches for question in batch])
+    found, expected = (read_jsonl(command("predict", folder, file)) for folder in (tmp_path / "onnx", tmp_path))
+    assert found == [row | {"scores": pytest.approx(row["scores"], abs=1e-4)} for row in expected]
+    assert any(row.get("chain") for row in found) == ("use_chains" in settings)
+
+
+@pytest.fixture(scope="module")
+def int8(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("int8")
+    main(["export", str(trained), "--output", str(folder), "--quantize"])
+    return folder
+
+
+def test_int8_holds_every_large_matrix_and_not_the_score(int8):
+    graph = onnx.load(int8 / "model.onnx").graph
+    weights = {each.name: each for each in graph.initializer}
+    products = [(node.op_type, weights[node.input[1]]) for node in graph.node if set(node.input[1:2]) & set(weights)]
+    whole = [tuple(weight.dims) for kind, weight in products if kind in ("MatMul", "Gemm")]
+    assert {weight.data_type for kind, weight in products if kind == "MatMulInteger"} == {onnx.TensorProto.INT8}
+    assert (32, 1) in whole and max(map(min, whole)) < 16
+    assert {path.suffix for path in int8.iterdir()} == {".onnx", ".json", ".py"}
+
+
+def test_int8_answers_as_fp32_does_whatever_shares_its_batch(command, int8, trained, bank):
+    expected = read_jsonl(command("predict", trained, bank))
+    together, alone = (read_jsonl(command("predict", int8, bank, "--batch_size", size)) for size in (4, 1))
+    assert together == [row | {"scores": pytest.approx(row["scores"], abs=0.05)} for row in expected]
+    assert together == [row | {"scores": pytest.approx(row["scores"], abs=1e-6)} for row in alone]
+    assert json.loads(command("evaluate", int8, bank))["accuracy"] == 1
+
+
+def test_an_export_is_explained_as_the_app_does(int8, trained):
+    found, expected = (explain(folder, HEIGHTS).records[0] for folder in (int8, trained))
+    assert found["label"] == expected["label"] and len(found["units"]) == len(expected["units"]) > 3
+    assert found["graph_removed"] == pytest.approx(expected["graph_removed"], rel=0.1)
+
+
+def test_the_docs_snippet_runs_an_export_without_the_package(int8, tmp_path):
+    (snippet,) = (each for each in snippets((ROOT / "docs" / "hub.md").read_text()) if "onnxruntime" in each)
+    code = WITHOUT_THE_PACKAGE + snippet.replace("outputs/demo-onnx", str(int8))
+    question = {}
+    exec(snippet[snippet.index("options =") : snippet.index("batch =")], question)
+    expected = explain(int8, {name: question[name] for name in ("context", "options")}).records[0]["label"]
+    assert python("-c", code, cwd=tmp_path).stdout.splitlines()[0] == question["options"][expected]
+
+
+def test_an_export_refuses_what_it_cannot_do(command, train, int8, bank, tmp_path):
+    with pytest.raises(SystemExit, match="can only answer"):
+        train("--model_name_or_path", int8, "--train_file", bank)
+    with pytest.raises(SystemExit, match="are fixed"):
+        command("predict", int8, bank, "--dtype", "bfloat16")
+    cut = shutil.copytree(int8, tmp_path / "cut")
+    (cut / "model.onnx").write_bytes((int8 / "model.onnx").read_bytes()[:1000])
+    with pytest.raises(SystemExit, match="cannot be read"):
+        command("predict", cut, bank)
 
 
 def test_export_overwrites_nothing(command, trained):
     with pytest.raises(SystemExit, match="is not empty"):
         command("export", trained, "--output", trained)
-
-
-def test_a_language_model_is_refused_in_one_line(command, encoders, tmp_path):
-    with pytest.raises(SystemExit, match="takes models on encoders"):
-        command("export", encoders("t5"), "--output", tmp_path)

@@ -109,6 +109,16 @@ def test_commands_bound_torchs_kernel_caches_unless_the_user_did(command, traine
     assert (os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"], os.environ["LRU_CACHE_CAPACITY"]) == ("32", "7")
 
 
+@pytest.mark.parametrize("is_fast", [False, True])
+def test_a_run_in_fp32_names_the_flags_for_fast_bf16(command, train, trained, bank, monkeypatch, caplog, is_fast):
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"amx_bf16": False, "avx512_bf16": is_fast})
+    train("--train_file", bank)
+    command("predict", trained, bank)
+    command("predict", trained, bank, "--dtype", "bfloat16")
+    advice = [message.rpartition(": ")[2] for message in caplog.messages if "fast bfloat16" in message]
+    assert advice == ["--use_cpu --bf16", "--dtype bfloat16"] * is_fast
+
+
 def test_data_summarises_each_split_of_a_folder(command, tmp_path):
     write_mutual(tmp_path / "dev", 3)
     write_mutual(tmp_path / "test", 2)
