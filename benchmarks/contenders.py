@@ -1,14 +1,15 @@
-"""The models that `speed.py` times, each with its own way from questions to batches."""
+"""Our models as `speed.py` times them, each with its way from questions to batches."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForMultipleChoice, AutoTokenizer, RobertaConfig
+from transformers import AutoConfig, RobertaConfig
 
-from data_collators import Question
 from modeling_focal import FocalProcessor, MultipleChoicePipeline
+from modeling_focal.modeling_sizes import BatchSizes
 from modeling_focal.processing_padding import pad_features
 from modeling_focal.table_architectures import ARCHITECTURES
 
@@ -16,20 +17,9 @@ BATCH_SIZE = 16
 MAX_LENGTH = 384  # The paper's, for ReClor.
 LARGE, TINY = "roberta-large-shape", "tiny-shape"
 SHAPES = {LARGE: (1024, 24, 16, 50265), TINY: (32, 2, 2, 1000)}  # Width, layers, heads and vocabulary of random models.
-BASELINE = "stock, longest"
-NAMES = [
-    "stock, fixed",
-    BASELINE,
-    "stock, grouped",
-    *(
-        f"{head}, {encoding}"
-        for encoding in ("separate", "shared")
-        for head in ("plain", "focal", "dagn", "dependency")
-    ),
-]
 
 Features = Sequence[dict[str, Any]]
-Batch = dict[str, torch.Tensor]
+Batch = dict[str, Any]
 
 
 def encoder_config(encoder: str) -> Any:
@@ -42,73 +32,85 @@ def encoder_config(encoder: str) -> Any:
     )
 
 
-def contender(name: str, encoder: str) -> "Ours":
-    head, variant = name.split(", ")
-    return Stock("plain", "separate", encoder, variant) if head == "stock" else Ours(head, variant, encoder)
-
-
 @dataclass
 class Ours:
+    """An architecture, or `chains` for Focal Reasoner with those, under an option encoding."""
+
     head: str
     encoding: str
     encoder: str
+
+    trains = True
+    has_floor = True  # Whether it is an encoder in the run's own precision, which is what the floor counts.
 
     @property
     def features_name(self) -> str:
         return f"{self.head}, {self.encoding}"
 
-    def config(self) -> Any:
-        config_class = ARCHITECTURES[self.head].config_class
-        return config_class(encoder_config=encoder_config(self.encoder), option_encoding=self.encoding)
+    def _class_and_settings(self) -> tuple[Any, dict[str, Any]]:
+        own = {"use_chains": True} if self.head == "chains" else {}
+        return ARCHITECTURES["focal" if own else self.head], {"option_encoding": self.encoding, **own}
 
     def processor(self) -> FocalProcessor:
-        return FocalProcessor.from_encoder_pretrained(self.encoder, config=self.config(), max_seq_length=MAX_LENGTH)
+        model_class, settings = self._class_and_settings()
+        config = model_class.config_class(encoder_config=encoder_config(self.encoder), **settings)
+        return FocalProcessor.from_encoder_pretrained(self.encoder, config=config, max_seq_length=MAX_LENGTH)
 
     def model(self) -> Any:
+        model_class, settings = self._class_and_settings()
         if self.encoder in SHAPES:
-            return ARCHITECTURES[self.head](self.config())
-        return ARCHITECTURES[self.head].from_encoder_pretrained(self.encoder, option_encoding=self.encoding)
+            return model_class(model_class.config_class(encoder_config=encoder_config(self.encoder), **settings))
+        return model_class.from_encoder_pretrained(self.encoder, **settings)
+
+    def prepare(self) -> None:
+        """Write what has to be made once, before any timing."""
+
+    def in_order(self, features: Features) -> Features:
+        """Put the questions in the order in which they are batched."""
+        return features
 
     def steps(self, features: Features, pad_token_id: int) -> Iterator[list[Batch]]:
         """Yield the batches of each optimiser step."""
-        return ([_batch(part, pad_token_id)] for part in _chunks(features, BATCH_SIZE))
+        for part in chunks(features, BATCH_SIZE):
+            batch = padded(part, pad_token_id)
+            yield [batch | {"sizes": BatchSizes.of(batch)}]
 
     def text_predictor(self, model: Any) -> Any:
         return MultipleChoicePipeline(model, processor=self.processor(), batch_size=BATCH_SIZE, device=model.device)
 
 
 @dataclass
-class Stock(Ours):
-    """`AutoModelForMultipleChoice`, padded to a `fixed` length, to the `longest` of a batch, or `grouped` by length."""
+class OursInt8(Ours):
+    """What `export --quantize` writes, as `predict` runs it."""
 
-    padding: str
+    folder: Path
+
+    trains = has_floor = False
+
+    def prepare(self) -> None:
+        from focal_hub.export import export_onnx
+
+        export_onnx(super().model(), self.processor(), self.folder, int8=True)
 
     def model(self) -> Any:
-        if self.encoder in SHAPES:
-            return AutoModelForMultipleChoice.from_config(encoder_config(self.encoder))
-        return AutoModelForMultipleChoice.from_pretrained(self.encoder)
+        from focal_hub.exported import ExportedModel
 
-    def steps(self, features: Features, pad_token_id: int) -> Iterator[list[Batch]]:
-        if self.padding == "grouped":
-            features = sorted(features, key=lambda row: max(map(len, row["input_ids"])))
-        # With fixed padding, 16 questions do not fit in memory at once.
-        size, length = (4, MAX_LENGTH) if self.padding == "fixed" else (BATCH_SIZE, None)
-        for step in _chunks(features, BATCH_SIZE):
-            batches = (_batch(part, pad_token_id, length) for part in _chunks(step, size))
-            yield [{name: batch[name] for name in ("input_ids", "attention_mask", "labels")} for batch in batches]
+        return ExportedModel(self.folder, AutoConfig.from_pretrained(self.folder))
 
-    def text_predictor(self, model: Any) -> Any:
-        tokenizer: Any = AutoTokenizer.from_pretrained(self.encoder)
 
-        def predict(questions: Sequence[Question]) -> list[list[float]]:
-            features = []
-            for q in questions:
-                pairs = [q.context] * len(q.options), [f"{q.question} {option}" for option in q.options]
-                ids = tokenizer(*pairs, truncation="only_first", max_length=MAX_LENGTH)["input_ids"]
-                features.append({"input_ids": ids, "segment_ids": ids, "labels": 0})
-            return score(model, self.steps(features, tokenizer.pad_token_id))
+class OursListed(Ours):
+    """An untrained language model, as `predict` runs it."""
 
-        return predict
+    trains = has_floor = False
+
+    def model(self) -> Any:
+        from focal_reasoner.loading import load_trained
+
+        model, self.own_processor = load_trained(self.encoder, dtype="float32")
+        return model
+
+    def processor(self) -> FocalProcessor:
+        return self.own_processor
 
 
 @torch.no_grad()
@@ -120,10 +122,10 @@ def on_device(batch: Batch, model: Any) -> Batch:
     return {name: values.to(model.device) for name, values in batch.items()}
 
 
-def _chunks(rows: Features, size: int) -> Iterator[Features]:
+def chunks(rows: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def _batch(features: Features, pad_token_id: int, length: int | None = None) -> Batch:
-    padded = pad_features(features, pad_token_id=pad_token_id, length=length)
-    return {name: torch.from_numpy(values) for name, values in padded.items()}
+def padded(features: Features, pad_token_id: int, length: int | None = None) -> Batch:
+    arrays = pad_features(features, pad_token_id=pad_token_id, length=length)
+    return {name: torch.from_numpy(values) for name, values in arrays.items()}

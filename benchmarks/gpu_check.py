@@ -20,14 +20,14 @@ from xml.etree import ElementTree
 
 import torch
 import transformers
-from contenders import BASELINE, LARGE, TINY, Features, contender, on_device
-from speed import DTYPES, Job, prediction, training
+from contenders import LARGE, TINY, Features, on_device
+from timing import BASELINE, DTYPES, Job, contender, prediction, training
 
 from modeling_focal import graph_spec
 from modeling_focal.modeling_inputs import CONTEXT, FIRST, OPTION, QUESTION
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-LAYOUTS = ("padded", "bucketed", "packed")
+LAYOUTS = ("padded", "bucketed", "packed", "unpadded")
 OURS, PADDING = "focal, shared", 1
 
 
@@ -74,8 +74,8 @@ def cuda_tests() -> dict[str, Any]:
 def falling_loss(precision: str) -> dict[str, Any]:
     """Fit one batch under autocast, in packed rows as on a GPU, with loss scaling for fp16."""
     torch.manual_seed(0)
-    job = Job(OURS, TINY, DEVICE, DTYPES[precision], drawn_features(4), [], "packed")
-    model, (batch,) = job.model().train(), next(contender(OURS, TINY).steps(job.features, PADDING))
+    job = Job(contender(OURS, TINY), DEVICE, DTYPES[precision], drawn_features(4), [], "packed")
+    model, (batch,) = job.model().train(), next(job.entrant.steps(job.features, PADDING))
     optimizer, losses = torch.optim.AdamW(model.parameters(), lr=3e-3), []
     scaler = torch.amp.GradScaler(DEVICE, init_scale=1024, enabled=precision == "fp16")
     for _ in range(20):
@@ -91,8 +91,8 @@ def falling_loss(precision: str) -> dict[str, Any]:
 
 @torch.no_grad()
 def layouts_agree(shape: str) -> dict[str, Any]:
-    job, logits = Job(OURS, shape, DEVICE, torch.float32, drawn_features(8), [], "auto"), []
-    model, (batch,) = job.model().eval(), next(contender(OURS, shape).steps(job.features, PADDING))
+    job, logits = Job(contender(OURS, shape), DEVICE, torch.float32, drawn_features(8), [], "auto"), []
+    model, (batch,) = job.model().eval(), next(job.entrant.steps(job.features, PADDING))
     for layout in LAYOUTS:
         model.config.row_layout = layout
         logits.append(model(**on_device(batch, model)).logits)
@@ -104,7 +104,7 @@ def speed(shape: str, name: str, layout: str) -> dict[str, Any]:
     """Time training and prediction. On a GPU it is in half precision, and too little memory is no failure."""
     is_gpu, figures = DEVICE == "cuda", dict[str, Any](passed=True)
     precision = "fp32" if not is_gpu else "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    job = Job(name, shape, DEVICE, DTYPES[precision], drawn_features(64 if is_gpu else 4), [], layout)
+    job = Job(contender(name, shape), DEVICE, DTYPES[precision], drawn_features(64 if is_gpu else 4), [], layout)
     for task in (training, prediction):
         gc.collect()
         if is_gpu:

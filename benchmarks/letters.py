@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from typing import Any
 
 import torch
+from peers import prompt_of
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from data_collators import Question, load_questions
@@ -23,9 +24,7 @@ def direct_scores(name: str, questions: list[Question]) -> list[list[float]]:
     model, scores = auto.from_pretrained(name, dtype="float32"), []
     start = {"decoder_input_ids": torch.tensor([[config.decoder_start_token_id]])} if config.is_encoder_decoder else {}
     for q in questions:
-        letters = ascii_uppercase[: len(q.options)]
-        options = "".join(f"({letter}) {option}\n" for letter, option in zip(letters, q.options, strict=True))
-        text = f"{q.context}\n\nQuestion: {q.question}\nOptions:\n{options}Answer:"
+        letters, text = ascii_uppercase[: len(q.options)], prompt_of(q)
         inputs: Any = tokenizer(text)
         if tokenizer.chat_template:
             inputs = tokenizer.apply_chat_template([{"role": "user", "content": text}], add_generation_prompt=True)

@@ -1,105 +1,37 @@
-"""Training and prediction against stock AutoModelForMultipleChoice: the same questions, encoder, dropout and optimiser.
+"""Training and prediction against stock transformers: the same questions, encoder, dropout and optimiser.
 
-On a CPU each figure comes from a fresh process, so that peak memory is its own.
+The contenders take turns, pass by pass, so that a change in the machine's load meets them all.
 """
 
 import argparse
-import gc
 import json
-import multiprocessing
 import random
-import resource
 import sys
+import tempfile
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from time import perf_counter
-from typing import Any
+from statistics import harmonic_mean
 
 import torch
-from contenders import BASELINE, LARGE, NAMES, Features, contender, encoder_config, on_device, score
+from contenders import BATCH_SIZE, LARGE, Features, chunks, encoder_config
 from floor import forward_operations, matrix_rate, row_lengths
-from transformers.utils import logging
+from timing import BASELINE, DTYPES, Job, alone, contender, prediction, training
 
 from data_collators import Question, load_questions
+from focal_reasoner.settings.precision import has_fast_bf16
 from modeling_focal.configuration_base import ReasonerConfig
+from modeling_focal.table_backbones import backbone_family
 
-DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+TASKS = {"training": training, "prediction": prediction}
+ON_ENCODERS = [BASELINE, "stock, grouped", "focal, separate", "focal, shared", "chains, shared"]
+IN_INT8 = ["stock, int8", "focal, int8"]
+ON_LANGUAGE_MODELS = [BASELINE, "stock, grouped", "plain, listed"]
+HEADS = ("plain", "focal", "chains", "dagn", "dependency")
+NAMES = {*ON_ENCODERS, *IN_INT8, *ON_LANGUAGE_MODELS, "stock, fixed", "stock, bf16", "plain, int8", "chains, int8"}
+NAMES |= {f"{head}, {encoding}" for head in HEADS for encoding in ("separate", "shared")}
 
-
-@dataclass(frozen=True)
-class Job:
-    name: str
-    encoder: str
-    device: str
-    dtype: torch.dtype
-    features: Features
-    questions: list[Question]  # Empty where prediction starts from the stored features.
-    row_layout: str
-
-    def model(self) -> Any:
-        with torch.device(self.device):
-            model = contender(self.name, self.encoder).model()
-        model.config.row_layout = self.row_layout
-        return model.to(self.device)
-
-    def autocast(self) -> torch.autocast:
-        return torch.autocast(self.device, self.dtype, enabled=self.dtype != torch.float32)
-
-
-def training(job: Job) -> tuple[float, float]:
-    entrant = contender(job.name, job.encoder)
-    model, padding = job.model().train(), encoder_config(job.encoder).pad_token_id
-    optimizer = torch.optim.AdamW(model.parameters(), lr=1e-5, fused=True)
-
-    def train(features: Features) -> None:
-        for step in entrant.steps(features, padding):
-            for batch in step:
-                with job.autocast():
-                    loss = model(**on_device(batch, model)).loss
-                (loss / len(step)).backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
-
-    return _measure(train, job.features, job.device)
-
-
-def prediction(job: Job) -> tuple[float, float]:
-    entrant = contender(job.name, job.encoder)
-    model, padding = job.model().eval(), encoder_config(job.encoder).pad_token_id
-    with job.autocast():
-        if job.questions:
-            return _measure(entrant.text_predictor(model), job.questions, job.device)
-        return _measure(lambda features: score(model, entrant.steps(features, padding)), job.features, job.device)
-
-
-def _measure(work: Callable[[Any], Any], inputs: Any, device: str) -> tuple[float, float]:
-    """Measure questions a second and peak bytes, after a warm-up that loads the kernels and fills the optimiser."""
-    work(inputs[:1] if device == "cpu" else inputs)
-    torch.get_device_module(device).synchronize()
-    start = perf_counter()
-    work(inputs)
-    torch.get_device_module(device).synchronize()
-    rate = len(inputs) / (perf_counter() - start)
-    if device != "cpu":
-        return rate, torch.cuda.max_memory_allocated()
-    return rate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
-def _alone(task: Callable[[Job], tuple[float, float]], job: Job) -> tuple[float, float]:
-    if job.device == "cuda":
-        gc.collect()
-        torch.cuda.empty_cache()
-        torch.cuda.reset_peak_memory_stats()
-        rate, memory = task(job)
-    else:
-        context = multiprocessing.get_context("spawn")
-        with ProcessPoolExecutor(1, context, initializer=logging.set_verbosity_error) as pool:
-            rate, memory = pool.submit(task, job).result()
-    print(f"{task.__name__}, {job.name}: {rate:.3f} questions/s, {memory / 1e9:.1f} GB", file=sys.stderr)
-    return rate, memory
+Pass = tuple[int, float, float]  # Questions, seconds and peak bytes.
 
 
 def _arguments() -> argparse.Namespace:
@@ -108,49 +40,105 @@ def _arguments() -> argparse.Namespace:
     source.add_argument("file", nargs="?", help="labelled questions with one option count, such as ReClor's val.json")
     source.add_argument("--features", type=Path, help="what --save_features wrote; then spaCy is not needed")
     parser.add_argument("--save_features", type=Path, help="write the features, and time nothing")
-    parser.add_argument("--encoder", default="FacebookAI/roberta-base", help=f"or, with --features, {LARGE}")
-    parser.add_argument("--questions", type=int, default=32, help="how many to draw from the file")
+    parser.add_argument("--encoder", default="FacebookAI/roberta-base", help=f"or a T5, or with --features {LARGE}")
+    parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
+    parser.add_argument("--questions", type=int, default=128, help="how many to draw from the file")
+    parser.add_argument("--passes", type=int, default=3)
+    parser.add_argument("--deal", action="store_true", help="in training, deal the batches among the passes")
     parser.add_argument("--dtype", choices=DTYPES, default="fp32")
     parser.add_argument("--row_layout", choices=ReasonerConfig.choices["row_layout"], default="auto")
-    parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES, metavar="NAME", help="; ".join(NAMES))
-    return parser.parse_args()
+    parser.add_argument("--only", nargs="+", choices=NAMES, metavar="NAME", help="; ".join(sorted(NAMES)))
+    parser.add_argument("--profile", action="store_true", help="print the operations that take most of each pass")
+    args = parser.parse_args()
+    if args.deal and args.questions < args.passes * BATCH_SIZE:
+        parser.error(f"--deal needs {BATCH_SIZE} questions or more for each pass")
+    return args
 
 
-def main() -> None:
-    args = _arguments()
-    entrants = {name: contender(name, args.encoder) for name in args.only}
+def _usual_names(args: argparse.Namespace, device: str) -> list[str]:
+    if backbone_family(encoder_config(args.encoder)).is_language_model:
+        return ON_LANGUAGE_MODELS
+    if device != "cpu" or args.features or args.save_features:
+        return ON_ENCODERS
+    return ON_ENCODERS + ["stock, bf16"] * has_fast_bf16(torch.device(device)) + IN_INT8
+
+
+def _share(job: Job, number: int, passes: int) -> Job:
+    batches = list(chunks(job.entrant.in_order(job.features), BATCH_SIZE))
+    return replace(job, features=[row for batch in batches[number::passes] for row in batch])
+
+
+def _time(
+    task: Callable[[Job], tuple[float, float]], jobs: dict[str, Job], args: argparse.Namespace
+) -> dict[str, list[Pass]]:
+    passes: dict[str, list[Pass]] = {name: [] for name in jobs}
+    for number in range(args.passes):
+        for name, whole in jobs.items():
+            job = _share(whole, number, args.passes) if args.deal and task is training else whole
+            rate, memory = alone(task, job, device=job.device)
+            count = len(job.features or job.questions)
+            passes[name].append((count, count / rate, memory))
+            print(f"{task.__name__}, {name}: {rate:.3f} questions/s, {memory / 1e9:.1f} GB", file=sys.stderr)
+    return passes
+
+
+def _report(title: str, passes: dict[str, list[Pass]], floors: dict[str, float]) -> None:
+    """Print a table. A ratio is to the baseline's speed, over all passes and then in its lowest and highest one."""
+    print(f"\n| {title} | questions/s | speed ratio | by pass | peak GB | time / floor |\n|---|---|---|---|---|---|")
+    rates = {name: [count / seconds for count, seconds, _ in each] for name, each in passes.items()}
+    totals = {name: harmonic_mean(rates[name], [count for count, *_ in each]) for name, each in passes.items()}
+    base = BASELINE if BASELINE in passes else next(iter(passes))
+    for name, rate in totals.items():
+        ratios = [own / other for own, other in zip(rates[name], rates[base], strict=True)]
+        cells = [f"{rate:.3f}", f"{rate / totals[base]:.2f}", f"{min(ratios):.2f} to {max(ratios):.2f}"]
+        cells.append(f"{max(memory for *_, memory in passes[name]) / 1e9:.1f}")
+        cells.append(f"{1 / rate / floors[name]:.2f}" if name in floors else "")
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def _floor(job: Job, rate: float) -> float:
+    """Give the least seconds that a question's forward pass can take."""
+    lengths = row_lengths(job.features, is_shared=job.entrant.encoding == "shared")
+    return forward_operations(encoder_config(job.entrant.encoder), lengths) / rate / len(job.features)
+
+
+def run(args: argparse.Namespace, exports: Path) -> None:
+    device, dtype = "cuda" if torch.cuda.is_available() else "cpu", DTYPES[args.dtype]
+    entrants = {name: contender(name, args.encoder, exports) for name in args.only or _usual_names(args, device)}
     questions: list[Question] = []
-    if args.features:
-        features = json.loads(args.features.read_bytes())
-    else:
-        questions, features = random.Random(0).sample(load_questions(args.file), args.questions), {}
-        for entrant in entrants.values():
+    features: dict[str, Features] = json.loads(args.features.read_bytes()) if args.features else {}
+    if not args.features:
+        questions = random.Random(0).sample(load_questions(args.file), args.questions)
+        for entrant in filter(lambda each: each.trains, entrants.values()):
             rows = zip(entrant.processor().features(questions), questions, strict=True)
             features[entrant.features_name] = [row | {"labels": question.label} for row, question in rows]
     if args.save_features:
         args.save_features.write_text(json.dumps(features))
         return
 
-    device, config = "cuda" if torch.cuda.is_available() else "cpu", encoder_config(args.encoder)
-    peak = matrix_rate(config, device, DTYPES[args.dtype])
+    peak = matrix_rate(encoder_config(args.encoder), device, dtype)
     hardware = torch.cuda.get_device_name() if device == "cuda" else f"{torch.get_num_threads()} CPU threads"
     print(f"{args.encoder}, {args.dtype}, {hardware}, matrix products at {peak / 1e9:.0f} GFLOP/s.")
-    for task, passes in ((training, 3), (prediction, 1)):
-        figures = {}
-        for name, entrant in entrants.items():
-            own = features[entrant.features_name]
-            job = Job(name, args.encoder, device, DTYPES[args.dtype], own, questions, args.row_layout)
-            lengths = row_lengths(job.features, is_shared=entrant.encoding == "shared")
-            floor = passes * forward_operations(config, lengths) / peak / len(job.features)
-            figures[name] = (*_alone(task, job), floor)
-        base_rate, base_memory, _ = figures.get(BASELINE, next(iter(figures.values())))
-        source = "" if task is training else " from raw text" if questions else " from features"
-        print(f"\n| {task.__name__}{source} | questions/s | speed ratio | peak GB | memory ratio | time / floor |")
-        print("|---|---|---|---|---|---|")
-        for name, (rate, memory, floor) in figures.items():
-            cells = (rate, rate / base_rate, memory / 1e9, memory / base_memory, 1 / rate / floor)
-            print(f"| {name} | {cells[0]:.3f} | {' | '.join(f'{cell:.2f}' for cell in cells[1:])} |", flush=True)
+    for title in args.tasks:
+        is_training = title == "training"
+        jobs = {
+            name: Job(
+                each, device, dtype, features.get(each.features_name, []), questions, args.row_layout, args.profile
+            )
+            for name, each in entrants.items()
+            if each.trains or not is_training
+        }
+        for job in jobs.values():
+            if not job.entrant.trains:
+                alone(job.entrant.prepare, device=device)
+        floors = {
+            name: (3 if is_training else 1) * _floor(job, peak) for name, job in jobs.items() if job.entrant.has_floor
+        }
+        source = "" if is_training else " from raw text" if questions else " from features"
+        if jobs:
+            _report(title + source, _time(TASKS[title], jobs, args), floors)
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        run(_arguments(), Path(folder))
