@@ -34,7 +34,7 @@ CONCAT = SHALLOW | {"option_interaction": "concat"}
 def saved(folder, backbone, model_class, **settings):
     model, processor = build(backbone, model_class, **settings)
     if settings.get("use_chains"):
-        model.head.chains.automaton.floor.data.fill_(-100)  # So that the random automaton's walks count as proofs.
+        model.head.chains.automaton.floor.data.fill_(-40)  # So that the random automaton's walks count as proofs.
     model.save_pretrained(folder)
     processor.save_pretrained(folder)
     return model
