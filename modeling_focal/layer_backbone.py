@@ -16,7 +16,8 @@ from .modeling_sizes import BatchSizes
 from .table_backbones import backbone_family
 
 # Of one call without padding. Above 32 MB, glibc maps each tensor anew, and a base encoder's widest states reach that.
-_TOKENS_PER_CALL = 2560
+# Prediction has no gradients to add up over calls, and smaller tensors cause fewer page faults.
+_TOKENS_IN_TRAINING, _TOKENS_IN_PREDICTION = 2560, 1280
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:
         return [rows.packed(hidden_size=encoder.config.hidden_size)]
     is_fused = encoder.config._attn_implementation == "sdpa" and not torch.compiler.is_compiling()
     if can_pack and is_fused and layout == "unpadded":
-        return rows.unpadded(most_tokens=_TOKENS_PER_CALL)
+        return rows.unpadded(most_tokens=_TOKENS_IN_TRAINING if torch.is_grad_enabled() else _TOKENS_IN_PREDICTION)
     return [rows] if is_sharded else rows.bucketed()
 
 

@@ -46,6 +46,14 @@ class Neighbourhoods:
         return cls(first_node + source, relation, group, targets, counts)
 
 
+def _means_in_one_pass(nodes: Tensor, gate: Tensor | None, edges: Neighbourhoods) -> Tensor:
+    """Average each set's gated sources, without the copy of a state for each edge that a CPU is slow to make."""
+    order, sizes = edges.group.argsort(stable=True), edges.group.bincount(minlength=edges.target.shape[0])
+    shares = ((1 if gate is None else gate) / sizes[edges.group])[order].to(nodes.dtype)
+    starts = sizes.cumsum(0) - sizes
+    return nn.functional.embedding_bag(edges.source[order], nodes, starts, mode="sum", per_sample_weights=shares)
+
+
 class RelationalConv(nn.Module):
     """h_i' = ReLU(sum_r sum_{j in N_r(i)} W_r h_j / |N_r(i)|). With `num_bases`, W_r = sum_b a_rb V_b.
 
@@ -71,11 +79,13 @@ class RelationalConv(nn.Module):
     def forward(self, nodes: Tensor, edges: Neighbourhoods, gates: Tensor | None = None) -> Tensor:
         """Update `nodes` [graphs, nodes, d]. `gates` [graphs, nodes, relations] scales what each node sends."""
         flat = nodes.flatten(0, 1)
-        sent = flat.index_select(0, edges.source)
-        if gates is not None:
-            gate = gates.flatten(0, 1)[edges.source, edges.relation, None]
-            sent = gate * sent if torch.is_grad_enabled() else sent.mul_(gate)
-        heard = scatter_mean(sent, edges.group, edges.target.shape[0], backend=self.backend)
+        gate = None if gates is None else gates.flatten(0, 1)[edges.source, edges.relation]
+        if flat.device.type == "cpu" and not (torch.is_grad_enabled() or torch.compiler.is_compiling()):
+            heard = _means_in_one_pass(flat, gate, edges)
+        else:
+            sent = flat.index_select(0, edges.source)
+            sent = sent if gate is None else gate[:, None] * sent
+            heard = scatter_mean(sent, edges.group, edges.target.shape[0], backend=self.backend)
         weights = self.weight if self.mixture is None else torch.einsum("rb,bij->rij", self.mixture, self.weight)
         by_relation = zip(heard.split(edges.sets_per_relation), weights.unbind(), strict=True)
         messages = torch.cat([nn.functional.linear(means, weight) for means, weight in by_relation])

@@ -9,8 +9,9 @@ from torch.testing import assert_close
 
 from modeling_focal.layer_packing import bucket, pack
 from modeling_focal.modeling_inputs import FIRST, OPTION
+from modeling_focal.table_architectures import ARCHITECTURES
 from modeling_focal.table_backbones import families_with
-from tests.samples import ENCODERS, HEIGHTS, QUESTIONS, batch_of, build
+from tests.samples import ENCODERS, HEIGHTS, NO_FACTS, QUESTIONS, batch_of, build
 
 # The long one fills all the encoder's positions, so that a packed row may be wider than those.
 UNEVEN = [replace(HEIGHTS, context=HEIGHTS.context * 7), *QUESTIONS, replace(HEIGHTS, context=HEIGHTS.context * 3)]
@@ -61,6 +62,17 @@ def test_a_sharded_encoder_is_called_once(encoders, model_type, layout):
     assert (len(encoder_calls(model, batch)) == 1) == (model_type == "bert" and layout == "packed")
     model.encoder.encoder.layer[0]._is_fsdp_managed_module = True  # The mark that FSDP leaves.
     assert len(encoder_calls(model, batch)) == 1
+
+
+@pytest.mark.parametrize(("dtype", "limit"), [(torch.float32, 1e-5), (torch.bfloat16, 0.05), (torch.float16, 0.01)])
+@pytest.mark.parametrize("architecture", ["focal", "dependency"])
+def test_predictions_own_path_gives_the_scores_of_trainings(bert, architecture, dtype, limit):
+    model, processor = build(bert, ARCHITECTURES[architecture])
+    for questions in (UNEVEN, [NO_FACTS]):
+        batch = batch_of(processor, *questions)
+        expected = model.to(dtype)(**batch).logits
+        with torch.no_grad():
+            assert_close(model(**batch).logits, expected, atol=limit, rtol=limit)
 
 
 @pytest.mark.parametrize("seed", range(5))
