@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from .configuration_dagn import DagnConfig
 from .layer_pooling import span_members
 from .layer_scatter import resolve_backend, scatter_mean
-from .layer_selection import places_of
+from .layer_selection import real_edges
 from .modeling_inputs import GraphBatch
 
 
@@ -42,9 +42,7 @@ class DiscourseReasoner(nn.Module):
 
         edges = graph.node_edges.flatten(0, 1)
         counts = graph.sizes.node_edges if graph.sizes else None
-        places = places_of(edges[..., 2] >= 0, sum(counts.edges) if counts else None)
-        source, target, relation = edges.flatten(0, 1)[places].unbind(-1)
-        source, target = (ends + places // edges.shape[1] * count for ends in (source, target))
+        source, target, relation = real_edges(edges, sum(counts.edges) if counts else None, num_nodes=count)
         on_edges: Tensor | int = 0
         if self.connectives is not None:  # A connective is the type of the later unit.
             connective = graph.node_types.flatten()[torch.maximum(source, target)]

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from .layer_scatter import resolve_backend, scatter_mean, scatter_sum
-from .layer_selection import places_of
+from .layer_selection import places_of, real_edges
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,8 @@ class Neighbourhoods:
         number of edges, and of each relation's sets. The last of those may be too high, and then empty sets fill up.
         """
         total = edges.shape[0] * num_nodes
-        places = places_of(edges[..., 2] >= 0, sizes[0] if sizes else None)
-        source, target, relation = edges.flatten(0, 1)[places].unbind(-1)
-        first_node = places // edges.shape[1] * num_nodes
-        slot = relation * total + first_node + target
+        source, target, relation = real_edges(edges, sizes[0] if sizes else None, num_nodes=num_nodes)
+        slot = relation * total + target
         exists = slot.new_zeros(num_relations * total).scatter(0, slot, torch.ones_like(slot))
         group = exists.cumsum(0)[slot] - 1
         if sizes:
@@ -43,7 +41,7 @@ class Neighbourhoods:
         else:  # `torch.export` can follow the size of each `nonzero`, but not a list of counts.
             rows = [row.nonzero()[:, 0] for row in exists.view(num_relations, total).unbind()]
             targets, counts = torch.cat(rows), [row.shape[0] for row in rows]
-        return cls(first_node + source, relation, group, targets, counts)
+        return cls(source, relation, group, targets, counts)
 
 
 def _means_in_one_pass(nodes: Tensor, gate: Tensor | None, edges: Neighbourhoods) -> Tensor:

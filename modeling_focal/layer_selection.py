@@ -17,6 +17,14 @@ def places_of(mask: Tensor, count: int | None) -> Tensor:
     return torch.argsort(~mask.flatten(), stable=True)[:count]
 
 
+def real_edges(edges: Tensor, count: int | None, *, num_nodes: int) -> tuple[Tensor, Tensor, Tensor]:
+    """Give source, target and relation of the real ones of [graphs, edges, 3], with nodes numbered across the batch."""
+    places = places_of(edges[..., 2] >= 0, count)
+    source, target, relation = edges.flatten(0, 1)[places].unbind(-1)
+    first_node = places // edges.shape[1] * num_nodes
+    return first_node + source, first_node + target, relation
+
+
 @dataclass(frozen=True)
 class Selection:
     """The entries that a mask selects, for a layer that treats each alone and so need not see the padding."""

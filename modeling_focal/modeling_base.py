@@ -175,9 +175,13 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             raise ValueError("attention_mask and segment_ids are needed: call model(**processor(...)).")
         present = attention_mask.bool().any(-1) if option_mask is None else option_mask.bool()
         parts = {
-            **{"node_spans": node_spans, "node_types": node_types, "node_edges": node_edges},
-            **{"supernodes": supernodes, "supernode_edges": supernode_edges},
-            **{"chain_steps": chain_steps, "chain_claims": chain_claims},
+            "node_spans": node_spans,
+            "node_types": node_types,
+            "node_edges": node_edges,
+            "supernodes": supernodes,
+            "supernode_edges": supernode_edges,
+            "chain_steps": chain_steps,
+            "chain_claims": chain_claims,
         }
         token_mask = attention_mask.bool() & present[..., None]
         if torch.compiler.is_exporting():
