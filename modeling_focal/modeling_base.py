@@ -13,6 +13,7 @@ from .configuration_base import ReasonerConfig
 from .layer_backbone import Encoded, encode, mend_deberta_for_autocast
 from .layer_dropout import use_cheap_dropout
 from .layer_language import Letters, for_a_head, keep_one_embedding, read_prompt
+from .layer_one_query import use_one_query_attention
 from .loading_model import LoadsWhole
 from .modeling_inputs import OPTION, GraphBatch, HeadOutput, OptionViews
 from .modeling_sizes import BatchSizes
@@ -85,6 +86,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         is_listed = config.option_encoding == "listed"
         if is_listed and config.encoder_config.is_encoder_decoder:
             keep_one_embedding(self.encoder)
+            use_one_query_attention(self.encoder)
         self.letters = Letters(config.encoder_config).to(self.encoder.dtype) if is_listed else None
         self.head = self.head_class(config.for_head()).to(self.encoder.dtype)
         self.name_own_code()

@@ -7,10 +7,13 @@ import pytest
 import torch
 from peft import LoraConfig, get_peft_model
 from torch.testing import assert_close
+from torch.utils.flop_counter import FlopCounterMode
 from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoProcessor, AutoTokenizer
+from transformers.models.t5.modeling_t5 import T5Attention
 
 from data_collators import DataCollatorForFocal
 from modeling_focal import FocalProcessor, configuration_base, layer_language
+from modeling_focal.layer_one_query import OneQueryAttention
 from modeling_focal.modeling_inputs import CLOSING, LETTER, OPTION
 from modeling_focal.processing_belonging import check_processor
 from modeling_focal.table_architectures import ARCHITECTURES
@@ -153,3 +156,22 @@ def test_peft_may_not_leave_a_new_head_out_of_its_adapter(bert, trained):
 def test_the_collator_takes_label_as_well_as_labels(bert):
     _, processor = untrained(bert)
     assert DataCollatorForFocal(processor)([processor.features([FERRY])[0] | {"label": 2}])["labels"].tolist() == [2]
+
+
+@pytest.mark.parametrize(("adapted", "is_cheaper"), [([], True), (["q", "v", "o"], True), (["k"], False)])
+def test_t5s_one_query_gives_the_stock_scores_and_gradients_for_less(encoders, adapted, is_cheaper, monkeypatch):
+    model, processor = untrained(encoders("t5"))
+    if adapted:
+        model = get_peft_model(model, LoraConfig(target_modules=adapted, init_lora_weights=False)).eval()
+    weights = [weight for name, weight in model.named_parameters() if weight.requires_grad and "head." not in name]
+
+    def measure():
+        with FlopCounterMode(display=False) as counter:
+            output = model(**batch_of(processor, *UNEVEN))
+        return [output.logits, *torch.autograd.grad(output.loss, weights)], counter.get_total_flops()
+
+    found, cost = measure()
+    monkeypatch.setattr(OneQueryAttention, "forward", T5Attention.forward)
+    expected, stock_cost = measure()
+    assert_close(found, expected, atol=1e-4, rtol=1e-4)
+    assert (cost < stock_cost) == is_cheaper
