@@ -15,6 +15,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
         answer_weight: The paper's alpha.
         regulariser_weight: The paper's beta. 0 is its ablation.
         regulariser_reduction: The `mean` over complete facts, or the paper's `sum`.
+        fusion_starts_at_zero: In a new head, the graph adds nothing to the tokens until it has learnt to.
         use_global_node: Keep the question-option node and its aggregate edges.
         use_same_edges: Keep the edges between equal arguments.
         use_coref_edges: Keep the edges between coreferent arguments.
@@ -44,6 +45,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
     answer_weight: float = 1.0
     regulariser_weight: float = 0.5
     regulariser_reduction: str = "mean"
+    fusion_starts_at_zero: bool = False
     use_global_node: bool = True
     use_same_edges: bool = True
     use_coref_edges: bool = True

@@ -2,20 +2,27 @@
 
 import torch
 from torch import Tensor, nn
+from transformers import initialization
 
 from .layer_selection import Selection
+
+
+class _LinearFromZero(nn.Linear):
+    def reset_parameters(self) -> None:
+        initialization.zeros_(self.weight)
 
 
 class GraphFusion(nn.Module):
     """H = Hc + lambda * H~, with H~ = Attn(Hc, K, V) over the graph's nodes and lambda = sigmoid(W H~ + U Hc)."""
 
-    def __init__(self, *, width: int, num_heads: int) -> None:
+    def __init__(self, *, width: int, num_heads: int, starts_at_zero: bool = False) -> None:
         super().__init__()
         self.num_heads = num_heads
         self.query = nn.Linear(width, width)
         self.key = nn.Linear(width, width, bias=False)  # A bias would cancel in the softmax.
         self.value = nn.Linear(width, width)
-        self.output = nn.Linear(width, width, bias=False)  # So that an empty graph adds nothing.
+        last = _LinearFromZero if starts_at_zero else nn.Linear
+        self.output = last(width, width, bias=False)  # So that an empty graph adds nothing.
         self.gate = nn.Linear(2 * width, width)
 
     def forward(self, tokens: Tensor, real: Selection, nodes: Tensor, heard: Selection) -> Tensor:

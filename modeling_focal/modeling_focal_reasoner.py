@@ -26,7 +26,8 @@ class FocalHead(nn.Module):
         self.regulariser_reduction = config.regulariser_reduction
         self.marks = ReachMarks(width=width, hops=config.reach_hops) if config.reach_hops else None
         self.supergraph = SupergraphReasoner(config)
-        self.fusion = GraphFusion(width=width, num_heads=math.gcd(width, config.encoder_config.num_attention_heads))
+        num_heads = math.gcd(width, config.encoder_config.num_attention_heads)
+        self.fusion = GraphFusion(width=width, num_heads=num_heads, starts_at_zero=config.fusion_starts_at_zero)
         self.interaction = None
         if config.option_interaction != "none":
             self.interaction = OptionInteraction(width=width, num_options=config.required_option_count)

@@ -128,3 +128,13 @@ def test_the_largest_recipe_stays_within_the_papers_414m_parameters():
         config = FocalReasonerConfig(encoder_config=large, option_interaction="concat", num_graph_layers=3)
         count = FocalReasonerForMultipleChoice(config).num_parameters()
     assert 355e6 < count <= 414e6
+
+
+def test_a_fusion_that_starts_at_zero_learns_and_is_not_zeroed_again_on_loading(bert, tmp_path):
+    model = FocalReasonerForMultipleChoice.from_encoder_pretrained(bert, fusion_starts_at_zero=True)
+    weight = model.head.fusion.output.weight
+    assert not weight.any()
+    model(**batch_of(build(bert)[1], HEIGHTS)).loss.backward()
+    weight.data -= weight.grad
+    model.save_pretrained(tmp_path)
+    assert weight.any() and type(model).from_pretrained(tmp_path).head.fusion.output.weight.equal(weight)
