@@ -12,8 +12,9 @@ install: .venv/installed
 	scripts/install_spacy_model.sh $(BIN)/python
 	touch $@
 
+# xdist's own order would leave the files with few, slow tests to the end, and one worker idle.
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.forking import run_forked
+
 ROOT = Path(__file__).parents[1]
 
 WITHOUT_THE_PACKAGE = """
@@ -14,17 +16,24 @@ sys.modules.update(dict.fromkeys(["modeling_focal", "data_collators", "focal_rea
 """
 
 
-def python(*argv, cwd, env=None, check=True):
-    """Runs Python with no standard input, so that a prompt fails instead of waiting."""
-    done = subprocess.run(
-        [sys.executable, *map(str, argv)],
-        cwd=cwd,
-        env=os.environ | {"OMP_NUM_THREADS": "1"} | (env or {}),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=400,
-    )
+def environment(changes=None):
+    """The variables of a process that starts quickly and takes one thread."""
+    env = os.environ | {"OMP_NUM_THREADS": "1"} | (changes or {})
+    paths = filter(None, [env.get("PYTHONPATH"), str(ROOT / "tests" / "startup")])
+    return env | {"PYTHONPATH": os.pathsep.join(paths)}
+
+
+def python(*argv, cwd, env=None, check=True, forked=True):
+    """Runs Python with no standard input, so that a prompt fails instead of waiting.
+
+    Pass `forked=False` where the start or the exit matters, or PYTHONPATH does.
+    """
+    argv, options = list(map(str, argv)), {"cwd": cwd, "env": environment(env), "timeout": 400}
+    if forked:
+        done = run_forked(argv, **options)
+    else:
+        argv = [sys.executable, *argv]
+        done = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options)
     assert done.returncode == 0 or not check, done.stderr[-12000:]
     return done
 

@@ -87,7 +87,7 @@ def train_tokenizer(*, byte_level):
     )
 
 
-def save_encoder(model_type, folder):
+def save_encoder(model_type, folder, **changes):
     """Save a tiny random backbone. Llama's and Qwen's have a chat template, and no decoder has a pad token."""
     tokenizer = train_tokenizer(byte_level=model_type in ("roberta", "deberta", "modernbert", *LANGUAGE_MODELS))
     auto = (
@@ -107,7 +107,7 @@ def save_encoder(model_type, folder):
         pad_token_id=1,
         max_position_embeddings=514 if model_type in LANGUAGE_MODELS else 258,
         initializer_range=0.3,
-        **(ENCODERS | LANGUAGE_MODELS)[model_type],
+        **(ENCODERS | LANGUAGE_MODELS)[model_type] | changes,
         **({"bos_token_id": 0, "eos_token_id": 2} if model_type in LANGUAGE_MODELS else {}),
     )
     for name, value in config.to_dict().items():

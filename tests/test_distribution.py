@@ -14,7 +14,7 @@ def test_the_wheel_trains_a_recipe_by_name_outside_the_checkout(bert, tmp_path):
     leave_out = shutil.ignore_patterns(".*", "outputs", "tests", "build", "*.egg-info")
     source = shutil.copytree(ROOT, tmp_path / "source", ignore=leave_out)
     pip = ["-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-compile"]
-    python(*pip, "--target", tmp_path / "site", source, cwd=tmp_path)
+    python(*pip, "--target", tmp_path / "site", source, cwd=tmp_path, forked=False)
     shutil.rmtree(source)
 
     script = """
@@ -26,7 +26,7 @@ finally:
         assert "/site/" in sys.modules[name].__file__, name
 """
     flags = "train demo --puzzle_train_size 8 --puzzle_eval_size 9 --max_steps 1 --use_cpu --model_name_or_path".split()
-    done = python("-c", script, *flags, bert, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")})
+    done = python("-c", script, *flags, bert, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")}, forked=False)
     assert json.loads(done.stdout)["eval_questions[family=syllogism]"] == 1
     assert "100%" in done.stderr
     assert (tmp_path / "outputs" / "demo" / "model.safetensors").exists()

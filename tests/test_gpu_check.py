@@ -1,22 +1,20 @@
 """`make gpu-check`, in its small version where there is no GPU."""
 
 import json
-import os
 import subprocess
 import sys
 
 import pytest
 import torch
 
-from tests.processes import ROOT
+from tests.processes import ROOT, environment
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="on a GPU it takes minutes: run `make gpu-check` itself")
 def test_it_passes_without_spacy_datasets_or_a_network(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import sys\nsys.modules.update(spacy=None, datasets=None, evaluate=None)"
-    )
-    env = os.environ | {"PYTHONPATH": str(tmp_path), "OMP_NUM_THREADS": "1"}
+    blocking = "import sys\nsys.modules.update(spacy=None, datasets=None, evaluate=None)"
+    (tmp_path / "sitecustomize.py").write_text((ROOT / "tests/startup/sitecustomize.py").read_text() + blocking)
+    env = environment({"PYTHONPATH": str(tmp_path)})
     command = ["make", "gpu-check", f"PYTHON={sys.executable}", f"REPORT={tmp_path / 'report.json'}"]
     done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-4000:]

@@ -23,10 +23,12 @@ from tests.samples import (
     batch_of,
     build,
     read_jsonl,
+    save_encoder,
     write_jsonl,
 )
 
-SHALLOW = {"num_graph_layers": 1, "use_edge_types": False}  # Tracing is slow. The int8 tests have the whole head.
+ONE_LAYER = {"num_hidden_layers": 1}  # Tracing is slow.
+SHALLOW = {"num_graph_layers": 1, "use_edge_types": False}  # The int8 tests have the edge types.
 SHARED_WITH_MARKS = SHALLOW | {"option_encoding": "shared", "reach_hops": 2, "use_chains": True, "max_chain_steps": 2}
 CONCAT = SHALLOW | {"option_interaction": "concat"}
 
@@ -50,8 +52,9 @@ def saved(folder, backbone, model_class, **settings):
     ],
     ids=["focal shared", "focal separate concat", "encoder-decoder", "decoder"],
 )
-def test_onnx_equals_pytorch_on_other_shapes(command, encoders, tmp_path, model_type, model_class, settings, batches):
-    model = saved(tmp_path, encoders(model_type), model_class, **settings)
+def test_onnx_equals_pytorch_on_other_shapes(command, tmp_path, model_type, model_class, settings, batches):
+    depth = {"num_layers": 1} if model_type == "t5" else ONE_LAYER
+    model = saved(tmp_path, save_encoder(model_type, tmp_path / "backbone", **depth), model_class, **settings)
     report = json.loads(command("export", tmp_path, "--output", tmp_path / "onnx"))
     session = onnxruntime.InferenceSession(report["file"])
     for questions in batches:
@@ -63,6 +66,16 @@ def test_onnx_equals_pytorch_on_other_shapes(command, encoders, tmp_path, model_
     found, expected = (read_jsonl(command("predict", folder, file)) for folder in (tmp_path / "onnx", tmp_path))
     assert found == [row | {"scores": pytest.approx(row["scores"], abs=1e-4)} for row in expected]
     assert any(row.get("chain") for row in found) == ("use_chains" in settings)
+
+
+@pytest.fixture(scope="module")
+def trained(bank, tmp_path_factory):
+    """A run that has learned the bank by heart, with one layer of each kind."""
+    folder, bert = tmp_path_factory.mktemp("run"), save_encoder("bert", tmp_path_factory.mktemp("bert"), **ONE_LAYER)
+    flags = "--max_steps 40 --learning_rate 5e-3 --use_cpu --config_overrides num_graph_layers=1"
+    paths = ["--model_name_or_path", bert, "--train_file", bank, "--output_dir", folder]
+    main(["train", *flags.split(), *map(str, paths)])
+    return folder
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from focal_reasoner.explain import explain
 from modeling_focal.table_architectures import ARCHITECTURES
 from tests.modeling_focal.test_listed import untrained
-from tests.processes import ROOT
+from tests.processes import ROOT, environment
 from tests.samples import FERRY, HEIGHTS, build
 
 MARKUP = "🙂 Anna likes <b>Ben</b>. </script><script>document.title='run'</script> <img src=x> ${1+1} {{2}} &amp;"
@@ -250,7 +250,7 @@ def app(trained, tmp_path_factory):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    env = os.environ | {"MODEL": str(trained), "GRADIO_SERVER_PORT": str(port), "OMP_NUM_THREADS": "1"}
+    env = environment({"MODEL": str(trained), "GRADIO_SERVER_PORT": str(port)})
     argv = [sys.executable, "-u", "-c", SLOW_APP, ROOT / "hub" / "space" / "app.py"]
     with subprocess.Popen(
         argv, cwd=tmp_path_factory.mktemp("app"), env=env, stdout=subprocess.PIPE, text=True

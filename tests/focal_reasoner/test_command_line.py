@@ -32,7 +32,8 @@ print(json.dumps(texts))
 
 def test_no_help_imports_torch_and_that_of_train_is_short(tmp_path):
     asked = ["--help", "--version", "train demo -h", *(f"{name} --help" for name in COMMANDS)]
-    texts = json.loads(python("-c", HELP_WITHOUT_TORCH, *asked, cwd=tmp_path, env={"COLUMNS": "80"}).stdout)
+    done = python("-c", HELP_WITHOUT_TORCH, *asked, cwd=tmp_path, env={"COLUMNS": "80"}, forked=False)
+    texts = json.loads(done.stdout)
     assert texts["--version"] == f"focal-reasoner {version('focal-reasoner')}\n"
     for name in COMMANDS:
         assert name in texts["--help"]
@@ -57,7 +58,8 @@ def test_a_run_ends_with_a_table_and_a_command_that_works_and_no_stray_notice(co
     paths = ["--model_name_or_path", encoders("roberta"), "--output_dir", tmp_path / "run"]
     script = "import sys; from focal_reasoner.cli import main; main(sys.argv[3:]); main(['export', *sys.argv[1:3]])"
     export = [tmp_path / "run", f"--output={tmp_path / 'onnx'}"]
-    done = python("-c", script, *export, "train", *flags, *paths, "--architecture=plain", "--use_lora", cwd=tmp_path)
+    training = ["train", *flags, *paths, "--architecture=plain", "--use_lora"]
+    done = python("-c", script, *export, *training, cwd=tmp_path, forked=False)
 
     results, _ = json.JSONDecoder().raw_decode(done.stdout)
     before, _, after = done.stderr.partition("Next, try:\n")

@@ -1,8 +1,6 @@
 """Building on pretrained weights, saving and loading."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 import torch
@@ -11,6 +9,7 @@ from transformers import AutoModel, AutoModelForMultipleChoice, AutoProcessor
 
 from modeling_focal import FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
 from modeling_focal.graph_supergraph2 import RELATIONS
+from tests.processes import python
 from tests.samples import CLERK, ENCODERS, HEIGHTS, batch_of, build
 
 
@@ -83,6 +82,5 @@ from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice
 batch = DataCollatorForFocal(FocalProcessor.from_pretrained("."))(json.load(open("features.json")))
 print(FocalReasonerForMultipleChoice.from_pretrained(".")(**batch).logits.tolist())
 """
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    done = python("-c", script, cwd=tmp_path)
     assert_close(torch.tensor(json.loads(done.stdout)), model(**batch_of(processor, HEIGHTS)).logits)

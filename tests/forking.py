@@ -1,0 +1,52 @@
+"""Python's command line in a forked process that already has torch, and nothing of Hugging Face's or ours.
+
+That halves the time that a process takes to start.
+"""
+
+import gc
+import multiprocessing
+import os
+import runpy
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+_SERVER = multiprocessing.get_context("forkserver")
+_SERVER.set_forkserver_preload(["tests.startup.sitecustomize", "torch._dynamo", "scipy.stats", "pandas"])
+
+
+def run_forked(argv, *, cwd, env, timeout):
+    """Runs `-c CODE`, `-m MODULE` or a script, with its arguments, and returns what `subprocess.run` would."""
+    with tempfile.TemporaryDirectory() as name:
+        process = _SERVER.Process(target=_become, args=(argv, cwd, env, Path(name)))
+        process.start()
+        process.join(timeout)
+        if process.is_alive():
+            process.kill()
+            raise subprocess.TimeoutExpired(argv, timeout)
+        return subprocess.CompletedProcess(argv, process.exitcode, *(Path(name, n).read_text() for n in "12"))
+
+
+def _become(argv, cwd, env, folder):
+    assert "huggingface_hub" not in sys.modules  # It reads its variables once.
+    gc.freeze()
+    os.environ.clear()
+    os.environ.update(env)
+    os.chdir(cwd)
+    for stream in (1, 2):
+        os.dup2(os.open(folder / str(stream), os.O_WRONLY | os.O_CREAT), stream)
+    sys.modules["torch"].set_num_threads(1)
+    # pytest has put the checkout on the path, where it would stand in for code that a checkpoint lacks.
+    installed = [path for path in sys.path if path.startswith((sys.prefix, sys.base_prefix))]
+    first, *rest = argv
+    sys.path[:] = ["" if first in ("-c", "-m") else str(Path(first).parent), *installed]
+    if first == "-m":
+        sys.argv[:] = rest
+        runpy.run_module(rest[0], run_name="__main__", alter_sys=True)
+        return
+    if first == "-c":
+        first = folder / "script.py"
+        first.write_text(rest.pop(0))
+    sys.argv[:] = [str(first), *rest]
+    runpy.run_path(str(first), run_name="__main__")

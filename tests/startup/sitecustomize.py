@@ -1,0 +1,10 @@
+"""Python imports this first in each process that a test starts.
+
+Importing torch and transformers, and ending, would spend a third of the time on collecting garbage.
+"""
+
+import atexit
+import gc
+
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
