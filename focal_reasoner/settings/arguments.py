@@ -38,6 +38,7 @@ class ModelArguments:
     token: str | None = field(default=None, repr=False, metadata={"help": "A Hub token, for a private model."})
     trust_remote_code: bool = flag(False, "Run code that comes with the model.")
     prompt_tokens: int | None = flag(None, "Prompt tuning: add so many new tokens before the question.")
+    frozen_layers: int | None = flag(None, "Do not train the embeddings and the first so many layers, to save time.")
     use_lora: bool = flag(False, "Train LoRA weights in the encoder, and the head in full.")
     lora_rank: int = flag(8, "The rank of the LoRA weights.")
     lora_alpha: int | None = flag(None, "LoRA's scale is this over the rank. The default is twice the rank.")

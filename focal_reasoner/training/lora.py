@@ -18,6 +18,7 @@ from modeling_focal.modeling_base import ReasonerForMultipleChoice
 from modeling_focal.table_backbones import backbone_family
 
 from ..settings.arguments import ModelArguments
+from .freezing import lower_weights
 
 
 def with_lora(model: ReasonerForMultipleChoice, args: ModelArguments) -> PeftModel:
@@ -28,11 +29,13 @@ def with_lora(model: ReasonerForMultipleChoice, args: ModelArguments) -> PeftMod
     )
     if unknown := targets - layers:
         raise ValueError(f"--lora_target_modules names {sorted(unknown)}, but the encoder has {sorted(layers)}.")
+    frozen = lower_weights(model.encoder, args.frozen_layers)
     config = LoraConfig(
         r=args.lora_rank,
         lora_alpha=args.lora_alpha or 2 * args.lora_rank,
         # A pattern, because the head has layers named query and value too.
         target_modules=rf"encoder\.(.*\.)?({'|'.join(map(re.escape, sorted(targets)))})",
+        exclude_modules=[f"encoder.{name}" for name in linear if f"{name}.weight" in frozen] or None,
         modules_to_save=["head"],
         fan_in_fan_out=any(isinstance(layer, Conv1D) for layer in linear.values()),
     )

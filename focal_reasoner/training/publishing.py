@@ -54,6 +54,7 @@ class Publisher(TrainerCallback):
             "head_learning_rate": settings.run.head_learning_rate or args.learning_rate,
             "total_batch_size": args.train_batch_size * args.gradient_accumulation_steps * args.world_size,
             "max_seq_length": max_seq_length,
+            "frozen_layers": flags.frozen_layers,
             "early_stopping_patience": settings.run.early_stopping_patience,
         }
         if getattr(config, "use_chains", False):

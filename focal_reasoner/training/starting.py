@@ -14,6 +14,7 @@ from ..runs.folder import files_in_the_way
 from ..settings.arguments import ModelArguments
 from ..settings.precision import suggest_bf16
 from ..settings.recipes import Settings
+from .freezing import lower_weights
 
 
 def check_flags(settings: Settings, splits: Collection[str]) -> None:
@@ -28,6 +29,8 @@ def check_flags(settings: Settings, splits: Collection[str]) -> None:
         raise ValueError("The adapter would need the model that this run replaces. Choose another --output_dir.")
     if any(source.is_relative_to(path) for path in files_in_the_way(folder, splits)):
         raise ValueError(f"This run would delete {source}, which it starts from. Choose another --output_dir.")
+    if flags.prompt_tokens and flags.frozen_layers is not None:
+        raise ValueError("--prompt_tokens are embeddings, which --frozen_layers would leave untrained. Drop one.")
     if "train" in splits and flags.dtype not in (None, "float32") and not flags.use_lora:
         raise ValueError(f"Weights in {flags.dtype} are too coarse to train. Add --use_lora, or use --bf16 alone.")
 
@@ -47,6 +50,8 @@ def starting_model(
         raise ValueError("The backbone's weights are in half precision. Add --bf16, or --dtype float32.")
     if trains and not (args.bf16 or args.fp16):
         suggest_bf16(args.device, "--use_cpu --bf16" if args.device.type == "cpu" else "--bf16")
+    for weight in lower_weights(model.encoder, flags.frozen_layers).values():
+        weight.requires_grad_(False)
     return model, processor
 
 

@@ -1,4 +1,4 @@
-# What the graph head adds to a language model. Not run.
+# What the graph head adds to a language model.
 seeds: [1]
 recipe: reclor-flan-t5-base
 runs:

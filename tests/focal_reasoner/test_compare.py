@@ -104,10 +104,11 @@ def test_a_study_goes_on_where_it_stopped_and_its_models_compare_on_other_data(c
 
 
 @pytest.mark.parametrize("study", sorted(STUDIES.glob("*.yaml")), ids=lambda path: path.stem)
-def test_every_shipped_study_runs(command, started, bert, tmp_path, study):
+def test_every_shipped_study_runs(command, started, bert, flan, tmp_path, study):
     started += ["Past the one that is cut off."] * 3
     bank = write_jsonl(tmp_path / "bank.jsonl", [as_row(HEIGHTS), as_row(FERRY)])
-    flags = f"--seeds 1 --max_steps 1 --use_cpu --max_seq_length 64 --save_strategy no --model_name_or_path {bert}"
+    model = flan if "flan" in study.stem else bert
+    flags = f"--seeds 1 --max_steps 1 --use_cpu --max_seq_length 64 --save_strategy no --model_name_or_path {model}"
     data = ["--train_file", bank, "--validation_file", bank, "--output_dir", tmp_path]
     if "puzzles" in study.name or study.stem == "demo":
         data[:4] = ["--puzzle_train_size", 3, "--puzzle_eval_size", 3]
