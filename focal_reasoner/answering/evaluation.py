@@ -11,7 +11,6 @@ import numpy as np
 from data_collators import Question
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import read_set
-from modeling_focal import MultipleChoicePipeline
 
 from ..compare.baselines import trivial_baselines
 from ..compare.statistics import rank_figures
@@ -20,7 +19,7 @@ from ..loading import load_trained
 from ..metrics import calibration_error, ranking
 from ..runs.predictions import write_predictions
 from ..runs.record import RunRecord, scoring_flags
-from .prediction import with_progress
+from .prediction import answers_with_progress
 
 
 def evaluate_file(
@@ -46,8 +45,8 @@ def evaluate_file(
         raise FileExistsError(f"{output} is not empty. Choose another --output, or delete it.")
     loaded, processor = load_trained(model, **loading)
     processor.check_option_counts(questions)
-    answers = MultipleChoicePipeline(loaded, processor=processor)(iter(questions), batch_size=batch_size)
-    scores = [answer["scores"] for answer in with_progress(answers, len(questions))]
+    answers = answers_with_progress(loaded, processor, questions, count=len(questions), batch_size=batch_size)
+    scores = [answer["scores"] for answer in answers]
 
     results = {"model": model, **_figures(questions, scores)}
     if by:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 from data_collators import Question
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import stream_questions
-from modeling_focal import MultipleChoicePipeline
+from modeling_focal import FocalProcessor, MultipleChoicePipeline
 
 from ..loading import load_trained
 
@@ -29,13 +29,30 @@ def answer_file(
     loaded, processor = load_trained(model, **loading)
     processor.check_option_counts(list(option_counts.values()))
     asked, questions = tee(stream_questions(file, reading, warn=False))
-    answers = MultipleChoicePipeline(loaded, processor=processor)(asked, batch_size=batch_size)
-    for answer, question in zip(with_progress(answers, count), questions, strict=True):
+    answers = answers_with_progress(loaded, processor, asked, count=count, batch_size=batch_size)
+    for answer, question in zip(answers, questions, strict=True):
         yield question, answer
 
 
-def with_progress(answers: Iterator[dict[str, Any]], count: int) -> Iterator[dict[str, Any]]:
-    return iter(tqdm(answers, total=count, desc="Predicting"))
+class _CountingPipeline(MultipleChoicePipeline):
+    """Counts questions as they are scored. Their answers come out hundreds at a time, which can be minutes apart."""
+
+    progress: Any
+
+    def postprocess(self, model_outputs: Any, **parameters: Any) -> list[dict[str, Any]]:
+        answers = super().postprocess(model_outputs, **parameters)
+        self.progress.update(len(answers))
+        return answers
+
+
+def answers_with_progress(
+    model: Any, processor: FocalProcessor, questions: Iterable[Question], *, count: int, batch_size: int | None
+) -> Iterator[dict[str, Any]]:
+    """Yield the pipeline's answers to `count` questions, and show a progress bar."""
+    pipe = _CountingPipeline(model, processor=processor)
+    # Short questions go first in each window, so the average rate estimates the time left better than the latest.
+    with tqdm(total=count, desc="Predicting", smoothing=0) as pipe.progress:
+        yield from pipe(iter(questions), batch_size=batch_size)
 
 
 def answer_line(question: Question, answer: dict[str, Any]) -> str:

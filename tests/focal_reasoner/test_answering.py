@@ -1,13 +1,17 @@
 """Answers without training, `evaluate`, and answers in the user's own table."""
 
 import csv
+import io
 import json
+import re
+from functools import partial
 
 import numpy as np
 import openpyxl
 import pytest
 import torch
 from safetensors.torch import load_file
+from tqdm import tqdm
 from transformers import AutoModelForMultipleChoice, AutoTokenizer
 
 from focal_reasoner.metrics import calibration_error
@@ -48,6 +52,18 @@ def test_a_stock_checkpoint_answers_with_its_own_head(command, encoders, tmp_pat
         expected.append(model(**{name: rows[None] for name, rows in inputs.items()}).logits[0].softmax(0).tolist())
     path = write_jsonl(tmp_path / "bank.jsonl", map(as_row, QUESTIONS))
     assert scores(command("predict", tmp_path, path))[:2] == approx(expected)
+
+
+@pytest.mark.parametrize("name", ["predict", "evaluate"])
+def test_progress_follows_the_scoring_inside_a_window(command, encoders, tmp_path, monkeypatch, name):
+    screen = io.StringIO()
+    monkeypatch.setattr(
+        "focal_reasoner.answering.prediction.tqdm", partial(tqdm, file=screen, mininterval=0, miniters=1)
+    )
+    monkeypatch.setattr("modeling_focal.pipeline_multiple_choice.PART", 2)
+    path = write_jsonl(tmp_path / "bank.jsonl", [as_row(HEIGHTS, id=number) for number in range(5)])
+    command(name, encoders("t5"), path, "--batch_size", "2")
+    assert set(re.findall(r"(\d)/5", screen.getvalue())) == {"0", "2", "4", "5"}
 
 
 def test_a_bare_encoder_gets_both_ways_forward(command, bert, bank):
