@@ -3,6 +3,7 @@
 On CPU ranks Accelerate would ignore an FSDP config without a word, so its state is corrected here.
 """
 
+import gc
 import json
 import os
 import sys
@@ -52,4 +53,6 @@ for kind, *argv in json.loads(Path(sys.argv[1]).read_text()):
     for name, value in variables.items():
         os.environ.update({name: value}) if kind == "fsdp" else os.environ.pop(name, None)
     main(argv)
+    gc.freeze()  # Every Trainer collects garbage, and would walk all that is imported.
     torch.distributed.barrier()
+os._exit(0)  # FSDP keeps the process group alive, and a gloo thread that outlives Python can abort it.

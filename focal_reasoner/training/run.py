@@ -29,6 +29,7 @@ from .closing import predict_command, results_table
 from .lora import with_lora
 from .losses import warn_of_a_trivial_score, warn_of_guessing
 from .publishing import Publisher, take_destination
+from .ranks import closing_the_group_at_exit
 from .scoring import one_width, score_split
 from .splits import load_splits
 from .starting import check_flags, starting_model
@@ -47,6 +48,7 @@ class Run:
         self.folder = Path(self.args.output_dir or ".")
         self.splits: dict[str, QuestionSet] = {}
 
+    @closing_the_group_at_exit()
     def execute(self) -> None:
         if self.args.process_index:
             logging.disable(logging.WARNING)

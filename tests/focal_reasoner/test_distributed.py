@@ -2,6 +2,7 @@
 
 import json
 import socket
+import sys
 from dataclasses import replace
 
 import pytest
@@ -49,6 +50,24 @@ def test_two_ranks_equal_one_process_and_featurize_once(train, bert, tmp_path):
         assert found[part] == pytest.approx(expected[part], rel=1e-4)
 
 
+RUNS = """
+import atexit, gc, os, pathlib
+import focal_reasoner.merit.run
+from focal_reasoner.cli import main
+
+gc.freeze()  # Every Trainer collects garbage, and would walk all that is imported.
+
+def note_threads(when):
+    names = [path.read_text() for path in pathlib.Path("/proc/self/task").glob("*/comm")]
+    pathlib.Path(when + os.environ["RANK"]).write_text("".join(names))
+
+atexit.register(note_threads, "exit")  # The first to be registered is the last to run.
+for argv in {commands}:
+    main(argv)
+note_threads("end")
+"""
+
+
 def test_neither_a_rank_without_facts_nor_a_switch_stalls_the_run(bert, tmp_path):
     # With one question each, a rank has no facts at every step, and DDP fails on any weight that is left out.
     bank = write_jsonl(tmp_path / "train.jsonl", [as_row(HEIGHTS), as_row(NO_FACTS, options=FERRY.options)])
@@ -70,12 +89,15 @@ def test_neither_a_rank_without_facts_nor_a_switch_stalls_the_run(bert, tmp_path
     (tmp_path / "text.txt").write_text(" ".join(article(0)))
     text = ["--train_file", "text.txt", "--max_train_samples", "2", "--output_dir", f"run{len(runs)}"]
     commands.append(["pretrain", *usual[1:], *text])
-    (tmp_path / "runs.py").write_text(f"from focal_reasoner.cli import main\nfor argv in {commands}:\n    main(argv)")
+    (tmp_path / "runs.py").write_text(RUNS.format(commands=commands))
     launch("runs.py", cwd=tmp_path)
     for number in range(len(commands)):
         results = json.loads((tmp_path / f"run{number}" / "train_results.json").read_text())
         assert (results["world_size"], results["epoch"]) == (2, 3)
         assert 0 < results["train_loss"] < (5 if number < len(runs) else 10)
+    if sys.platform == "linux":  # A gloo thread that outlives Python aborts its process now and then.
+        has_gloo = ["gloo" in (tmp_path / name).read_text() for name in ("end0", "end1", "exit0", "exit1")]
+        assert has_gloo == [True, True, False, False]
 
 
 SHARDED = {
