@@ -13,7 +13,7 @@ from transformers.modeling_outputs import MultipleChoiceModelOutput
 
 from data_collators import Question
 
-# A step with more tokens is accumulated in parts, which keep its padding. Whole, it would need over 20 GB.
+# On a CPU, a step with more tokens is accumulated in parts, which keep its padding. Whole, it would need over 20 GB.
 TOKENS_AT_ONCE = 14_000
 _INPUTS = ("input_ids", "attention_mask")
 
@@ -35,7 +35,8 @@ class Stock(Ours):
     def steps(self, features: Features, pad_token_id: int) -> Iterator[list[Batch]]:
         for step in chunks(self.in_order(features), BATCH_SIZE):
             batch = padded(step, pad_token_id, MAX_LENGTH if self.variant == "fixed" else None)
-            count = -(-batch["input_ids"].numel() // TOKENS_AT_ONCE) if torch.is_grad_enabled() else 1
+            is_whole = torch.cuda.is_available() or not torch.is_grad_enabled()
+            count = 1 if is_whole else -(-batch["input_ids"].numel() // TOKENS_AT_ONCE)
             names = (*_INPUTS, "labels")
             parts = zip(*(batch[name].chunk(count) for name in names), strict=True)
             yield [dict(zip(names, part, strict=True)) for part in parts]

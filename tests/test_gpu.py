@@ -12,8 +12,9 @@ from transformers import AutoModel, Trainer, TrainingArguments
 
 from data_collators import DataCollatorForFocal
 from modeling_focal import FocalProcessor, PlainEncoderConfig
+from modeling_focal.modeling_sizes import BatchSizes
 from modeling_focal.table_architectures import ARCHITECTURES
-from tests.samples import ENCODERS, HEIGHTS, QUESTIONS, batch_of, build, loud_model, read_jsonl
+from tests.samples import ENCODERS, HEIGHTS, LANGUAGE_MODELS, QUESTIONS, batch_of, build, loud_model, read_jsonl
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 DEVICE = "cuda"
@@ -105,6 +106,44 @@ def test_half_precision_stays_close_to_full(bert, architecture, encoding, dtype,
     scores, gradients = scores_and_gradients(model, collate(rows), DEVICE, autocast)
     assert_close(scores, expected, atol=0.05, rtol=0)
     assert torch.cosine_similarity(gradients, expected_gradients, dim=0) > 0.95
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16], ids=str)
+@pytest.mark.parametrize("model_type", [*ENCODERS, *LANGUAGE_MODELS])
+def test_every_family_trains_under_autocast(encoders, model_type, dtype):
+    model, processor = build(encoders(model_type), ARCHITECTURES["plain"], shuffle_options=False)
+    batch = batch_of(processor, *QUESTIONS)
+    expected, _ = scores_and_gradients(model, batch, "cpu")
+    scores, gradients = scores_and_gradients(model, batch, DEVICE, dtype)
+    assert_close(scores, expected, atol=0.15, rtol=0)
+    assert gradients.isfinite().all()
+
+
+@pytest.mark.parametrize("architecture", ["plain", "focal", "dependency", "chains"])
+def test_with_sizes_forward_never_waits_for_the_device(bert, architecture):
+    if architecture == "chains":
+        model, batch = AutoModel.from_pretrained(V2 / "chains"), load_file(V2 / "batch.safetensors")
+    else:
+        model, rows, collate = with_features(bert, architecture, "shared")
+        batch = collate(rows)
+    sizes, model = BatchSizes.of(batch), model.to(DEVICE).train()
+    batch = {name: values.to(DEVICE) for name, values in batch.items()}
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        model(**batch, sizes=sizes)
+        with pytest.raises(RuntimeError, match="synchronizing"):
+            model(**batch)
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+
+
+@pytest.mark.parametrize("head", [0, "cpu"])
+def test_a_device_map_gives_the_cpus_scores(head):
+    batch = load_file(V2 / "batch.safetensors")
+    expected = AutoModel.from_pretrained(V2 / "chains")(**batch).logits
+    model = AutoModel.from_pretrained(V2 / "chains", device_map={"encoder": 0, "head": head})
+    found = model(**{name: values.to(DEVICE) for name, values in batch.items()}).logits
+    assert_close(found.cpu(), expected, atol=1e-3, rtol=1e-3)
 
 
 @each_architecture
