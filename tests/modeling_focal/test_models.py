@@ -126,11 +126,8 @@ def test_every_encoder_family_trains(encoders, model_class, model_type):
         output.loss.backward()
         optimizer.step()
         losses.append(output.answer_loss.item())
-        if losses[-1] < 0.7 * losses[0]:
-            break
-    else:
-        pytest.fail(f"The loss does not fall: {losses}")
     assert [name for name, p in model.named_parameters() if p.grad is None] == []
+    assert losses[-1] < 0.7 * losses[0]
 
 
 def test_saving_and_loading_keeps_the_logits_and_the_class(built, tmp_path):
