@@ -1,0 +1,64 @@
+"""What the prover says about a question."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Span = tuple[int, int]
+Basis = Literal["proved", "assumed"]
+Verdict = Literal["must", "cannot", "may", "unread"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grounds:
+    """Why one option has its verdict."""
+
+    proof: tuple[Span, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    counterexample: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The prover's answer to one question. Spans are `(start, end)` in the context.
+
+    Attributes:
+        label: The position of the one option that fits the question, or None.
+        answer: That option's text.
+        basis: `proved` if the answer needs no assumption, `assumed` if it does, and None without an answer.
+        verdicts: For each option, whether it `must`, `cannot` or `may` be true, or is `unread`.
+        proof: The sentences that the answer follows from, in the order in which they are used.
+        assumptions: What the answer takes for granted, as English sentences.
+        counterexample: A situation that the passage allows and that shows the answer, as English sentences.
+        unread: The sentences of the passage that were left unread, in whole or in part.
+        reason: Why there is no answer, or None if there is one.
+        contradiction: Sentences of the passage that cannot all be true, if it has such.
+        fitting: The options that fit the question, which may be none or several. None if that could not be settled.
+        grounds: For each option, what its verdict rests on.
+    """
+
+    label: int | None = None
+    answer: str | None = None
+    basis: Basis | None = None
+    verdicts: tuple[Verdict, ...]
+    proof: tuple[Span, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    counterexample: tuple[str, ...] = ()
+    unread: tuple[Span, ...] = ()
+    reason: str | None = None
+    contradiction: tuple[Span, ...] = ()
+    fitting: tuple[int, ...] | None = None
+    grounds: tuple[Grounds, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the keys that `focal-reasoner prove` prints, ready for JSON."""
+        return {
+            "label": self.label,
+            "answer": self.answer,
+            "basis": self.basis,
+            "verdicts": list(self.verdicts),
+            "proof": [list(span) for span in self.proof],
+            "assumptions": list(self.assumptions),
+            "counterexample": list(self.counterexample),
+            "unread": [list(span) for span in self.unread],
+            "reason": self.reason,
+        }
