@@ -7,18 +7,19 @@ from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from data_collators import Question
-from data_collators.features import QUESTIONS_PER_BATCH
 from data_collators.passages import passage_key, sharing_a_passage, warn_of_shared_passages
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import read_set
 from data_collators.reading.splits import check_label_file, dataset_splits, find_splits
-from modeling_focal import FocalProcessor
 from modeling_focal.processing_tally import Tally
 
 from .compare.baselines import trivial_baselines
+
+if TYPE_CHECKING:
+    from modeling_focal import FocalProcessor
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ def question_rows(sets: Sets) -> Iterator[dict[str, Any]]:
 
 
 def summarise_sets(
-    sets: Sets, processor: FocalProcessor | None, against: Path | None, reading: ReadingOptions
+    sets: Sets, processor: "FocalProcessor | None", against: Path | None, reading: ReadingOptions
 ) -> dict[str, Any]:
     """Summarise each set, with what a processor would cut and the passages that it shares with `against` or train."""
     if processor is None:
@@ -87,7 +88,9 @@ def _summarise(questions: Sequence[Question]) -> dict[str, Any]:
     }
 
 
-def _truncation(questions: Sequence[Question], processor: FocalProcessor) -> dict[str, Any]:
+def _truncation(questions: Sequence[Question], processor: "FocalProcessor") -> dict[str, Any]:
+    from data_collators.features import QUESTIONS_PER_BATCH  # It imports torch.
+
     tally, lengths = Tally("questions", processor.max_seq_length), []
     for start in range(0, len(questions), QUESTIONS_PER_BATCH):
         features = processor.features(questions[start : start + QUESTIONS_PER_BATCH])

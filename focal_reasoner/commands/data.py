@@ -6,6 +6,7 @@ from pathlib import Path
 
 from data_collators.reading.options import ReadingOptions
 
+from .deferring import defer_the_models
 from .flags import CommandParser
 
 
@@ -25,7 +26,7 @@ def run(argv: Sequence[str]) -> None:
     parser.add_argument("--option_encoding", choices=["separate", "shared", "listed"], help="for that count")
     parser.add_trust_flag()
     reading, args = parser.read(argv)
-    from ..loading import load_tokenising_processor
+    defer_the_models()
     from ..summary import question_rows, read_sets, summarise_sets
 
     sets = read_sets(args.file, args.dataset_name, args.dataset_config_name, args.dataset_revision, reading)
@@ -35,6 +36,8 @@ def run(argv: Sequence[str]) -> None:
         return
     processor = None
     if args.model_name_or_path or args.max_seq_length:
+        from ..loading import load_tokenising_processor
+
         processor = load_tokenising_processor(
             args.model_name_or_path, args.max_seq_length, args.option_encoding, trust_remote_code=args.trust_remote_code
         )
