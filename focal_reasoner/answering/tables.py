@@ -9,11 +9,12 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
+from focal_hub.writing import replacing
+
 from data_collators import Question
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import file_rows, question_rows
 
-from ..runs.saving import replacing
 from .prediction import answer_line
 
 Answers = Iterable[tuple[Question, dict[str, Any]]]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from focal_hub.card import markdown_table
+from focal_hub.writing import write_text
 from matplotlib.figure import Figure
 
 _HEADER = ["configuration", "seeds", "accuracy", "95% interval", "R@2", "MRR", "against the baseline", "p"]
@@ -13,8 +14,8 @@ _HEADER = ["configuration", "seeds", "accuracy", "95% interval", "R@2", "MRR", "
 def write_report(comparison: dict[str, Any], folder: Path) -> None:
     """Write a comparison into a folder as Markdown, as JSON and as a plot."""
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "comparison.md").write_text(markdown(comparison), encoding="utf-8")
-    (folder / "comparison.json").write_text(json.dumps(comparison, indent=2) + "\n", encoding="utf-8")
+    write_text(folder / "comparison.md", markdown(comparison))
+    write_text(folder / "comparison.json", json.dumps(comparison, indent=2) + "\n")
     _plot(comparison, folder / "comparison.png")
 
 

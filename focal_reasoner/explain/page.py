@@ -11,6 +11,8 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from focal_hub.writing import write_text
+
 _SCRIPTS = ("text", "answer", "evidence", "graph", "page")
 
 
@@ -42,7 +44,7 @@ class Explanations:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page."""
-        Path(path).write_text(self.to_html(), encoding="utf-8")
+        write_text(Path(path), self.to_html())
 
     def to_frame(self) -> str:
         """Put the page in a frame, which keeps its style and script apart from the host's.

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from focal_hub.writing import replacing
+
 from data_collators.caching import digest
 from data_collators.reading.questions import QuestionSet
-
-from .saving import replacing
 
 FILE_NAME = "run.json"
 FORMAT_VERSION = 1

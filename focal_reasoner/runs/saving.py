@@ -1,7 +1,5 @@
-"""Writing that is all or nothing, and that says so in one line when the disk is full."""
+"""Replacing the model in a run's folder, so that the folder never holds a mixture of two."""
 
-import errno
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,34 +10,6 @@ from focal_hub.card import is_ours_to_replace
 from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter
 
 SAVING, SAVED = ".saving", ".saved"  # A model that is being written, and a whole one that is being moved into place.
-
-# torch and safetensors raise errors of their own, with no errno.
-_FULL_DISK = re.compile(
-    r"No space left|quota exceeded|File too large|unexpected pos|failed writing file", re.IGNORECASE
-)
-
-
-@contextmanager
-def reporting_a_full_disk(path: Path, remedy: str) -> Iterator[None]:
-    """Turn any library's error for a full disk into one that names what was being written."""
-    try:
-        yield
-    except Exception as error:
-        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or _FULL_DISK.search(str(error)):
-            raise OSError(f"The disk is full, so {path} was not written. Free some space, and {remedy}.") from error
-        raise
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a draft to write, which takes the file's place once it is whole."""
-    draft = path.with_name(f".{path.name}.tmp")
-    try:
-        with reporting_a_full_disk(path, "run the command again"):
-            yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import Any
 
 import datasets
 from datasets import Dataset
+from focal_hub.writing import reporting_a_full_disk
 from transformers import EarlyStoppingCallback, set_seed
 
 from data_collators import DataCollatorForFocal, featurize
@@ -23,7 +24,7 @@ from ..metrics import compute_metrics
 from ..runs.folder import claim, holding, refuse_to_replace_own_files, remove_old_run
 from ..runs.predictions import write_split_ids
 from ..runs.record import RunRecord, scoring_flags
-from ..runs.saving import replacing_the_model, reporting_a_full_disk
+from ..runs.saving import replacing_the_model
 from ..settings.recipes import Settings
 from .closing import predict_command, results_table
 from .lora import with_lora

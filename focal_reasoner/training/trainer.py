@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import torch
+from focal_hub.writing import reporting_a_full_disk
 from peft import PeftModel
 from torch import Tensor, nn
 from transformers import EarlyStoppingCallback, PreTrainedModel, Trainer, TrainingArguments
@@ -14,7 +15,6 @@ from typing_extensions import override
 from modeling_focal import FocalProcessor
 from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter, load_adapter_weights
 
-from ..runs.saving import reporting_a_full_disk
 from .lora import save_merged
 from .losses import LogsInTime, mean_loss
 
