@@ -17,6 +17,7 @@ class Row:
     place: str  # Where it stands, for messages: "train.jsonl, line 3".
     cells: dict[str, Any]
     layout: str | None = None  # The published set whose own reader made the row.
+    origin: tuple[str, int, int] | None = None  # In a workbook: the sheet, its header's row or 0, and this row, from 1.
 
     @property
     def is_logiqa(self) -> bool:

@@ -11,6 +11,7 @@ from .adapters import LAYOUTS, dream_row
 from .files import Row
 
 MAX_ROW_CHARACTERS = 16_000_000
+MAX_DEPTH = 100
 _CHUNK = 1 << 16
 _SPACE = re.compile(r"[\s\ufeff]*")  # Joining files leaves byte-order marks between their lines.
 
@@ -28,6 +29,19 @@ def json_rows(file: TextIO, source: str) -> Iterator[Row]:
             number += 1
             if stream.peek() != "]":
                 yield stream.row(f"{source}, item {number}")
+
+
+def _check_depth(place: str, value: Any) -> None:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        if not (nested := [each for each in level if isinstance(each, list | dict)]):
+            return
+        level = [item for each in nested for item in (each.values() if isinstance(each, dict) else each)]
+    raise _too_deep(place)
+
+
+def _too_deep(place: str) -> ValueError:
+    return ValueError(f"{place}: the JSON is nested too deeply. The limit is {MAX_DEPTH} levels of lists and objects.")
 
 
 class _Stream:
@@ -61,7 +75,7 @@ class _Stream:
             try:
                 value, end = self.decoder.raw_decode(self.text, self.position)
             except RecursionError as error:
-                raise ValueError(f"{place}: the JSON is nested too deeply to be a question.") from error
+                raise _too_deep(place) from error
             except json.JSONDecodeError as error:
                 if "\n" not in self.text[error.pos :]:
                     self._check_size(place, len(self.text))
@@ -72,6 +86,7 @@ class _Stream:
                     raise ValueError(f"{self.source}, line {line}: not valid JSON ({error.msg}: {near!r}).") from error
             else:
                 self._check_size(place, end)
+                _check_depth(place, value)
                 self._move_to(end)
                 return value
 

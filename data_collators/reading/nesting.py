@@ -29,7 +29,7 @@ def flat_rows(row: Row, reading: ReadingOptions, depth: int = 0) -> Iterator[Row
         return
     outer = {n: v for n, v in cells.items() if n != name.partition(".")[0] and not _is_list_of_records(n, v)}
     for number, inner in enumerate(reach(cells, name), start=1):
-        own = Row(f"{row.place}, {name} {number}", _inheriting(outer, inner, number), row.layout)
+        own = replace(row, place=f"{row.place}, {name} {number}", cells=_inheriting(outer, inner, number))
         yield from flat_rows(own, reading, depth + 1)
 
 

@@ -19,7 +19,6 @@ from .logiqa import logiqa_rows
 from .nesting import flat_rows
 from .options import ReadingOptions
 from .table import find_header, table_rows
-from .workbook import workbook_rows
 
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".parquet", ".txt")
 SPLIT_NAMES = {
@@ -73,6 +72,8 @@ def file_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
         if suffix not in SUFFIXES:
             raise ValueError(f"{file}: cannot read this kind of file. Save the questions as {', '.join(SUFFIXES)}.")
         if suffix == ".xlsx":
+            from .workbook import workbook_rows  # Its libraries take a while to import.
+
             yield from workbook_rows(file, reading)
         else:
             yield from parquet_rows(file) if suffix == ".parquet" else _text_rows(file, reading)

@@ -1,48 +1,49 @@
 """Rows of an Excel workbook, with each cell as the text that the sheet shows."""
 
-import re
 from collections.abc import Iterator
-from datetime import datetime
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
-from zipfile import BadZipFile
 
 from .files import Row
 from .names import header_among
 from .options import ReadingOptions
+from .sheets import Sheet, read_sheets
 from .table import LINES_SEARCHED, named_rows, no_header_error
 
-_NUMBER_FORMAT = re.compile(r"([^#0]*)([#,]*0+)(?:\.(0+))?([^#0]*)")
+_COLUMNS_IN_PLACE = 100  # Further right, empty columns are left out: one note in the last would add 16,000 to each row.
 
 
 def workbook_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
-    import openpyxl
-
-    try:
-        book = openpyxl.load_workbook(path, data_only=True)
-    except (BadZipFile, KeyError, SyntaxError) as error:
-        raise ValueError(f"{path} is not a whole Excel workbook. Save it again, without a password.") from error
-    sheets = {s.title: [list(map(_shown, row)) for row in s.rows] for s in book if any(s.rows)}
-    starts = {n: 0 if reading.column_names else header_among(v[:LINES_SEARCHED], reading) for n, v in sheets.items()}
-    if not (found := [name for name, start in starts.items() if start is not None]):
-        raise no_header_error(str(path), next(iter(sheets.values()), [[]])[:3])
+    sheets = {sheet.title: sheet for sheet in read_sheets(path)}
+    headers = {name: 0 if reading.column_names else _header(sheet, reading) for name, sheet in sheets.items()}
+    if not (found := [name for name, header in headers.items() if header is not None]):
+        opening = [cells for sheet in islice(sheets.values(), 1) for _, cells in islice(_table(sheet), 3)]
+        raise no_header_error(str(path), opening or [[]])
     if (name := reading.field or found[0]) not in found or (len(found) > 1 and not reading.field):
         raise ValueError(f"{path} has questions on the sheets {found}. Choose one: --field {found[0]!r}.")
-    records = ((f"{path}, row {number}", cells) for number, cells in enumerate(sheets[name], start=1))
-    yield from named_rows(islice(records, starts[name], None), reading)
+    sheet, header = sheets[name], headers[name] or 0
+    for number, fault in sheet.faults.items():
+        if number >= header:
+            raise ValueError(f"{path}, row {number}: {fault}.")
+    numbers = {f"{path}, row {number}": number for number in sheet.rows}
+    records = ((f"{path}, row {number}", cells) for number, cells in _table(sheet) if number >= header)
+    for row in named_rows(records, reading):
+        yield replace(row, origin=(name, header, numbers[row.place]))
 
 
-def _shown(cell: Any) -> str:
-    """Write a cell as Excel shows it: 0.5 may be "50%" and 3.1 "3.10". A date is written as 2024-02-01."""
-    value = cell.value
-    if isinstance(value, datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    if type(value) not in (int, float):
-        return "" if value is None else str(value).strip()
-    form = re.sub(r'\[\$([^\]-]*)[^\]]*\]|\[.*?\]|[_*].|["\\]', r"\1", cell.number_format.split(";")[0])
-    if not (parts := _NUMBER_FORMAT.fullmatch(form)):
-        return f"{value:.15g}"
-    before, whole, decimals, after = parts.groups("")
-    digits = f"{abs(value) * (100 if '%' in after else 1):{',' * (',' in whole)}.{len(decimals)}f}"
-    return f"{'-' * (value < 0)}{before}{digits.zfill(whole.count('0'))}{after}".strip()
+def _table(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row that holds anything, with its number. All have one width."""
+    used = set[int]().union(*sheet.rows.values())
+    columns = sorted(used.union(range(1, min(max(used, default=0), _COLUMNS_IN_PLACE))))
+    for number in sorted(sheet.rows):
+        yield number, [sheet.rows[number].get(column, "") for column in columns]
+
+
+def _header(sheet: Sheet, reading: ReadingOptions) -> int | None:
+    """Find the number of the row that names the columns. Of a header on two levels, it is the lower."""
+    opening = dict(islice(_table(sheet), LINES_SEARCHED))
+    if (index := header_among(opening.values(), reading)) is None:
+        return None
+    top = list(opening)[index]
+    return max(number for number in opening if number <= sheet.merged_down_to.get(top, top))

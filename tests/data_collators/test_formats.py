@@ -168,6 +168,15 @@ def test_json_beyond_reason_is_refused(tmp_path, monkeypatch, text, message):
         load_questions(tmp_path / "bank.jsonl")
 
 
+def test_json_is_read_to_the_stated_depth_and_no_further(tmp_path):
+    def bank(depth):
+        return write_jsonl(tmp_path / "bank.jsonl", [as_row(FERRY, note=json.loads("[" * depth + "]" * depth))])
+
+    assert parts(load_questions(bank(99))) == parts([FERRY])
+    with pytest.raises(ValueError, match="line 1: .*The limit is 100 levels"):
+        load_questions(bank(100))
+
+
 @pytest.mark.parametrize("suffix", ["json", "jsonl", "csv"])
 def test_streaming_holds_a_small_part_of_the_file(tmp_path, suffix):
     rows, path = [as_row(HEIGHTS, context="word " * 2000)] * 500, tmp_path / f"bank.{suffix}"

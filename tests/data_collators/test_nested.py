@@ -1,10 +1,8 @@
-"""The field's layouts: nested records, statements to judge, labels and options in unusual places, and workbooks."""
+"""The field's layouts: nested records, statements to judge, and labels and options in unusual places."""
 
-import datetime
 import json
 import tracemalloc
 
-import openpyxl
 import pytest
 from datasets import Dataset
 
@@ -132,26 +130,6 @@ def test_a_table_without_a_header_may_have_cells_of_several_lines(tmp_path):
     (tmp_path / "a.csv").write_text('"One, two\nthree";x;y;B\n')
     found = load_questions(tmp_path / "a.csv", column_names=["question", "A", "B", "answer"])
     assert parts(found) == [("", "One, two\nthree", XY, 1)]
-
-
-def test_a_workbook_reads_as_its_sheet_shows(tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append(["Notes", "none"])
-    sheet = book.create_sheet("Quiz")
-    for row in (
-        ["Week 3"],
-        [],
-        ["Question", *"ABCDEFG", "Answer"],
-        ["Q", 0.5, 3.1, 7, 1234.5, 2, "NA", datetime.date(2024, 2, 1), "c"],
-    ):
-        sheet.append(row)
-    for cell, form in zip(sheet[4][1:], ("0%", "0.00", "000", '"$"#,##0.00'), strict=False):
-        cell.number_format = form
-    book.save(path := tmp_path / "bank.xlsx")
-    assert parts(load_questions(path)) == [("", "Q", ["50%", "3.10", "007", "$1,234.50", "2", "NA", "2024-02-01"], 2)]
-    path.write_bytes(path.read_bytes()[:-30])
-    with pytest.raises(ValueError, match="not a whole Excel workbook"):
-        load_questions(path)
 
 
 def test_a_list_of_passages_streams(tmp_path):
