@@ -13,9 +13,10 @@ MAY_IMPORT = {
     "modeling_focal": set(),
     "data_collators": {"modeling_focal"},
     "focal_hub": {"modeling_focal"},
-    "focal_reasoner": {"modeling_focal", "data_collators", "focal_hub"},
-    "benchmarks": {"modeling_focal", "data_collators", "focal_hub", "focal_reasoner"},
-    "examples": {"modeling_focal", "data_collators"},
+    "focal_logic": {"modeling_focal"},
+    "focal_reasoner": {"modeling_focal", "data_collators", "focal_hub", "focal_logic"},
+    "benchmarks": {"modeling_focal", "data_collators", "focal_hub", "focal_logic", "focal_reasoner"},
+    "examples": {"modeling_focal", "data_collators", "focal_logic"},
 }
 RELEASED = json.loads((ROOT / "tests" / "released_interface.json").read_text())
 
