@@ -27,7 +27,7 @@ class Stock(Ours):
     def model(self) -> Any:
         if self.encoder in SHAPES:
             return AutoModelForMultipleChoice.from_config(encoder_config(self.encoder))
-        return AutoModelForMultipleChoice.from_pretrained(self.encoder)
+        return AutoModelForMultipleChoice.from_pretrained(self.encoder, use_kernels=False, ignore_mismatched_sizes=True)
 
     def in_order(self, features: Features) -> Features:
         return sorted(features, key=_longest) if self.variant == "grouped" else features
@@ -104,7 +104,7 @@ class StockListed(Stock):
     trains = has_floor = False
 
     def model(self) -> Any:
-        return AutoModelForSeq2SeqLM.from_pretrained(self.encoder, dtype="float32")
+        return AutoModelForSeq2SeqLM.from_pretrained(self.encoder, dtype="float32", use_kernels=False)
 
     def text_predictor(self, model: Any) -> Any:
         tokenizer: Any = AutoTokenizer.from_pretrained(self.encoder)

@@ -17,6 +17,7 @@ def load_whole(load: Callable[..., Any], name: Any, *args: Any, for_encoder: boo
     With `for_encoder`, only the encoder is wanted: a pooler or a head may be missing, and anything may be left over.
     """
     wants_report = kwargs.pop("output_loading_info", False)
+    kwargs.setdefault("use_kernels", False)  # On a GPU, transformers would fetch compiled code from the Hub, or fail.
     with refusing_damage(name):
         model, report = load(name, *args, output_loading_info=True, **kwargs)
     if wants_report:

@@ -34,7 +34,8 @@ class MeritModel(nn.Module):
         if is_pretrained_here:
             self.language_model = AutoModelForMaskedLM.from_config(config)
         else:
-            self.language_model = AutoModelForMaskedLM.from_pretrained(source, config=config, **hub).float()
+            loaded = AutoModelForMaskedLM.from_pretrained(source, config=config, use_kernels=False, **hub)
+            self.language_model = loaded.float()
         setattr(self.language_model, self.language_model.base_model_prefix, reasoner.encoder)
         self.language_model.tie_weights()
         shared = set(reasoner.parameters())
