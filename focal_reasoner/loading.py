@@ -19,6 +19,7 @@ from modeling_focal import (
     ReasonerForMultipleChoice,
 )
 from modeling_focal.loading_adapter import own_settings
+from modeling_focal.loading_entailment import default_entailment_weight
 from modeling_focal.loading_language import describe_prompt
 from modeling_focal.loading_weights import refuse_unused
 from modeling_focal.table_architectures import ARCHITECTURES
@@ -52,7 +53,7 @@ def load_model(
     if isinstance(stored, ReasonerConfig) and is_exported(name):
         raise ValueError(f"{name} is an ONNX export, which can only answer. Name the checkpoint that it was made from.")
     own = _own_class(stored, name, hub)
-    answers_untrained = not own and backbone_family(stored).is_language_model
+    answers_untrained = not own and (backbone_family(stored).is_language_model or default_entailment_weight(stored) > 0)
     architecture = args.architecture or ("plain" if needs_head and answers_untrained else "focal")
     model_class = asked or own or ARCHITECTURES[architecture]
     loading = hub | {name: value for name in ("attn_implementation", "dtype") if (value := getattr(args, name))}
@@ -63,12 +64,8 @@ def load_model(
     if model_class is own:
         config = _configure(stored, args, hub, optional_fields)
         model = _load_whole(model_class, name, config, loading)
-    elif needs_head and not (answers_untrained and args.option_encoding in (None, "listed")):
-        raise ValueError(
-            f"{name} has no trained {architecture} head, so it cannot answer yet. Either train one, with "
-            f"`focal-reasoner train --model_name_or_path {name} --train_file FILE`, or name an instruction-tuned "
-            "language model such as google/flan-t5-base, which needs no training."
-        )
+    elif needs_head and not answers_untrained:
+        raise _cannot_answer(name, architecture)
     else:
         if own:
             logger.warning(
@@ -78,7 +75,12 @@ def load_model(
                 architecture,
             )
         config = _new_config(model_class, stored.encoder_config if own else stored, architecture, defaults or {})
+        config.entailment_weight = default_entailment_weight(stored)
+        if needs_head:  # Without training, the backbone reads as it was trained to.
+            config.option_encoding = backbone_family(config.encoder_config).encodings[0]
         config = _configure(config, args, hub, optional_fields)
+        if needs_head and not (config.entailment_weight or config.option_encoding == "listed"):
+            raise _cannot_answer(name, architecture)
         model = model_class.from_encoder_pretrained(
             name, **own_settings(config), **loading, tokenizer_name=args.tokenizer_name
         )
@@ -104,7 +106,7 @@ def load_trained(
 ) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
     """Load a model that can answer, onto the accelerator if there is one.
 
-    That is one of our checkpoints, an exported folder, a language model, or a stock
+    That is one of our checkpoints, an exported folder, a language model, an entailment model, or a stock
     `AutoModelForMultipleChoice` with its own head.
     """
     flags = ModelArguments(
@@ -175,6 +177,15 @@ def stored_config(name: str, hub: dict[str, Any]) -> Any:
         raise ValueError(
             f"{name} comes with code of its own. Read that, then pass --trust_remote_code to run it."
         ) from error
+
+
+def _cannot_answer(name: str, architecture: str) -> ValueError:
+    return ValueError(
+        f"{name} has no trained {architecture} head, so it cannot answer yet. Either train one, with "
+        f"`focal-reasoner train --model_name_or_path {name} --train_file FILE`, or name a model that needs no "
+        "training: an instruction-tuned language model such as google/flan-t5-base, or an entailment model "
+        "such as cross-encoder/nli-deberta-v3-base."
+    )
 
 
 def _own_class(stored: Any, name: str, hub: dict[str, Any]) -> type[ReasonerForMultipleChoice] | None:

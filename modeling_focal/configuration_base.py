@@ -28,6 +28,10 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         encoder_config: The config of the backbone: any `AutoModel` encoder, or a language model.
         option_encoding: `separate` (a row per option), `shared` (a row per question), or for a language model
             `listed` (a prompt with the lettered options).
+        passage_sees_options: Under `shared`, the context and the question attend to all of the options. If false, they
+            attend only to each other, so the backbone reads an option in the same way whatever its rivals are.
+        entailment_weight: Each option starts at this times its logit from the backbone's entailment classifier. It is
+            0 for a model without one.
         row_layout: How the rows reach the encoder, which changes speed and not scores: `unpadded` (end to end) or
             `packed` (several in one) where those are proven, `bucketed` (a call per group of like length), `padded`
             (to the longest) or `auto`.
@@ -66,6 +70,8 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
 
     encoder_config: Any = None
     option_encoding: str = "separate"
+    passage_sees_options: bool = True
+    entailment_weight: float = 0.0
     row_layout: str = "auto"
     head_dropout: float = 0.1
     label_smoothing: float = 0.0
@@ -106,6 +112,8 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
                 f"for {', '.join(families_with(self.option_encoding))}. "
                 f"Use --option_encoding {backbone_family(encoder).encodings[0]}."
             )
+        if encoder is not None and self.entailment_weight and not backbone_family(encoder).classifier:
+            raise ValueError(f"{encoder.model_type} backbones have no entailment classifier. Use entailment_weight=0.")
 
     def for_head(self) -> Self:
         """Give the config as a head reads it: with the width of the states that it gets."""

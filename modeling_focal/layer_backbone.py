@@ -10,6 +10,7 @@ from transformers import PreTrainedModel
 from transformers.integrations import is_deepspeed_zero3_enabled, is_fsdp_managed_module
 
 from .configuration_base import ReasonerConfig
+from .layer_deberta import read_deberta
 from .layer_encoding import OptionEncoding, Rows
 from .modeling_inputs import QUESTION
 from .modeling_sizes import BatchSizes
@@ -27,7 +28,7 @@ class Encoded:
     states: Tensor  # [batch, options, length, d]
     hidden_states: tuple[Tensor, ...] | None = None  # By the backbone's rows, as are the attentions.
     attentions: tuple[Tensor, ...] | None = None
-    starts: Tensor | None = None  # [batch, options] a language model's own logit for each option's letter
+    starts: Tensor | None = None  # [batch, options] the backbone's own logit: of the letter, or of entailment
 
 
 def encode(
@@ -46,20 +47,23 @@ def encode(
     """
     if getattr(encoder.config, "type_vocab_size", 0) > 1:
         tokens = tokens | {"token_type_ids": (segment_ids >= QUESTION).long()}
-    encoding = OptionEncoding(token_mask, segment_ids, sizes, is_shared=config.option_encoding == "shared")
+    is_shared, sees_options = config.option_encoding == "shared", config.passage_sees_options
+    encoding = OptionEncoding(token_mask, segment_ids, sizes, is_shared=is_shared, passage_sees_options=sees_options)
     calls = [encoding.rows()] if any(wanted.values()) else arrange(encoding.rows(), encoder, config.row_layout)
     dtype: Any = encoder.get_input_embeddings().weight.dtype  # A replica of nn.DataParallel has no `dtype`.
-    outputs = [
-        encoder(
-            **{name: rows.take(values) for name, values in tokens.items() if values is not None},
-            **encoding.attention_inputs(rows, config=encoder.config, dtype=dtype),
-            **wanted,
-            return_dict=True,
-        )
-        for rows in calls
-    ]
+
+    def call(rows: Rows) -> Any:
+        inputs = {name: rows.take(values) for name, values in tokens.items() if values is not None}
+        inputs |= encoding.attention_inputs(rows, config=encoder.config, dtype=dtype)
+        if "position_ids" in inputs and backbone_family(encoder.config).is_disentangled:
+            return read_deberta(encoder, **inputs, **wanted, longest=token_mask.shape[2])
+        return encoder(**inputs, **wanted, return_dict=True)
+
+    outputs = list(map(call, calls))
     states = encoding.to_views(calls, [output.last_hidden_state for output in outputs])
-    return Encoded(states, outputs[-1].hidden_states, outputs[-1].attentions)
+    classifier: Any = getattr(encoder, "entailment", None)
+    starts = classifier and config.entailment_weight * classifier(states, token_mask)
+    return Encoded(states, outputs[-1].hidden_states, outputs[-1].attentions, starts)
 
 
 def arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:
@@ -71,11 +75,11 @@ def arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:
     # A CPU pays for the attention of wide rows, and an accelerator for each call's kernel launches.
     if layout == "auto":
         layout = "unpadded" if rows.real.device.type == "cpu" else "packed"
-    can_pack = backbone_family(encoder.config).can_pack
-    if can_pack and (is_sharded or layout == "packed"):
+    family = backbone_family(encoder.config)
+    if family.can_pack and (is_sharded or layout == "packed"):
         return [rows.packed(hidden_size=encoder.config.hidden_size)]
-    is_fused = encoder.config._attn_implementation == "sdpa" and not torch.compiler.is_compiling()
-    if can_pack and is_fused and layout == "unpadded":
+    takes_blocks = family.is_disentangled or encoder.config._attn_implementation == "sdpa"
+    if family.can_pack and takes_blocks and layout == "unpadded" and not torch.compiler.is_compiling():
         return rows.unpadded(most_tokens=_TOKENS_IN_TRAINING if torch.is_grad_enabled() else _TOKENS_IN_PREDICTION)
     return [rows] if is_sharded else rows.bucketed()
 

@@ -68,9 +68,18 @@ class OptionEncoding:
     place in a packed row can matter.
     """
 
-    def __init__(self, token_mask: Tensor, segment_ids: Tensor, sizes: BatchSizes | None, *, is_shared: bool) -> None:
+    def __init__(
+        self,
+        token_mask: Tensor,
+        segment_ids: Tensor,
+        sizes: BatchSizes | None,
+        *,
+        is_shared: bool,
+        passage_sees_options: bool = True,
+    ) -> None:
         """Describe a batch by its `token_mask` and `segment_ids`, which are [batch, options, length]."""
         self.token_mask, self.sizes, self.is_shared = token_mask, sizes, is_shared
+        self.passage_sees_options = passage_sees_options
         self.common = (segment_ids == CONTEXT) | (segment_ids == QUESTION)
 
     def rows(self) -> Rows:
@@ -112,7 +121,8 @@ class OptionEncoding:
         visible = view[:, :, None] == view[:, None]
         if self.is_shared:
             question, common = view // options, rows.take(self.common)
-            visible = visible | ((question[:, :, None] == question[:, None]) & (common[:, :, None] | common[:, None]))
+            is_open = common[:, None] | common[:, :, None] if self.passage_sees_options else common[:, None]
+            visible = (visible & ~common[:, :, None]) | ((question[:, :, None] == question[:, None]) & is_open)
         # Padding sees itself, since fused attention kernels may give NaN for a token that sees nothing.
         itself = torch.eye(visible.shape[1], dtype=torch.bool, device=visible.device)
         visible = (visible & rows.real[:, None]) | itself

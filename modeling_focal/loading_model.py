@@ -11,6 +11,7 @@ from transformers.utils import logging
 
 from .loading_adapter import is_adapter, load_adapter
 from .loading_devices import keep_head_loaded, placed
+from .loading_entailment import default_entailment_weight, load_entailment_model
 from .loading_language import describe_prompt, load_language_model
 from .loading_weights import HUB_ARGUMENTS, load_whole
 from .table_backbones import backbone_family, families_with
@@ -51,7 +52,7 @@ class LoadsWhole:
     ) -> Self:
         """Put a new head on a pretrained backbone, or on the backbone of one of our checkpoints. It is ready to train.
 
-        On a language model, the new model gives that model's own answers until it is trained.
+        On a language model or an entailment model, the new model gives that model's own answers until it is trained.
 
         Keyword arguments set this model's config fields. `encoder_config` replaces the backbone's own config, and
         `tokenizer_name` names a language model's tokenizer if that is elsewhere. `attn_implementation` and the Hub's
@@ -66,7 +67,10 @@ class LoadsWhole:
         is_ours = hasattr(stored, "option_encoding")
         encoder_config = kwargs.pop("encoder_config", None) or (stored.encoder_config if is_ours else stored)
         family = backbone_family(encoder_config)
-        config = cls.config_class(encoder_config=encoder_config, **{"option_encoding": family.encodings[0]} | kwargs)
+        usual = {"option_encoding": family.encodings[0], "entailment_weight": default_entailment_weight(stored)}
+        config = cls.config_class(encoder_config=encoder_config, **usual | kwargs)
+        if config.entailment_weight and not usual["entailment_weight"]:
+            raise ValueError(f"{name_or_path} has no entailment classifier. Use entailment_weight=0.")
         is_listed = config.option_encoding == "listed"
         if family.is_causal and not is_listed:
             logger.warning_once(
@@ -81,18 +85,24 @@ class LoadsWhole:
             if is_listed:
                 config.letter_token_ids, config.chat_frame = stored.letter_token_ids, stored.chat_frame
         loading |= {"config": stored if is_ours else encoder_config, "dtype": dtype}
-        letters: Any
+        letters: Any = None
+        classifier = None
         if is_listed and not is_ours:
             describe_prompt(config, tokenizer_name, **hub)
             encoder, letters = load_language_model(name_or_path, config.letter_token_ids, **loading, **hub)
+        elif config.entailment_weight and not is_ours:
+            encoder, classifier = load_entailment_model(name_or_path, stored, **loading, **hub)
         else:
             source = load_whole(AutoModel.from_pretrained, name_or_path, for_encoder=True, **loading, **hub)
             encoder, letters = source.encoder if is_ours else source, source.letters.weight if is_listed else None
+            classifier = encoder.entailment.state_dict() if config.entailment_weight else None
         config.encoder_config = encoder.config
         if is_ours or not Path(name_or_path).exists():
             config.base_model = stored.base_model if is_ours else os.fspath(name_or_path)
         model: Any = cls(config, encoder)  # type: ignore[call-arg]
         if letters is not None:
             model.letters.weight.data.copy_(letters)
+        if classifier is not None:
+            model.encoder.entailment.load_state_dict(classifier)
         model.has_new_head = True
         return model.train()

@@ -11,7 +11,9 @@ from transformers.utils import ModelOutput, can_return_tuple
 
 from .configuration_base import ReasonerConfig
 from .layer_backbone import Encoded, encode, mend_deberta_for_autocast
+from .layer_deberta import use_rowwise_attention
 from .layer_dropout import use_cheap_dropout
+from .layer_entailment import Entailment
 from .layer_language import Letters, for_a_head, keep_one_embedding, read_prompt
 from .layer_one_query import use_one_query_attention
 from .loading_model import LoadsWhole
@@ -19,6 +21,7 @@ from .modeling_inputs import OPTION, GraphBatch, HeadOutput, OptionViews
 from .modeling_sizes import BatchSizes
 from .processing_belonging import REMEDY, check_marks
 from .saving_model import SavesModel
+from .table_backbones import backbone_family
 
 # Of the chain's loss. The rest is on its soft scores, which can find states that the best walk does not yet use.
 BEST_WALK_SHARE = 0.2
@@ -57,7 +60,8 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
 
     A subclass sets `config_class` and `head_class`. The head is a module that is built from the config, and is called
     with `OptionViews` and a `GraphBatch`, or None for a config without a graph. It returns a `HeadOutput`.
-    On a language model, the head's score is added to the backbone's own, and its last layer, `score`, starts at zero.
+    On a language model or an entailment model, the head's score is added to the backbone's own, and its last layer,
+    `score`, starts at zero.
     """
 
     config: Any
@@ -82,7 +86,12 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         if "add_pooling_layer" in inspect.signature(type(self.encoder).__init__).parameters:
             self.encoder.pooler = None  # No head reads it, and a weight without a gradient stops DDP.
         mend_deberta_for_autocast(self.encoder)
+        if backbone_family(config.encoder_config).is_disentangled:
+            use_rowwise_attention(self.encoder)
         use_cheap_dropout(self.encoder)
+        # It is pretrained, so it goes with the encoder: on its device, at its learning rate, and frozen under LoRA.
+        classifier = Entailment(config.encoder_config).to(self.encoder.dtype) if config.entailment_weight else None
+        self.encoder.entailment = classifier
         is_listed = config.option_encoding == "listed"
         if is_listed and config.encoder_config.is_encoder_decoder:
             keep_one_embedding(self.encoder)
@@ -91,7 +100,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         self.head = self.head_class(config.for_head()).to(self.encoder.dtype)
         self.name_own_code()
         self.post_init()
-        if is_listed:
+        if is_listed or config.entailment_weight:
             self._silence_head()
         # FSDP shards the word embedding by itself, and fails if the layer around it is a unit too.
         words = self.get_input_embeddings()
@@ -101,7 +110,8 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
     def _silence_head(self) -> None:
         last = getattr(self.head, "score", None)
         if not isinstance(last, nn.Linear):
-            raise ValueError(f"On a language model, {self.head_class.__name__} must end in an nn.Linear named `score`.")
+            where = "a language model" if self.letters else "an entailment model, unless entailment_weight=0"
+            raise ValueError(f"On {where}, {self.head_class.__name__} must end in an nn.Linear named `score`.")
         chains = getattr(self.head, "chains", None)
         for weight in (*last.parameters(), *([chains.weight] if chains else [])):
             initialization.zeros_(weight)

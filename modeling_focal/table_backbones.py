@@ -6,6 +6,19 @@ from transformers import PreTrainedConfig
 from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES, MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 
+@dataclass(frozen=True)
+class ClassifierParts:
+    """The layers of a family's `...ForSequenceClassification`, by their names in that model.
+
+    `activation` follows the `hidden` layer. It is a function's name, or the config's field that holds one.
+    """
+
+    hidden: str
+    activation: str
+    output: str = "classifier"
+    norm: str | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class BackboneFamily:
     """What holds for the backbones of one `model_type`. The defaults serve any that the table does not list.
@@ -15,7 +28,10 @@ class BackboneFamily:
         can_pack: Several sequences may share a row, since it takes explicit positions and a mask per token pair.
         counts_after_padding: Its positions start after the id of the pad token, and not at 0.
         has_window: Some layers attend to nearby tokens only, and take a mask of their own.
+        is_disentangled: It has DeBERTa v2's attention, and takes explicit positions only through `read_deberta`.
         is_causal: A token sees only those before it.
+        classifier: Its classifier of sentence pairs, from which a model can start if that was trained on entailment.
+        feeds_the_lowest_layers: Modules that are stored after the layers, and that the lowest of those depend on.
         lora_targets: The names of its query and value projections, or of the one layer that holds both.
     """
 
@@ -23,7 +39,10 @@ class BackboneFamily:
     can_pack: bool = False
     counts_after_padding: bool = False
     has_window: bool = False
+    is_disentangled: bool = False
     is_causal: bool = False
+    classifier: ClassifierParts | None = None
+    feeds_the_lowest_layers: tuple[str, ...] = ()
     lora_targets: tuple[str, ...] = tuple("query value q_lin v_lin query_proj value_proj q v in_proj Wqkv".split())
 
     @property
@@ -44,19 +63,40 @@ class BackboneFamily:
 
 
 _BERT = BackboneFamily(encodings=("separate", "shared"), can_pack=True, lora_targets=("query", "value"))
-_ROBERTA = replace(_BERT, counts_after_padding=True)
+_OWN_HEAD = ClassifierParts("classifier.dense", "tanh", "classifier.out_proj")
+_ROBERTA = replace(_BERT, counts_after_padding=True, classifier=_OWN_HEAD)
+_DEBERTA = BackboneFamily(
+    classifier=ClassifierParts("pooler.dense", "pooler_hidden_act"),
+    feeds_the_lowest_layers=("encoder.rel_embeddings", "encoder.LayerNorm", "encoder.conv"),
+)
 # `separate` is no use to a decoder, and stays for the checkpoints that have it.
 _DECODER = BackboneFamily(encodings=("listed", "separate"), is_causal=True, lora_targets=("q_proj", "v_proj"))
 
 BACKBONE_FAMILIES = {
-    "albert": _BERT,
-    "bert": _BERT,
-    "deberta": BackboneFamily(lora_targets=("in_proj",)),
-    "deberta-v2": BackboneFamily(lora_targets=("query_proj", "value_proj")),
-    "distilbert": replace(_BERT, lora_targets=("q_lin", "v_lin")),
-    "electra": _BERT,
-    "modernbert": replace(_BERT, has_window=True, lora_targets=("Wqkv",)),
-    "mpnet": BackboneFamily(counts_after_padding=True, lora_targets=("q", "v")),
+    "albert": replace(_BERT, classifier=ClassifierParts("albert.pooler", "tanh")),
+    "bert": replace(_BERT, classifier=ClassifierParts("bert.pooler.dense", "tanh")),
+    "deberta": replace(_DEBERTA, lora_targets=("in_proj",)),
+    "deberta-v2": replace(
+        _DEBERTA,
+        encodings=_BERT.encodings,
+        can_pack=True,
+        is_disentangled=True,
+        lora_targets=("query_proj", "value_proj"),
+    ),
+    "distilbert": replace(_BERT, classifier=ClassifierParts("pre_classifier", "relu"), lora_targets=("q_lin", "v_lin")),
+    "electra": replace(_BERT, classifier=replace(_OWN_HEAD, activation="gelu")),
+    "modernbert": replace(
+        _BERT,
+        has_window=True,
+        classifier=ClassifierParts("head.dense", "classifier_activation", norm="head.norm"),
+        lora_targets=("Wqkv",),
+    ),
+    "mpnet": BackboneFamily(
+        counts_after_padding=True,
+        classifier=_OWN_HEAD,
+        feeds_the_lowest_layers=("encoder.relative_attention_bias",),
+        lora_targets=("q", "v"),
+    ),
     "roberta": _ROBERTA,
     "xlm-roberta": _ROBERTA,
     **dict.fromkeys(["gemma", "gemma2", "gemma3_text", "llama", "mistral", "qwen2", "qwen3"], _DECODER),

@@ -5,7 +5,14 @@ from dataclasses import replace
 
 import torch
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
-from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoModelForSequenceClassification,
+    PreTrainedTokenizerFast,
+)
 
 from data_collators import Question
 from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice
@@ -45,7 +52,9 @@ ENCODERS = {
     "albert": _SIZES | {"embedding_size": 8},
     "electra": _SIZES | {"embedding_size": 8},
     "deberta": _SIZES | {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["c2p", "p2c"]},
-    "deberta-v2": _SIZES | {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["c2p", "p2c"]},
+    "deberta-v2": _SIZES
+    | {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["c2p", "p2c"]}
+    | {"position_buckets": 32, "share_att_key": True, "norm_rel_ebd": "layer_norm", "pooler_hidden_size": 16},
     "mpnet": _SIZES,
     "modernbert": _SIZES
     | {"local_attention": 8, "cls_token_id": 0, "sep_token_id": 2, "bos_token_id": 0, "eos_token_id": 2},
@@ -116,6 +125,15 @@ def save_encoder(model_type, folder, **changes):
     torch.manual_seed(0)
     auto.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def save_entailment_model(model_type, folder, **changes):
+    """Save a tiny random classifier of sentence pairs, whose second label is entailment."""
+    config = AutoConfig.from_pretrained(save_encoder(model_type, folder, **changes))
+    config.id2label = dict(enumerate(["contradiction", "ENTAILMENT", "neutral"]))
+    config.label2id = {name: number for number, name in config.id2label.items()}
+    AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
     return str(folder)
 
 

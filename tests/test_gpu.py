@@ -14,7 +14,17 @@ from data_collators import DataCollatorForFocal
 from modeling_focal import FocalProcessor, PlainEncoderConfig
 from modeling_focal.modeling_sizes import BatchSizes
 from modeling_focal.table_architectures import ARCHITECTURES
-from tests.samples import ENCODERS, HEIGHTS, LANGUAGE_MODELS, QUESTIONS, batch_of, build, loud_model, read_jsonl
+from tests.samples import (
+    ENCODERS,
+    HEIGHTS,
+    LANGUAGE_MODELS,
+    QUESTIONS,
+    batch_of,
+    build,
+    loud_model,
+    read_jsonl,
+    save_entailment_model,
+)
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 DEVICE = "cuda"
@@ -81,6 +91,14 @@ def test_every_encoder_family_equals_the_cpu(encoders, model_type):
     model, rows, collate = with_features(encoders(model_type), "focal", reach_hops=1)
     expected = scores_and_gradients(model, collate(rows), "cpu")
     assert_close(scores_and_gradients(model, collate(rows), DEVICE), expected, atol=2e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize("layout", ["packed", "padded", "unpadded"])
+def test_deberta_from_an_entailment_model_equals_the_cpu(layout, tmp_path):
+    folder = save_entailment_model("deberta-v2", tmp_path, conv_kernel_size=3)
+    model, rows, collate = with_features(folder, "focal", "shared", row_layout=layout, passage_sees_options=False)
+    expected = scores_and_gradients(model, collate(rows), "cpu")
+    assert_close(scores_and_gradients(model, collate(rows), DEVICE), expected, atol=5e-4, rtol=1e-3)
 
 
 @pytest.mark.parametrize("autocast", [None, torch.bfloat16], ids=str)

@@ -17,6 +17,7 @@ def test_the_lower_part_is_the_embeddings_and_the_first_layers(encoders, model_t
     numbered = {name: found[1] for name, _ in backbone.named_parameters() if (found := re.search(r"\.(\d)\.", name))}
     first = {name for name, number in numbered.items() if number == "0" and not name.startswith("decoder.")}
     assert lower.keys() & numbered.keys() == first != set()
+    assert all(name in lower for name, _ in backbone.named_parameters() if re.match(r"encoder\.rel", name))
     assert lower_weights(backbone, 0).keys() == lower.keys() - first
 
 

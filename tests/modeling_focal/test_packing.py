@@ -20,7 +20,7 @@ CASES = [(name, "separate") for name in ENCODERS] + [(name, "shared") for name i
 
 def encoder_calls(model, batch):
     shapes = []
-    hook = model.encoder.register_forward_hook(lambda _, __, output: shapes.append(output[0].shape[:2]))
+    hook = model.get_input_embeddings().register_forward_hook(lambda _, __, output: shapes.append(output.shape[:2]))
     model(**batch)
     hook.remove()
     return shapes
@@ -55,7 +55,7 @@ def test_a_packed_row_may_be_wider_than_the_encoders_positions(encoders, model_t
     assert_close(model(**batch).logits, expected, atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize(("model_type", "layout"), [("bert", "bucketed"), ("bert", "packed"), ("deberta-v2", "packed")])
+@pytest.mark.parametrize(("model_type", "layout"), [("bert", "bucketed"), ("bert", "packed"), ("deberta", "packed")])
 def test_a_sharded_encoder_is_called_once(encoders, model_type, layout):
     model, processor = build(encoders(model_type), row_layout=layout)
     batch = batch_of(processor, *UNEVEN)

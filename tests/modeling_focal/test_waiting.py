@@ -22,19 +22,22 @@ def collated(processor, questions, **settings):
 
 
 @pytest.mark.parametrize(
-    ("architecture", "settings"),
+    ("model_type", "architecture", "settings"),
     [
-        ("focal", {"option_encoding": "shared", "use_chains": True, "max_chain_steps": 2, "reach_hops": 1}),
-        ("focal", {"option_interaction": "concat", "use_edge_types": False, "use_global_node": False}),
-        ("dependency", {"option_encoding": "shared"}),
-        ("dagn", {"sequence_block": "transformer", "num_block_heads": 2}),
-        ("plain", {"pooling": "mean"}),
+        ("bert", "focal", {"option_encoding": "shared", "use_chains": True, "max_chain_steps": 2, "reach_hops": 1}),
+        ("bert", "focal", {"option_interaction": "concat", "use_edge_types": False, "use_global_node": False}),
+        ("bert", "dependency", {"option_encoding": "shared"}),
+        ("bert", "dagn", {"sequence_block": "transformer", "num_block_heads": 2}),
+        ("bert", "plain", {"pooling": "mean"}),
+        ("deberta-v2", "plain", {"option_encoding": "shared"}),
     ],
 )
-def test_forward_runs_on_a_device_whose_values_cannot_be_read(bert, architecture, settings, monkeypatch):
+def test_forward_runs_on_a_device_whose_values_cannot_be_read(
+    encoders, model_type, architecture, settings, monkeypatch
+):
     monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())  # The meta device has none to switch off.
     native = {} if architecture == "plain" else {"scatter_backend": "native"}
-    model, processor = build(bert, ARCHITECTURES[architecture], **settings, **native)
+    model, processor = build(encoders(model_type), ARCHITECTURES[architecture], **settings, **native)
     batch = collated(processor, [HEIGHTS, FERRY], with_sizes=True)
     batch = {name: values.to("meta") for name, values in batch.items()}
     for is_training in (False, True):
