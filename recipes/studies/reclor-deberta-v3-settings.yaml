@@ -1,0 +1,20 @@
+# The choices behind `reclor-deberta-v3-base`, on a held-out part of train. Give --train_file alone, so that val is not read.
+# Each run changes one thing in the first.
+seeds: [1, 2]
+recipe: reclor-deberta-v3-base
+validation_fraction: 0.2
+data_seed: 0
+option_encoding: shared
+config_overrides: {passage_sees_options: false}
+frozen_layers: 3
+learning_rate: 3.0e-5
+head_learning_rate: 1.0e-4
+runs:
+  first: {}
+  sees-options: {config_overrides: {passage_sees_options: true}}
+  separate: {option_encoding: separate, num_train_epochs: 1}  # It costs over twice as much a question.
+  lower-rate: {learning_rate: 1.5e-5}
+  higher-rate: {learning_rate: 6.0e-5}
+  higher-head-rate: {head_learning_rate: 5.0e-4}
+  frozen-0: {frozen_layers: 0}
+  frozen-6: {frozen_layers: 6}
