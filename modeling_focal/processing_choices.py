@@ -9,13 +9,10 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import Any, Self
 
-# Not the "A." of "A.M.".
-_PREFIX = re.compile(r"\(([A-Za-z])\)\s*|([A-Za-z])(?:[):]|\.(?![A-Za-z]\.))\s*")
-# What only looks like a prefix: a ratio such as "A:B = 1:2", a drive, or a product such as "(a)(b)".
-_FORMULA = re.compile(
-    r"(?:[A-Z]:[A-Z]|[a-z]:[a-z])(?:$|\s*[=:<>])|[A-Za-z]:(?:[\\/]|\w+\s*=\s*\w+:\w)"
-    r"|\([a-z]\)(?:\((?![ivx]+\))|[*/^=])|\(([A-Z])\)\((?!\1)[A-H]\)"
-)
+from .processing_lettering import are_initials, split_at_letters, without_letters
+from .processing_marks import as_flags, as_marks, text_and_mark_names
+
+_OPTION_NAME = re.compile(r"(?i)(?:option|choice|answer|ending|opt|op|sol)?[ _]?\(?([a-z]|\d{1,2})[.)]?")
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 _LIST_OF_QUOTED = re.compile(rf"\[\s*(?:(?:{_QUOTED.pattern})(?:\s*,)?\s*)++\]")
 
@@ -38,6 +35,8 @@ class WrittenNumber(float):
 class Choices:
     written: list[str]  # With their prefixes.
     names: list[str] = field(default_factory=list)  # What the file calls each option, if it does.
+    marks: list[float] | None = None  # How right each is, where the options carry their own key.
+    are_bare: bool = False  # Their letters are off already, so an "A." that is left is an initial.
 
     @classmethod
     def from_columns(cls, cells: list[Any]) -> "Choices":
@@ -47,19 +46,41 @@ class Choices:
         return cls(texts)
 
     @classmethod
-    def from_cell(cls, cell: Any) -> "Choices | None":
-        """Read the options in one cell, or give None if it holds no list of them."""
+    def from_cell(cls, cell: Any, *, are_scores: bool = False) -> "Choices | None":
+        """Read the options in one cell, or give None if it holds no list of them.
+
+        `are_scores` says that the cell's column maps each option to its score, and not each name to its option.
+        """
         cell = unwritten(cell)
-        if isinstance(cell, list) and cell and all(isinstance(item, dict) and "text" in item for item in cell):
-            cell = {"text": [item["text"] for item in cell], "label": [item.get("label") for item in cell]}
+        if isinstance(cell, str):
+            return cls(_texts(texts), are_bare=True) if (texts := split_at_letters(cell)) else None
         if isinstance(cell, list) and any(isinstance(item, dict) for item in cell):
+            if not all(isinstance(item, dict) for item in cell):
+                return None
+            return cls._from_fields({name: [item.get(name) for item in cell] for each in cell for name in each})
+        if not isinstance(cell, dict):
+            return cls(_texts(cell)) if isinstance(cell, list) else None
+        if choices := cls._from_fields({name: values for name, values in cell.items() if isinstance(values, list)}):
+            return choices
+        if are_scores or _maps_options_to_flags(cell):
+            # Arrow gives every row the keys of all rows, with None for those that it did not have.
+            scores = {text: score for text, score in cell.items() if score is not None}
+            return cls(_texts(list(scores)), marks=_marks(list(scores.values())))
+        texts = cls.from_columns(list(cell.values())).written
+        return cls(texts, list(cell)[: len(texts)])
+
+    @classmethod
+    def _from_fields(cls, fields: dict[str, list[Any]]) -> "Choices | None":
+        """Read options that are objects, given as a list for each of their fields."""
+        text, mark = text_and_mark_names(list(fields))
+        if text is None:
             return None
-        if isinstance(cell, dict) and isinstance(cell.get("text"), list):
-            return cls(_texts(cell["text"]), _texts(cell.get("label") or []))
-        if isinstance(cell, dict):
-            texts = cls.from_columns(list(cell.values())).written
-            return cls(texts, list(cell)[: len(texts)])
-        return cls(_texts(cell)) if isinstance(cell, list) else None
+        texts, names = _texts(fields[text]), _texts(fields.get("label") or [])
+        if mark is None and as_flags(names) and any(names) and (len(names) > 2 or names[0] in ("True", "False")):
+            mark, names = "label", []
+        if mark and len(fields[mark]) != len(texts):
+            raise ValueError(f"{len(texts)} options have {len(fields[mark])} values of {mark!r}. Give each option one")
+        return cls(texts, names, _marks(fields[mark]) if mark else None)
 
     def __post_init__(self) -> None:
         if not self.written:
@@ -68,19 +89,27 @@ class Choices:
             number = self.written.index("") + 1
             raise ValueError(f"option {number} is empty. Fill it in, or remove it and check the label")
 
-    def without_prefixes(self) -> list[str]:
-        """Give the options without their "A." and "B.".
+    def without_prefixes(self, text: str = "", *, file_has_letters: bool = True) -> list[str]:
+        """Give the options without their "A." and "B.", unless those are initials. `text` is the question's."""
+        texts = None if self.are_bare else without_letters(self.written)
+        return (
+            self.written if not texts or are_initials(self.written, text, file_has_letters=file_has_letters) else texts
+        )
 
-        A letter is a prefix only if every option opens with its own, and has more to say.
-        """
-        texts = []
-        for option, letter in zip(self.written, ascii_lowercase, strict=False):
-            prefix = _PREFIX.match(option)
-            is_own = prefix and (prefix[1] or prefix[2]).lower() == letter and not _FORMULA.match(option)
-            if not (prefix and is_own) or prefix.end() == len(option):
-                return self.written
-            texts.append(option[prefix.end() :])
-        return texts if len(texts) == len(self.written) else self.written
+
+def _maps_options_to_flags(cell: dict[str, Any]) -> bool:
+    """Tell {"Paris": true, "Rome": false} and {"12": 0, "18": 1} from {"A": 1, "B": 0}, whose options are 1 and 0."""
+    if any(isinstance(value, str) for value in cell.values()) or not as_flags(list(cell.values())):
+        return False
+    names = {found[1].lower() if (found := _OPTION_NAME.fullmatch(name)) else name for name in cell}
+    runs = (ascii_lowercase[: len(cell)], range(len(cell)), range(1, len(cell) + 1))
+    return all(names != set(map(str, run)) for run in runs)
+
+
+def _marks(values: list[Any]) -> list[float]:
+    if (marks := as_marks(values)) is None:
+        raise ValueError(f"the options are marked {values!r:.60}. Mark each as true or false, or with a number")
+    return marks
 
 
 def as_text(value: Any, what: str) -> str:

@@ -3,25 +3,31 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import Any
 
 from .processing_choices import Choices, as_text, unwritten
+from .processing_leftovers import Part, unread_texts
 from .processing_question import Question
 
 # In order of preference.
 ID = ("id", "id_string", "example_id", "question_id", "qid")
 CONTEXT = tuple("context passage article text paragraph premise story sent1 ctx premises dialogue theory".split())
 QUESTION = ("question", "query", "stem", "question_text", "sent2", "question_stem")
-OPTIONS = ("options", "choices", "answers", "endings", "choice")
+OPTIONS = ("options", "choices", "answers", "endings", "choice", "multiple_choice_targets")
+SCORED_OPTIONS = ("target_scores", "mc1_targets")  # From each option to its score.
+OPTIONS += SCORED_OPTIONS
 LABEL = tuple("label answer answers correct_option answerkey answer_key correct_answer correct key gold".split())
 LABEL += ("gold_label",)
 # These often hold something else, so they count only where the row has no context, or no question, without them.
-LONE_CONTEXT, LONE_QUESTION = ("input", "sentence"), ("prompt", "goal", "conclusion", "hypothesis", "statement")
+LONE_CONTEXT = ("input", "inputs", "sentence")
+LONE_QUESTION = ("prompt", "goal", "conclusion", "hypothesis", "statement", "problem")
 TEXTS = (*CONTEXT, *QUESTION, *LONE_CONTEXT, *LONE_QUESTION)
 _ONE_OPTION = re.compile(r"(?:(option|choice|answer|ending|opt|op|sol)_?)?\(?([a-z]|\d{1,2})[.)]?")
 
 
+@lru_cache(maxsize=4096)  # Every row asks for those of its columns, many times over.
 def key(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().lower())
 
@@ -88,10 +94,27 @@ def as_question(row: Any, number: int) -> Question:
             parts = {"context": context, "question": asked}
             texts = {part: _text(cells[found[0]], f"the {part}") if found else "" for part, found in parts.items()}
             identifier = next((cells[name] for name in matching(cells, ID)), number)
-            return Question(id=identifier, context=texts["context"], question=texts["question"], options=options)
+            question = Question(id=identifier, context=texts["context"], question=texts["question"], options=options)
+            _check_nothing_is_left_out(cells, question, [*context[:1], *asked[:1]], has_context=bool(context))
+            return question
     except ValueError as error:
         raise ValueError(f"Question {number}: {error}.") from error
     raise ValueError(f"Question {number} has the keys {list(row)}. {usage}")
+
+
+def _check_nothing_is_left_out(
+    cells: dict[str, Any], question: Question, read: list[str], *, has_context: bool
+) -> None:
+    if len(read) == 2:
+        return
+    others = {name: value for name, value in cells.items() if name not in read and key(name) not in OPTIONS}
+    part: Part = "question" if has_context else "context"
+    for name, is_prose in unread_texts(others, question, part).items():
+        if is_prose:
+            raise ValueError(
+                f'there is no {part}, and {name!r} holds a text that the model would not read. Name that key "{part}" '
+                f'or, if it is something else, add "{part}": ""'
+            )
 
 
 def _plain(value: Any) -> Any:
@@ -106,7 +129,7 @@ def _text(value: Any, what: str) -> str:
 
 def _options(cells: dict[str, Any]) -> list[str] | None:
     names, runs = matching(cells, OPTIONS), option_runs(cells)
-    if names and (choices := Choices.from_cell(cell := cells[names[0]])):
+    if names and (choices := Choices.from_cell(cell := cells[names[0]], are_scores=key(names[0]) in SCORED_OPTIONS)):
         return cell if isinstance(cell, list) and all(isinstance(item, str) for item in cell) else choices.written
     if len(runs) == 1 and list(runs[0]) == list(range(len(runs[0]))):
         return Choices.from_columns([cells[name] for name in runs[0].values()]).written

@@ -1,11 +1,12 @@
 """Published layouts that `nesting` cannot express, each rewritten in a few lines as one that it can."""
 
 import re
+from dataclasses import replace
 from itertools import product, zip_longest
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
-from modeling_focal.processing_columns import LABEL, QUESTION, TEXTS, matching
+from modeling_focal.processing_columns import LABEL, QUESTION, SCORED_OPTIONS, TEXTS, matching
 
 from .files import Row
 
@@ -39,17 +40,32 @@ def with_usual_names(cells: dict[str, Any]) -> dict[str, Any]:
             rows = zip_longest(asked, options, answers)
             questions = [{"question": q, "options": o, "answer": a} for q, o, a in rows]
             return {str(name): value for name, value in others.items()} | {"questions": questions}
-        case {"input": _, "target": _} if not matching(cells, LABEL):
+        case {"input": _, "target": _} if not matching(cells, (*LABEL, *SCORED_OPTIONS)):
             return {"label" if name == "target" else name: value for name, value in cells.items()}
     return cells
 
 
-def with_options_from_text(cells: dict[str, Any], named: list[str]) -> dict[str, Any]:
+def with_options_from_text(row: Row, named: list[str]) -> Row:
     """Move options that end the question's or the context's text into a column of their own."""
-    for name in [*named, *matching(cells, (*QUESTION, *TEXTS))]:
-        if isinstance(cells.get(name), str) and (found := _cut_options(_CLOSING.sub("", cells[name].strip()))):
-            return cells | {name: _CUE.sub("", found[0]).strip(), "options": found[1]}
-    return cells
+    for name in [*named, *matching(row.cells, (*QUESTION, *TEXTS))]:
+        text = row.cells.get(name)
+        if isinstance(text, str) and (found := _cut_options(_CLOSING.sub("", text.strip()))):
+            if _are_clauses(found[1], row.cells):
+                return row
+            cells = row.cells | {name: _CUE.sub("", found[0]).strip(), "options": found[1]}
+            return replace(row, cells=cells, has_bare_options=not _DASHES.search(text))
+    return row
+
+
+def _are_clauses(options: list[str], cells: dict[str, Any]) -> bool:
+    """Say whether the "(a) ... and (b) ..." belong to a question that is answered with yes or no."""
+    verdicts = {str(cells[name]).strip().lower() for name in matching(cells, LABEL)[:1]} & {
+        "yes",
+        "no",
+        "true",
+        "false",
+    }
+    return options[-2].endswith(" and") or bool(verdicts - {option.lower() for option in options})
 
 
 def _cut_options(text: str) -> tuple[str, list[str]] | None:

@@ -1,12 +1,10 @@
-"""From rows, whatever their columns are called, to questions."""
+"""From one row, whatever its columns are called, to the parts of its question."""
 
-import logging
-import shlex
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from modeling_focal.processing_choices import Choices, as_text
+from modeling_focal.processing_choices import Choices, as_text, unwritten
 from modeling_focal.processing_columns import (
     CONTEXT,
     ID,
@@ -15,106 +13,102 @@ from modeling_focal.processing_columns import (
     LONE_QUESTION,
     OPTIONS,
     QUESTION,
+    SCORED_OPTIONS,
     joined,
     key,
     listed,
     matching,
     option_runs,
 )
+from modeling_focal.processing_leftovers import Part
+from modeling_focal.processing_marks import as_flags, marked_option
 from modeling_focal.processing_question import Question
 
-from .advice import how_to_name_options
+from .advice import how_to_name_options, how_to_separate_options
 from .files import Row
-from .labels import LabelReader
+from .labels import Label, LabelReader
+from .marking import take_flags
 from .names import reach
-from .options import ReadingOptions
-
-logger = logging.getLogger(__name__)
+from .options import NO_COLUMN, ReadingOptions
 
 
-def to_questions(rows: Iterable[Row], reading: ReadingOptions, *, source: str, warn: bool = True) -> Iterator[Question]:
-    labels, number, doubt, rows = LabelReader(reading), -1, None, iter(rows)
-    candidates: list[str] | None = None  # Flags that would find a label in each row so far, while none has one.
-    for number, row in enumerate(rows):
-        if row.layout == "dream" and labels.format == "auto":  # Its labels are texts, and some of those are "1" or "A".
-            labels.format = "text"
-        columns = _Columns(row, reading, rows)
-        try:
-            question = columns.question(labels, default_id=number)
-        except ValueError as error:
-            raise ValueError(f"{row.place}: {error}.") from error
-        doubt, found = doubt or columns.doubt(), [] if candidates == [] else _label_flags(question)
-        candidates = [flags for flags in candidates or found if flags in found]
-        yield question
-    if number < 0:
-        raise ValueError(f"{source} holds no questions. Give a file of questions, or a folder with one split's files.")
-    if warn:
-        if not row.is_logiqa:  # Its labels are letters.
-            labels.warn(source)
-        if doubt:
-            logger.warning("%s: %s", source, doubt)
-        if candidates:
-            logger.warning("%s: no label was found. A column could be one. If so, pass %s.", source, candidates[0])
+@dataclass(frozen=True)
+class ReadRow:
+    """A row's question, with what the checks of the whole file need to know of how it was found."""
+
+    question: Question
+    label: Label
+    label_column: str
+    is_confirmed: bool  # The row shows in another way from where its label counts.
+    absent: Part | None  # A part for which no column was found, and no flag said that there is none.
 
 
-def _label_flags(question: Question) -> list[str]:
-    """List the flags under which one of an unlabelled question's other columns would name an option."""
-    options, plain = question.options, {n: v for n, v in question.columns.items() if isinstance(v, str | int | float)}
-    return [
-        f"--label_column {shlex.quote(name)}" + " --label_base 1" * reading.label_base
-        for name, value in plain.items()
-        for reading in (ReadingOptions(), ReadingOptions(label_base=1))
-        if question.label is None and LabelReader(reading).meanings(value, Choices(list(options)), options)
-    ]
-
-
-class _Columns:
+class Columns:
     """A row's cells. Those that no part of the question takes are the user's own."""
 
-    def __init__(self, row: Row, reading: ReadingOptions, later: Iterator[Row]) -> None:
+    def __init__(self, row: Row, reading: ReadingOptions, later: Iterable[Row] = ()) -> None:
         self.row, self.reading, self.later, self.left = row, reading, later, dict(row.cells)
-        self.absent: list[str] = []
-        self.named = [reading.context_column, reading.question_column, reading.label_column]
+        self.absent: list[Part] = []
+        self.counts_from_zero = False  # The options' columns do, as in ending0.
+        flags = (reading.context_column, reading.question_column, reading.label_column)
+        self.named = [None if name == NO_COLUMN else name for name in flags]
         inner = {name: reach(row.cells, name) for name in (*self.named, *(reading.option_columns or [])) if name}
         self.left |= {name: value for name, value in inner.items() if value is not None}
 
-    def question(self, labels: LabelReader, *, default_id: int) -> Question:
-        choices = self._choices()
+    def read(self, labels: LabelReader, *, default_id: int, file_has_letters: bool) -> ReadRow:
+        """Take the question out of the cells. `file_has_letters` says whether the file's options open with one."""
+        choices = self.choices()
         has_text = matching(self.left, (*CONTEXT, *QUESTION, *LONE_QUESTION)) or any(self.named[:2])
         context = self._text("context", CONTEXT if has_text else LONE_CONTEXT, self.reading.context_column)
         asked = self._text("question", (*QUESTION, *LONE_QUESTION), self.reading.question_column)
-        if len(self.absent) == 2:
+        if context is None and asked is None:
             found = listed(self.row.cells)
             raise ValueError(f"there is no context and no question among {found}. Name one with --context_column")
-        label_name = self._find(LABEL, self.reading.label_column, "--label_column")
-        label, identifier = self._take(label_name), self._take(self._find(ID))
-        keeps_prefixes = self.row.is_logiqa or self.reading.keep_option_prefixes or self.reading.options
+        options = choices.written
+        if not (self.row.has_bare_options or self.reading.keep_option_prefixes or self.reading.options):
+            options = choices.without_prefixes(f"{context}\n{asked}", file_has_letters=file_has_letters)
+        identifier = self._take(self._find(ID))
         question = Question(
             id=identifier if isinstance(identifier, int) else as_text(identifier, "the id") or default_id,
-            context=context,
-            question=asked,
-            options=choices.written if keeps_prefixes else choices.without_prefixes(),
+            context=context or "",
+            question=asked or "",
+            options=options,
             columns=self.left,
         )
-        index = labels.read(label, choices, question.options)
-        for rival in matching(self.left, LABEL) if index is not None and not self.reading.label_column else []:
+        name, label = self._label(labels, choices, options)
+        is_confirmed = self._agrees_with_the_others(name, label, labels, choices, options) or self.counts_from_zero
+        absent = self.absent[0] if self.absent else None
+        return ReadRow(replace(question, label=label.index), label, key(name), is_confirmed, absent)
+
+    def _label(self, labels: LabelReader, choices: Choices, options: list[str]) -> tuple[str, Label]:
+        """Find the right option, and the name of the column that says so."""
+        name = self._find(LABEL, self.reading.label_column, "--label_column")
+        marks = choices.marks if name else choices.marks or take_flags(self.left, len(options))
+        # Beside a label, scores are more likely some model's than the key.
+        is_key = marks and not self.reading.label_column and (name is None or as_flags(marks))
+        if marks and is_key and (index := marked_option(marks)) is not None:
+            return "the options' marks", Label(index)
+        return name or "", labels.read(self._take(name), choices, options)
+
+    def _agrees_with_the_others(
+        self, name: str, label: Label, labels: LabelReader, choices: Choices, options: list[str]
+    ) -> bool:
+        """Refuse a second label that names another option, and say whether one names this by its letter or text."""
+        agrees = False
+        for rival in matching(self.left, LABEL) if label.index is not None and not self.reading.label_column else []:
             value = self.left[rival]
-            named = {} if isinstance(value, list | dict) else labels.meanings(value, choices, question.options)
-            if named and not any(index in indices for indices in named.values()):
-                raise ValueError(f"{label_name!r} and {rival!r} name different options. Choose with --label_column")
-        return replace(question, label=index)
+            named = {} if isinstance(value, list | dict) else labels.meanings(value, choices, options)
+            if named and not any(label.index in indices for indices in named.values()):
+                raise ValueError(f"{name!r} and {rival!r} name different options. Choose with --label_column")
+            agrees |= bool(named) and "index" not in named
+        return agrees
 
-    def doubt(self) -> str | None:
-        """Write a warning if a column that was left out looks like the passage or the question."""
-        long = [name for name, value in self.left.items() if self.absent and len(str(value).split()) > 3]
-        if not long:
+    def _text(self, part: Part, usual: Sequence[str], chosen: str | None) -> str | None:
+        if chosen == NO_COLUMN:
             return None
-        part = self.absent[0]
-        return f"there is no {part} column. If the model should read {long[0]!r}, name it with --{part}_column."
-
-    def _text(self, part: str, usual: Sequence[str], chosen: str | None) -> str:
-        name = self._find(usual, chosen, f"--{part}_column")
-        self.absent += [part] * (name is None)
+        if (name := self._find(usual, chosen, f"--{part}_column")) is None:
+            self.absent.append(part)
+            return None
         value = self._take(name)
         if isinstance(value, dict) and (inner := [each for each in value if isinstance(value[each], str)]):
             raise ValueError(f"the {part} has several parts. Name its text, as in --{part}_column {name}.{inner[0]}")
@@ -138,27 +132,41 @@ class _Columns:
     def _take(self, name: str | None) -> Any:
         return None if name is None else self.left.pop(name)
 
-    def _choices(self) -> Choices:
+    def choices(self) -> Choices:
+        """Take the options out of the cells."""
         if self.reading.options:
             return Choices([option.strip() for option in self.reading.options])
         chosen = self.reading.option_columns or []
         if len(chosen) > 1:
-            cells = {name: self._take(name) for name in (self._find((), each, "--option_columns") for each in chosen)}
-            usual = [key(self.named[2])] if self.named[2] else () if matching(self.left, LABEL) else LABEL
-            # A label's column among the options holds the right one, which then goes by that column's name.
-            right = {name: name for name in matching(list(map(str, cells)), usual)[:1]}
-            self.left |= right
-            own = [str(name) for name, cell in cells.items() for _ in (cell if isinstance(cell, list) else [cell])]
-            return Choices(Choices.from_columns(list(cells.values())).written, own if right else [])
+            return self._named_choices(chosen)
         name = self._find(OPTIONS, chosen[0] if chosen else None, "--option_columns")
-        if name is not None and (choices := Choices.from_cell(self.left[name])):
+        cell = None if name is None else self.left[name]
+        if isinstance(cell, str) and (separator := self.reading.option_separator):
+            cell = cell.strip().removesuffix(separator).split(separator.replace("\\n", "\n"))
+        if name is not None and (choices := Choices.from_cell(cell, are_scores=key(name) in SCORED_OPTIONS)):
             del self.left[name]
             return choices
         runs = [] if chosen else option_runs(self._unnamed())
         if len(runs) == 1 and list(runs[0]) == list(range(len(runs[0]))):
+            self.counts_from_zero = key(runs[0][0]).endswith("0")
             return Choices.from_columns([self._take(name) for name in runs[0].values()])
-        if name is not None and not runs and key(name) not in LABEL and isinstance(self.left[name], str):
-            raise ValueError(f"{name!r} is not a list. Give a list of options, or a column for each option")
+        if name is not None and not runs and key(name) not in LABEL and isinstance(cell, str):
+            raise ValueError(f"{name!r} is not a list. {how_to_separate_options(cell)}")
         cause = "the options are unclear" if runs else "there are no options"
         advice = how_to_name_options(self.row.cells, self.later, self.reading.label_column)
         raise ValueError(f"{cause} among the columns {listed(self.row.cells)}. {advice}")
+
+    def _named_choices(self, chosen: list[str]) -> Choices:
+        found = [str(self._find((), each, "--option_columns")) for each in chosen]
+        cells = {name: self._take(name) for name in dict.fromkeys(found)}
+        usual = [key(self.named[2])] if self.named[2] else () if matching(self.left, LABEL) else LABEL
+        # A label's column among the options holds the right one, which then goes by that column's name.
+        if not (right := matching(cells, usual)[:1]):
+            return Choices.from_columns(list(cells.values()))
+        self.left[right[0]] = right[0]
+        if len(cells) == 2:  # One column holds all the wrong options, which a table writes as the text of a list.
+            cells |= {name: unwritten(cell) for name, cell in cells.items() if name not in right}
+        lists = {name: cell if isinstance(cell, list) else [cell] for name, cell in cells.items()}
+        # A question with fewer wrong options leaves their last columns empty, though the right one's comes after.
+        pairs = [(n, item) for n, items in lists.items() for item in items if n in right or as_text(item, "an option")]
+        return Choices([as_text(item, "an option") for _, item in pairs], [name for name, _ in pairs])

@@ -18,11 +18,8 @@ class Row:
     cells: dict[str, Any]
     layout: str | None = None  # The published set whose own reader made the row.
     origin: tuple[str, int, int] | None = None  # In a workbook: the sheet, its header's row or 0, and this row, from 1.
-
-    @property
-    def is_logiqa(self) -> bool:
-        """Whether LogiQA's reader made it, which has dealt with the options' prefixes."""
-        return self.layout == "logiqa"
+    has_bare_options: bool = False  # Its reader has taken the options' letters off.
+    inherited: frozenset[str] = frozenset()  # The columns that it has from an outer record.
 
 
 def require_path(path: Path) -> None:

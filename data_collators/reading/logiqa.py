@@ -23,7 +23,7 @@ def logiqa_rows(file: TextIO, source: str, *, by_letter: bool) -> Iterator[Row]:
             )
         label, context, question, *options = block
         cells = {"context": context, "question": question, "options": _options(options, by_letter=by_letter)}
-        yield Row(place, cells | {"label": _LETTERS.index(label.lower())}, layout="logiqa")
+        yield Row(place, cells | {"label": _LETTERS.index(label.lower())}, layout="logiqa", has_bare_options=True)
 
 
 def _options(lines: list[str], *, by_letter: bool) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from modeling_focal.processing_columns import LABEL, OPTIONS, TEXTS, key, matching, option_runs
+from modeling_focal.processing_marks import text_and_mark_names
 
 from . import clutrr
 from .options import ReadingOptions
@@ -28,8 +29,9 @@ def header_among(rows: Iterable[list[str]], reading: ReadingOptions) -> int | No
     options = [key(chosen) for chosen in reading.option_columns or []]
 
     def rank(names: list[str]) -> int:
-        has_options = matching(names, options) if options else matching(names, OPTIONS) or option_runs(names)
+        has_options: object = matching(names, options) if options else matching(names, OPTIONS) or option_runs(names)
         has_label = matching(names, [key(reading.label_column or "target"), *LABEL])
+        has_options = has_options or all(text_and_mark_names([name for name in names if key(name) not in texts]))
         if clutrr.COLUMNS.issubset(names) or (has_options and matching(names, texts)):
             return 4
         return bool(matching(names, texts)) and (3 if has_label else min(len(names), 2) * bool(reading.options))

@@ -6,6 +6,7 @@ from typing import Any
 
 from modeling_focal.processing_choices import unwritten
 from modeling_focal.processing_columns import CONTEXT, ID, LABEL, OPTIONS, QUESTION, TEXTS, key, matching, option_runs
+from modeling_focal.processing_lettering import split_at_letters
 
 from . import adapters
 from .clutrr import as_question_row
@@ -24,27 +25,35 @@ def flat_rows(row: Row, reading: ReadingOptions, depth: int = 0) -> Iterator[Row
         raise ValueError(f"{row.place}: {error}.") from error
     if name is None:
         named = [name for name in (reading.question_column, reading.context_column) if name]
-        has_options = reading.options or reading.option_columns or _has_options(cells, reading)
-        yield replace(row, cells=cells if has_options else adapters.with_options_from_text(cells, named))
+        is_whole = reading.options or reading.option_columns or has_options(cells, reading)
+        yield (
+            replace(row, cells=cells) if is_whole else adapters.with_options_from_text(replace(row, cells=cells), named)
+        )
         return
     outer = {n: v for n, v in cells.items() if n != name.partition(".")[0] and not _is_list_of_records(n, v)}
     for number, inner in enumerate(reach(cells, name), start=1):
         own = replace(row, place=f"{row.place}, {name} {number}", cells=_inheriting(outer, inner, number))
+        own = replace(own, inherited=frozenset(own.cells.keys() - inner.keys()))
         yield from flat_rows(own, reading, depth + 1)
 
 
-def _has_options(cells: dict[str, Any], reading: ReadingOptions) -> bool:
+def has_options(cells: dict[str, Any], reading: ReadingOptions) -> bool:
+    """Say whether some of a record's columns hold its options."""
     if reading.option_columns:
         return any(matching(cells, [key(name)]) or reach(cells, name) is not None for name in reading.option_columns)
-    lists = (unwritten(cells[name]) for name in matching(cells, OPTIONS))
-    return any(isinstance(value, list | dict) for value in lists) or bool(option_runs(cells))
+    for value in (unwritten(cells[name]) for name in matching(cells, OPTIONS)):
+        if isinstance(value, list | dict) or (
+            isinstance(value, str) and (reading.option_separator or split_at_letters(value))
+        ):
+            return True
+    return bool(option_runs(cells))
 
 
 def _is_question(cells: dict[str, Any], reading: ReadingOptions) -> bool:
     """Say whether a record is one question, so that any list in it is the user's own column."""
     if reading.options or isinstance(cells.get("questions"), list):
         return bool(matching(cells, (*QUESTION, *LABEL)))
-    return _has_options(cells, reading)
+    return has_options(cells, reading)
 
 
 def _is_list_of_records(name: str, value: Any) -> bool:

@@ -11,16 +11,19 @@ from typing import Any
 from modeling_focal.processing_columns import LABEL, matching
 from modeling_focal.processing_question import Question
 
-from .columns import to_questions
+from .checks import to_questions
 from .files import Row, open_text, read_lines, require_path
 from .hub_datasets import parquet_rows
 from .json_stream import json_rows
 from .logiqa import logiqa_rows
+from .marking import with_a_row_per_question
+from .moodle import aiken_rows, gift_rows, is_aiken, is_gift
 from .nesting import flat_rows
 from .options import ReadingOptions
-from .table import find_header, table_rows
+from .table import LINES_SEARCHED, find_header, table_rows
 
-SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".parquet", ".txt")
+SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".parquet", ".txt", ".gift")
+_OPENING = 60_000  # Characters that show a text file's format. They hold its first question, however long.
 SPLIT_NAMES = {
     "train": ("train",),
     "validation": ("validation", "valid", "val", "dev", "eval"),
@@ -37,7 +40,7 @@ class QuestionSet:
 
 
 def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Question]:
-    """Read JSON, JSON Lines, CSV, TSV, Excel, Parquet, LogiQA's text format, or a split's folder of MuTual or RACE.
+    """Read JSON, JSON Lines, CSV, TSV, Excel, Parquet, Aiken, GIFT, LogiQA's text, or a folder of MuTual or RACE.
 
     The keyword arguments are the commands' reading flags, such as `label_base=1` or `encoding="cp1252"`.
     """
@@ -81,7 +84,7 @@ def file_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
 
 def question_rows(records: Iterable[Row], reading: ReadingOptions, path: Path | None) -> Iterator[Row]:
     """Yield a flat row for each question, with its label if the labels have a file of their own, as PIQA's do."""
-    rows = (row for record in records for row in flat_rows(record, reading))
+    rows = with_a_row_per_question((row for record in records for row in flat_rows(record, reading)), reading)
     beside = path.with_name(f"{path.stem}-labels.lst") if path and path.is_file() else None
     if not (file := Path(reading.label_file) if reading.label_file else beside if beside and beside.exists() else None):
         yield from rows
@@ -95,19 +98,33 @@ def question_rows(records: Iterable[Row], reading: ReadingOptions, path: Path | 
 
 
 def _text_rows(path: Path, reading: ReadingOptions) -> Iterable[Row]:
-    kind = path.suffix.lower()
-    if kind == ".txt":  # MuTual's JSON, a spreadsheet's tab-delimited text, or LogiQA.
-        with open_text(path, reading.encoding) as file:
-            opening = file.read(4096)
-        if opening.lstrip().startswith(("{", "[")):
-            kind = ".json"
-        elif reading.column_names or find_header(opening.split("\n"), reading):
-            kind = ".tsv"
+    kind, source = _kind_of_text(path, reading) if path.suffix.lower() == ".txt" else path.suffix.lower()[1:], str(path)
     with open_text(path, reading.encoding) as file:
-        if kind == ".txt":
-            yield from logiqa_rows(file, str(path), by_letter=reading.logiqa_option_order == "letter")
+        if kind == "logiqa":
+            yield from logiqa_rows(file, source, by_letter=reading.logiqa_option_order == "letter")
+        elif kind in ("csv", "tsv"):
+            yield from table_rows(file, source, reading)
         else:
-            yield from table_rows(file, str(path), reading) if kind in (".csv", ".tsv") else json_rows(file, str(path))
+            yield from {"aiken": aiken_rows, "gift": gift_rows}.get(kind, json_rows)(file, source)
+
+
+def _kind_of_text(path: Path, reading: ReadingOptions) -> str:
+    """Tell by its opening which of the formats that are saved as .txt a file has."""
+    with open_text(path, reading.encoding) as file:
+        opening = file.read(_OPENING).lstrip()
+    if re.match(r"""\{\s*["'}]|\[\s*(?:[]["'{]|$)""", opening):
+        return "json"
+    if reading.column_names or find_header(opening.split("\n")[:LINES_SEARCHED], reading):
+        return "tsv"
+    if re.match(r"(?i)[a-d]\s*\n|$", opening):
+        return "logiqa"
+    if is_aiken(opening) or is_gift(opening):
+        return "aiken" if is_aiken(opening) and not opening.startswith(("//", "::", "$")) else "gift"
+    raise ValueError(
+        f"{path} is in none of the formats that a .txt file may have: a table with a header, JSON, LogiQA's blocks of "
+        "seven lines, or Moodle's GIFT or Aiken. Aiken is the question, a line for each option from `A. `, and then "
+        "`ANSWER: B`."
+    )
 
 
 def _numbered_files(folder: Path) -> list[Path]:

@@ -8,9 +8,10 @@ import openpyxl
 import pytest
 
 from data_collators import load_questions
+from tests.data_collators.test_formats import written
 from tests.data_collators.test_reading import CASES
 from tests.processes import ROOT
-from tests.samples import read_jsonl
+from tests.samples import read_jsonl, write_jsonl
 
 XY = ["x", "y"]
 ASKED = {"question": "Q", "options": XY, "answer": "B"}
@@ -26,6 +27,11 @@ ADVISED = [
     ([ASKED | {"answer": 2}], "--label_base 1", ""),
     ([ASKED | {"label": 0}], "--label_column", "answer"),
     ([{"question": "Q", "options": XY, "right": 2}], "--label_column right --label_base 1", ""),
+    ([ASKED | {"options": "x | y"}], "--option_separator '|'", ""),
+    ([ASKED | {"options": "x\ny\n"}], "--option_separator '\\n'", ""),
+    ([ASKED | {"scenario": "Kim signed in."}], "--context_column scenario", ""),
+    ([ASKED | {"scenario": "Kim signed in."}], "--context_column none", ""),
+    (b"question,A,B,answer\nQ,x,y,1\n", "--label_base 0", ""),
     (b"Q,x,y,B\n", "--column_names question A B answer", ""),
     (b"ask,left,right,key\nQ,x,y,B\n", "--question_column", "ask --option_columns left right"),
     ("question,A,B,answer\nÉ,x,y,B\n".encode("cp1252"), "--encoding cp1252", ""),
@@ -74,7 +80,11 @@ def test_the_first_advice_for_a_published_layout_works_as_it_is_written(command,
             "'2.0' could mean '3' (--label_format index) or '2' (--label_format text)",
             [1, 0, 2],
         ),
-        ("ambiguous_number_answers.jsonl", "taken as a position, which is the option '3'", [1, 3]),
+        (
+            "ambiguous_number_answers.jsonl",
+            "could be positions or texts: as a position, 2 means the option '3'",
+            [1, 3],
+        ),
     ],
 )
 def test_labels_that_could_be_positions_or_texts_never_pass_in_silence(message, caplog, name, words, labels):
@@ -82,6 +92,36 @@ def test_labels_that_could_be_positions_or_texts_never_pass_in_silence(message, 
     caplog.clear()
     assert [question.label for question in load_questions(CASES / name, label_format="text")] == labels
     assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "flags", "expected"),
+    [
+        ("answer", ["no", "no"], "--options yes no", [1, 1]),
+        ("answer", ["No", "Yes", "no"], "--options Yes No", [1, 0, 1]),
+        ("answer", [False], "--options True False", [1]),
+        ("label", [1, 0], "--options False True", [1, 0]),
+        ("final_decision", ["maybe", "no"], "--options yes no maybe --label_column final_decision", [2, 1]),
+    ],
+)
+def test_a_yes_or_no_file_is_told_both_options(command, message, tmp_path, name, labels, flags, expected):
+    path = write_jsonl(tmp_path / "bank.jsonl", [{"passage": "C", "question": "Q", name: label} for label in labels])
+    assert message(path).endswith(f" {flags}.")
+    assert [row["label"] for row in read_jsonl(command("data", path, "--jsonl", *flags.split()))] == expected
+
+
+def test_gpqa_is_told_its_final_options_and_no_column_about_the_answer_is_offered_to_the_model(
+    command, message, caplog, tmp_path
+):
+    said = "It is the second of them, as any handbook says."
+    final = {"Question": "Q", "Correct Answer": "y", "Incorrect Answer 1": "x", "Incorrect Answer 2": ""}
+    row = {f"Pre-Revision {name}": said for name in final} | final
+    row |= dict.fromkeys(["Explanation", "Feedback_EV_1", "Post hoc agreement_EV_1", "Canary String"], said)
+    row |= {"Majority Non-Expert Vals Incorrect": "1.0"}
+    (path := tmp_path / "gpqa.csv").write_text(written([row, row.values()]))
+    advice = shlex.split(message(path).partition("Name them with ")[2].removesuffix("."))
+    (found,) = read_jsonl(command("data", path, "--jsonl", *advice))
+    assert (found["context"], found["options"], found["label"], caplog.text) == ("", XY, 1, "")
 
 
 def test_a_workbook_with_two_sheets_of_questions_asks_which(message, tmp_path):

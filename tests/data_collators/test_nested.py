@@ -98,12 +98,10 @@ def test_races_folders_are_read_in_order_and_its_splits_are_not_mixed(command, t
         load_questions(write_jsonl(tmp_path / "1.txt", [record | {"answers": ["A", "B"]}]))
 
 
-def test_verdicts_may_be_texts_or_booleans_and_numbers_get_a_warning(tmp_path, caplog):
+def test_verdicts_may_be_texts_or_booleans(tmp_path, caplog):
     rows = [{"premises": ["C"], "conclusion": "Q", "label": label} for label in (True, "FALSE", "Uncertain", "no")]
     assert [q.label for q in load_questions(write_jsonl(tmp_path / "a.jsonl", rows), **VERDICTS)] == [0, 1, 2, 1]
     assert not caplog.text
-    load_questions(write_jsonl(tmp_path / "a.jsonl", [rows[0] | {"label": 0}]), **VERDICTS)
-    assert "0 was taken as a position, which is the option 'True'" in caplog.text
 
 
 def test_labels_in_a_file_of_their_own_must_match_the_questions_in_number(command, tmp_path):

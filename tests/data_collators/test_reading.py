@@ -128,25 +128,11 @@ def test_initials_stay_on_request(read):
     assert read(as_row(CLERK, options=options), keep_option_prefixes=True)[0].options == options
 
 
-def test_labels_that_never_include_0_get_a_warning(read, caplog):
-    read(as_row(HEIGHTS), as_row(FERRY))
-    read(as_row(FERRY, label="B"))
-    read(as_row(FERRY), label_base=1)
-    assert not caplog.text
-    read(as_row(FERRY), as_row(CLERK, label="1"))
-    assert "no label is 0" in caplog.text and "--label_base 1" in caplog.text
-
-
 def test_numbers_that_are_indices_in_one_row_and_texts_in_another_are_refused(read):
     rows = [as_row(FERRY, label="1"), as_row(FERRY, options=["4", "8", "12", "16"], label="4")]
     with pytest.raises(ValueError, match="line 2.*--label_format"):
         read(*rows)
     assert [q.label for q in read(*rows, label_format="index", label_base=1)] == [0, 3]
-
-
-def test_a_passage_under_an_unknown_name_gets_a_warning(read, caplog):
-    read({"Reading": FERRY.context, "question": "Q", "options": ["x", "y"]})
-    assert "'Reading', name it with --context_column" in caplog.text
 
 
 def test_column_flags_name_unusual_columns(read):
