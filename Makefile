@@ -27,7 +27,8 @@ demo: install
 	else \
 		$(BIN)/focal-reasoner train demo --output_dir $(DEMO); \
 	fi
-	$(BIN)/python examples/show_proof.py $(DEMO) examples/question.jsonl
+	$(BIN)/focal-reasoner predict $(DEMO) examples/question.jsonl --matcher none
+	$(BIN)/python examples/show_proof.py examples/question.jsonl
 
 # It installs nothing, and takes the Python of .venv if there is one. That needs torch, transformers, accelerate and pytest.
 gpu-check:

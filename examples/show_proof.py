@@ -1,21 +1,25 @@
-"""Answer the questions in a file with a model that has chains, and print each proof.
+"""Prove the answers to the questions in a file, and print each proof as text. It needs no trained model.
 
-python examples/show_proof.py outputs/demo examples/question.jsonl
+python examples/show_proof.py examples/question.jsonl
 """
 
 import sys
 
-from transformers import AutoModel, AutoProcessor
-
 from data_collators import load_questions
-from modeling_focal import MultipleChoicePipeline
+from focal_logic import Prover
 
-model, file = sys.argv[1:]
-questions = load_questions(file)
-pipe = MultipleChoicePipeline(AutoModel.from_pretrained(model), processor=AutoProcessor.from_pretrained(model))
-for question, answer in zip(questions, pipe(questions), strict=True):
-    print(f"\n{question.context}\n{question.question}")
-    print(f"\nAnswer: {answer['answer']} ({max(answer['scores']):.0%})")
-    print("Proof:" if answer.get("chain") else "No chain of the passage's sentences leads to it.")
-    for number, (start, end) in enumerate(answer.get("chain", []), start=1):
+questions = load_questions(sys.argv[-1])
+for question, result in zip(questions, Prover().prove_all(questions), strict=True):
+    print(f"\n{question.context}\n{question.question}\n")
+    if result.basis is None:
+        print(f"Left open. {result.reason}")
+        continue
+    print(f"Answer: {result.answer}")
+    for assumption in result.assumptions:
+        print(f"Assuming: {assumption}")
+    if result.counterexample:
+        print(f"The passage allows this: {' '.join(result.counterexample)}")
+    if result.proof:
+        print("Proof, checked by the solver:")
+    for number, (start, end) in enumerate(result.proof, start=1):
         print(f"  {number}. {question.context[start:end]}")

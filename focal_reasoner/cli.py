@@ -13,7 +13,8 @@ from importlib.metadata import version
 
 COMMANDS = {
     "train": "train, evaluate and predict, from flags or a recipe",
-    "predict": "answer the questions in a file, as JSON lines or in your own table",
+    "prove": "prove the answers to the questions in a file, with no trained model",
+    "predict": "answer the questions in a file with a model and the prover",
     "evaluate": "score a model on labelled questions, beside trivial baselines",
     "data": "summarise a data file or folder, or print it as JSON lines",
     "facts": "print the facts, rules and coreference of each line of a text file",

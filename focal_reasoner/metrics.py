@@ -1,46 +1,57 @@
 """Accuracy, R@2, MRR and calibration."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 from uuid import uuid4
 
 import datasets
 import evaluate
 import numpy as np
+from scipy.special import softmax
 from transformers import EvalPrediction
 
 from data_collators import Question
 from data_collators.reading.names import reach
+from modeling_focal.pipeline_ties import best_options, is_above
 
 
 def ranking(scores: Sequence[float]) -> list[int]:
-    """Rank the options from best to worst. A tie goes to the earlier option, whichever is right."""
-    return sorted(range(len(scores)), key=lambda option: -scores[option])
+    """Rank the options by their probabilities. Those that tie for first place stay in their order."""
+    best = best_options(scores)
+    return sorted(range(len(scores)), key=lambda option: -math.inf if option in best else -scores[option])
+
+
+def credit(scores: Sequence[float], gold: int | None) -> tuple[float, float, float]:
+    """Give one question's accuracy, R@2 and reciprocal rank, from its options' probabilities.
+
+    A right answer that ties with others gets the mean over the places that they share.
+    """
+    own = scores[gold or 0]
+    above, below = sum(is_above(score, own) for score in scores), sum(is_above(own, score) for score in scores)
+    places = range(above + 1, len(scores) - below + 1)
+    return fmean(p == 1 for p in places), fmean(p <= 2 for p in places), fmean(1 / p for p in places)
 
 
 class MultipleChoiceRanking(evaluate.Metric):
-    """Where the right option stands in the ranking by score. It is local because `evaluate.load` needs the Hub."""
+    """Where the right option stands by its probability. It is local because `evaluate.load` needs the Hub."""
 
     def _info(self) -> evaluate.MetricInfo:
         columns = {"predictions": datasets.List(datasets.Value("float64")), "references": datasets.Value("int64")}
         return evaluate.MetricInfo(description=self.__doc__, citation="", features=datasets.Features(columns))
 
     def _compute(self, *, predictions: list[list[float]], references: list[int]) -> dict[str, float]:
-        ranks = np.array(
-            [ranking(scores).index(gold) + 1 for scores, gold in zip(predictions, references, strict=True)]
-        )
-        return {
-            "accuracy": float((ranks == 1).mean()),
-            "recall_at_2": float((ranks <= 2).mean()),
-            "mrr": float((1 / ranks).mean()),
-        }
+        credits = [credit(scores, gold) for scores, gold in zip(predictions, references, strict=True)]
+        return dict(zip(("accuracy", "recall_at_2", "mrr"), np.mean(credits, axis=0).tolist(), strict=True))
 
 
 def compute_metrics(output: EvalPrediction) -> dict[str, float]:
     # Every rank computes this on the gathered scores, so each needs an experiment of its own.
     metric = MultipleChoiceRanking(keep_in_memory=True, experiment_id=uuid4().hex)
-    return metric.compute(predictions=np.asarray(output.predictions).tolist(), references=output.label_ids)
+    scores = softmax(np.asarray(output.predictions, dtype=np.float64), axis=-1)
+    return metric.compute(predictions=scores.tolist(), references=output.label_ids)
 
 
 def calibration_error(confidence: np.ndarray, is_right: np.ndarray) -> float:
@@ -57,6 +68,6 @@ def accuracy_by(
     for question, row in zip(questions, scores, strict=True):
         names = [f"{column}={reach(question.columns, column)}" for column in columns]
         for name in dict.fromkeys([*names, ",".join(names)]):
-            groups[name].append(ranking(row)[0] == question.label)
+            groups[name].append(credit(row, question.label)[0])
     ordered = sorted(groups, key=lambda name: (name.count("="), name))
     return {name: {"accuracy": float(np.mean(groups[name])), "questions": len(groups[name])} for name in ordered}

@@ -1,4 +1,4 @@
-"""From premises and a claim to the steps that could prove it."""
+"""From premises and a claim to the steps that could lead to it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ logger = logging.get_logger(f"transformers.{__name__}")
 MAX_COPIES = 64  # The things that a rule is tried on, where its result does not say which one it is about.
 MAX_STEPS = 2048  # For one option, from its subject and from the root each. Those nearest to the claim are kept.
 
-_SUPPOSED: Term = ("!",)  # The thing that a general claim is proved of.
+_SUPPOSED: Term = ("!",)  # The thing that a general claim is tried on.
 _GOAL = "all of the claim"
 _Item = TypeVar("_Item")
 
@@ -28,7 +28,7 @@ def walks_for(stated: Premise | None, premises: Sequence[Premise], *, is_verdict
     if stated is None or (stated.implications and stated.atoms) or len(stated.implications) > 1:
         return Walks()
     atoms, supposed = stated.atoms, Premise(None)
-    for rule in stated.implications:  # A rule is proved by supposing its conditions.
+    for rule in stated.implications:  # A rule is reached by supposing its conditions.
         if len(atoms := rule.between_kinds()) != 1:
             supposed.atoms = [replace(atom, key=atom.about(_SUPPOSED)) for atom in rule.conditions]
             atoms = [replace(atom, key=atom.about(_SUPPOSED)) for atom in rule.results]
@@ -135,6 +135,6 @@ class _Index:
 def _limited(items: list[_Item], limit: int, what: str) -> list[_Item]:
     if len(items) > limit:
         logger.warning_once(
-            f"A passage has more than {limit:,} {what}. Chains leave out the rest, and may miss a proof."
+            f"A passage has more than {limit:,} {what}. Chains leave out the rest, and may miss a walk."
         )
     return items[:limit]

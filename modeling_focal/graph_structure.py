@@ -58,14 +58,18 @@ def _renumbered_edges(edges: list[Edge], ids: dict[int, int]) -> list[Edge]:
     ]
 
 
+class GraphTooLargeError(ValueError):
+    """A question's graphs have more than `MAX_GRAPH_SIZE` nodes and edges."""
+
+
 def within_limit(graphs: Iterable[Graph], question_id: object) -> list[Graph]:
-    """Collect a question's graphs, and raise a ValueError as soon as their size passes the limit."""
+    """Collect a question's graphs, and raise an error as soon as their size passes the limit."""
     built, size = [], 0
     for graph in graphs:
         size += len(graph.nodes) + len(graph.node_edges) + len(graph.supernodes) + len(graph.supernode_edges)
         size += sum(len(step.sources) for step in graph.walks.steps) if graph.walks else 0
         if size > MAX_GRAPH_SIZE:
-            raise ValueError(
+            raise GraphTooLargeError(
                 f"The graphs of question {question_id!r} have more than {MAX_GRAPH_SIZE:,} nodes and edges. "
                 "Shorten its passage, or give it fewer options."
             )

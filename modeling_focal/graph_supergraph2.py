@@ -36,7 +36,7 @@ class _Reading:
 
 @dataclass(frozen=True, kw_only=True)
 class SupergraphBuilder2(SupergraphBuilder):
-    """Builds the graphs. With `chains`, each also has the walks that could prove its option."""
+    """Builds the graphs. With `chains`, each also has the walks that could lead to its option."""
 
     chains: bool = False
 

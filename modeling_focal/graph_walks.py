@@ -1,4 +1,4 @@
-"""The steps that the chain layer may take to prove one option's claim."""
+"""The steps that the chain layer may take to reach one option's claim."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence

@@ -13,7 +13,7 @@ from transformers.dynamic_module_utils import get_class_from_dynamic_module
 from transformers.utils import logging
 
 from .configuration_base import ReasonerConfig
-from .graph_structure import Graph, within_limit
+from .graph_structure import Graph, GraphTooLargeError, within_limit
 from .loading_weights import HUB_ARGUMENTS, load_tokenizer, require_tokenizer_config
 from .processing_belonging import vocabulary_checksum
 from .processing_padding import pad_features
@@ -266,14 +266,24 @@ class FocalProcessor(SavesCode, ProcessorMixin):
             yield views, cut
 
     def graphs(self, questions: Sequence[Question]) -> Iterator[list[Graph]]:
-        """Yield each question's graphs, one per option, before any truncation."""
+        """Yield each question's graphs, one per option, before any truncation.
+
+        Where those would pass the limit on a graph's size, they are built from the part of the context that fits.
+        """
         parser = self.parser()
         if parser is None or self.graph is None:
-            return ([] for _ in questions)
-        texts = (text for q in questions for text in (q.context, q.question, *q.options))
-        parsed = parser.parse(texts, spec_of(self.graph).repairs)
-        build = graph_builder(self.graph).build
-        return (
-            within_limit(build(parsed[q.context], parsed[q.question], [parsed[text] for text in q.options]), q.id)
-            for q in questions
-        )
+            yield from ([] for _ in questions)
+            return
+        repairs, build = spec_of(self.graph).repairs, graph_builder(self.graph).build
+        parsed = parser.parse((text for q in questions for text in (q.context, q.question, *q.options)), repairs)
+        for question in questions:
+            asked = parsed[question.question], [parsed[text] for text in question.options]
+            try:
+                graphs = within_limit(build(parsed[question.context], *asked), question.id)
+            except GraphTooLargeError:
+                views, cut = next(self.views([question]))
+                if not cut[0]:
+                    raise
+                read = max((view.context for view in views), key=len).part_of(question.context)
+                graphs = within_limit(build(parser.parse([read], repairs)[read], *asked), question.id)
+            yield graphs

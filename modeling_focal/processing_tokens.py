@@ -28,6 +28,11 @@ class Tokens:
         kept = slice(len(self) - count, None) if from_end else slice(count)
         return Tokens(self.ids[kept], self.starts[kept], self.ends[kept])
 
+    def part_of(self, text: str) -> str:
+        """Cut a text down to these tokens, with spaces in place of its opening so that no offset moves."""
+        start, end = (max(self.starts[0], 0), self.ends[-1]) if self.ids else (0, 0)
+        return " " * start + text[start:end]
+
 
 def tokenise(tokenizer: PreTrainedTokenizerBase, texts: Iterable[str], *, lead: str = "") -> dict[str, Tokens]:
     """Tokenise each distinct text. `lead` is a space for a text that continues another, which matters to BPE."""

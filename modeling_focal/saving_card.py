@@ -42,8 +42,8 @@ print(pipe(question))
 ## Limits
 
 - It reads English, and picks among the options that it is given. Its scores are not calibrated.
-- A `chain`, if it gives one, is what its score came from, and not a checked proof.
-- Text beyond the processor's `max_seq_length` is cut, the context first.
+- Its answers are guesses. A `chain`, if it gives one, is the walk that its score came from, and nothing has checked it.
+- Text that the backbone cannot take is cut, the context first, and an answer's `tokens_cut` counts it.
 - Accuracy on one set of questions says little about another.
 {graph_limit}
 ## Citations

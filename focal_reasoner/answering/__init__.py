@@ -1,1 +1,1 @@
-"""A model on a file of questions: its answers, in the user's own form too, and its scores."""
+"""A model and the prover on a file of questions: their answers, in the user's own form too, and their scores."""

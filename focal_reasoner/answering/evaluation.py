@@ -1,38 +1,46 @@
-"""`evaluate`: a model's scores on labelled questions."""
+"""`evaluate`: a model's scores on labelled questions, alone and with the prover."""
 
 import json
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
+from focal_hub.writing import filling
 
 from data_collators import Question
 from data_collators.reading.options import ReadingOptions
-from data_collators.reading.questions import read_set
+from data_collators.reading.questions import QuestionSet, read_set
 
 from ..compare.baselines import trivial_baselines
 from ..compare.statistics import rank_figures
 from ..compare.subsets import by_column
-from ..loading import load_trained
-from ..metrics import calibration_error, ranking
+from ..metrics import calibration_error, credit
 from ..runs.predictions import write_predictions
 from ..runs.record import RunRecord, scoring_flags
-from .prediction import answers_with_progress
+from .journal import NAME, Answer, Journal, keeping_answers
+from .prediction import model_answers
+from .proving import Proving, with_proofs
+from .rows import chosen_options
+
+_RESULTS = "eval_results.json"
+_COUNTS = {"ties": "tie", "questions_cut": "tokens_cut", "chains_cut": "chain_cut"}
 
 
 def evaluate_file(
     model: str,
     file: Path,
     reading: ReadingOptions,
+    proving: Proving | None,
     *,
     by: Sequence[str],
     output: Path | None,
-    batch_size: int | None,
-    **loading: Any,
+    **flags: Any,
 ) -> dict[str, Any]:
-    """Score a model, overall and by each value of some columns. `loading` goes to `load_trained`."""
+    """Score a model, overall and by each value of some columns. `flags` go to `model_answers`."""
     found = read_set(file, reading)
     questions = found.questions
     if unlabelled := [question.id for question in questions if question.label is None]:
@@ -41,34 +49,56 @@ def evaluate_file(
             f"{unlabelled[0]!r}. Name their column with --label_column, or use `focal-reasoner predict`."
         )
     subsets = {name: rows for column in by for name, rows in by_column(questions, column).items()}
-    if output and output.exists() and any(output.iterdir()):
-        raise FileExistsError(f"{output} is not empty. Choose another --output, or delete it.")
-    loaded, processor = load_trained(model, **loading)
-    processor.check_option_counts(questions)
-    answers = answers_with_progress(loaded, processor, questions, count=len(questions), batch_size=batch_size)
-    scores = [answer["scores"] for answer in answers]
-
-    results = {"model": model, **_figures(questions, scores)}
-    if by:
-        results["by"] = {
-            name: _figures([questions[r] for r in rows], [scores[r] for r in rows]) for name, rows in subsets.items()
-        }
+    with ExitStack() as stack:
+        draft = stack.enter_context(filling(output, last=_RESULTS, ignoring=[NAME])) if output else None
+        journal = stack.enter_context(keeping_answers(output / NAME)) if output else Journal()
+        answered = list(with_proofs(model_answers(model, questions, questions, journal, **flags), proving, journal))
+        results = {"model": model, **_figures(answered)}
+        if by:
+            results["by"] = {name: _figures([answered[row] for row in rows]) for name, rows in subsets.items()}
+        if draft:
+            _write(draft, results, found, [answer["scores"] for _, answer in answered], flags)
     if output:
-        own = {name: value for name, value in loading.items() if value and name != "trust_remote_code"}
-        record = RunRecord.of(scoring_flags(model, {"model_name_or_path": model, **own}), {"validation": found}, 1)
-        record.write(output)
-        write_predictions(output / "eval_predictions.jsonl", found, scores)
-        stored = {f"eval_{name}": value for name, value in results.items() if name != "model"}
-        (output / "eval_results.json").write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
-        replace(record, finished=True).write(output)
+        (output / NAME).unlink(missing_ok=True)
     return results
 
 
-def _figures(questions: Sequence[Question], scores: Sequence[list[float]]) -> dict[str, Any]:
-    ranks = np.array([ranking(row).index(q.label or 0) + 1 for q, row in zip(questions, scores, strict=True)])
+def _figures(answered: Sequence[tuple[Question, Answer]]) -> dict[str, Any]:
+    credits = np.array([credit(answer["scores"], question.label) for question, answer in answered])
+    confidence = np.array([max(answer["scores"]) for _, answer in answered])
+    counts = {name: sum(bool(answer.get(mark)) for _, answer in answered) for name, mark in _COUNTS.items()}
     return {
-        "questions": len(questions),
-        **rank_figures(ranks[None]),
-        "calibration_error": calibration_error(np.array(list(map(max, scores))), ranks == 1),
-        "trivial_baselines": trivial_baselines(questions),
+        "questions": len(answered),
+        **rank_figures(credits[None]),
+        "calibration_error": calibration_error(confidence, credits[:, 0]),
+        **{name: count for name, count in counts.items() if count},
+        **(_with_proofs(answered) if "basis" in answered[0][1] else {}),
+        "trivial_baselines": trivial_baselines([question for question, _ in answered]),
     }
+
+
+def _with_proofs(answered: Sequence[tuple[Question, Answer]]) -> dict[str, Any]:
+    shares: dict[str, list[float]] = {"proved": [], "assumed": [], "guessed": []}
+    for question, answer in answered:
+        chosen = chosen_options(answer)
+        shares[answer["basis"]].append((question.label in chosen) / len(chosen))
+    return {
+        "accuracy_with_proofs": sum(map(sum, shares.values())) / len(answered),
+        "by_basis": {
+            basis: {"share": len(right) / len(answered), "accuracy": fmean(right) if right else None}
+            for basis, right in shares.items()
+        },
+    }
+
+
+def _write(
+    folder: Path, results: dict[str, Any], found: QuestionSet, scores: list[list[float]], flags: dict[str, Any]
+) -> None:
+    """Write what `compare` reads of a run."""
+    model = results["model"]
+    own = {name: value for name, value in flags.items() if value and name not in ("trust_remote_code", "batch_size")}
+    record = RunRecord.of(scoring_flags(model, {"model_name_or_path": model, **own}), {"validation": found}, 1)
+    replace(record, finished=True).write(folder)
+    write_predictions(folder / "eval_predictions.jsonl", found, scores)
+    stored = {f"eval_{name}": value for name, value in results.items() if name != "model"}
+    (folder / _RESULTS).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")

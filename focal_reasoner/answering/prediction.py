@@ -1,75 +1,82 @@
-"""Answering a file of questions, in flat memory."""
+"""A model's answers to a file of questions, in flat memory."""
 
-import json
-import math
 from collections.abc import Iterable, Iterator
-from itertools import tee
 from pathlib import Path
 from typing import Any
 
+from huggingface_hub import try_to_load_from_cache
 from tqdm.auto import tqdm
 
 from data_collators import Question
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import stream_questions
-from modeling_focal import FocalProcessor, MultipleChoicePipeline
+from modeling_focal import MultipleChoicePipeline
 
 from ..loading import load_trained
+from .journal import Answers, Journal
+
+_MODEL_FILES = ("*config.json", "*.safetensors", "*.bin", "*.onnx*", "*.py")
 
 
-def answer_file(
-    model: str, file: Path, reading: ReadingOptions, *, batch_size: int | None, **loading: Any
-) -> Iterator[tuple[Question, dict[str, Any]]]:
-    """Yield each question with the pipeline's answer, in order. `loading` goes to `load_trained`."""
+def answer_file(model: str, file: Path, reading: ReadingOptions, journal: Journal, **flags: Any) -> Answers:
+    """Yield each question with the model's answer, in order. `flags` go to `model_answers`."""
     # A first pass finds a bad row before any answer is given. Neither pass keeps the questions.
+    yield from model_answers(
+        model, stream_questions(file, reading), stream_questions(file, reading, warn=False), journal, **flags
+    )
+
+
+def model_answers(
+    model: str,
+    to_check: Iterable[Question],
+    questions: Iterable[Question],
+    journal: Journal,
+    *,
+    batch_size: int | None,
+    max_seq_length: int | None,
+    **loading: Any,
+) -> Answers:
+    """Load a model, and yield each question with its answer under a progress bar.
+
+    `to_check` is the same questions, which are gone through first. `loading` goes to `load_trained`.
+    """
     count, option_counts = 0, dict[int, Question]()
-    for question in stream_questions(file, reading):
+    for question in to_check:
         count += 1
         option_counts.setdefault(len(question.options), question)
     loaded, processor = load_trained(model, **loading)
     processor.check_option_counts(list(option_counts.values()))
-    asked, questions = tee(stream_questions(file, reading, warn=False))
-    answers = answers_with_progress(loaded, processor, asked, count=count, batch_size=batch_size)
-    for answer, question in zip(answers, questions, strict=True):
-        yield question, answer
+    pipe = _WatchedPipeline(loaded, processor=processor, max_seq_length=max_seq_length)
+    pipe.journal = journal = journal.under("model", _files_of(model), max_seq_length, loading)
+
+    def counted() -> Iterator[Question]:
+        for question in questions:
+            if journal.has(question):
+                pipe.progress.total -= 1
+            yield question
+
+    # Short questions go first in each window, so the average rate estimates the time left better than the latest.
+    with tqdm(total=count, desc="Predicting", smoothing=0) as pipe.progress:
+        yield from journal.answers(counted(), lambda unanswered: pipe(unanswered, batch_size=batch_size))
 
 
-class _CountingPipeline(MultipleChoicePipeline):
-    """Counts questions as they are scored. Their answers come out hundreds at a time, which can be minutes apart."""
+class _WatchedPipeline(MultipleChoicePipeline):
+    """Keeps and counts answers as they are scored. They come out hundreds at a time, which can be minutes apart."""
 
+    journal: Journal
     progress: Any
 
     def postprocess(self, model_outputs: Any, **parameters: Any) -> list[dict[str, Any]]:
         answers = super().postprocess(model_outputs, **parameters)
+        for question, answer in zip(parameters["questions"], answers, strict=True):
+            self.journal.keep(question, answer)
         self.progress.update(len(answers))
         return answers
 
 
-def answers_with_progress(
-    model: Any, processor: FocalProcessor, questions: Iterable[Question], *, count: int, batch_size: int | None
-) -> Iterator[dict[str, Any]]:
-    """Yield the pipeline's answers to `count` questions, and show a progress bar."""
-    pipe = _CountingPipeline(model, processor=processor)
-    # Short questions go first in each window, so the average rate estimates the time left better than the latest.
-    with tqdm(total=count, desc="Predicting", smoothing=0) as pipe.progress:
-        yield from pipe(iter(questions), batch_size=batch_size)
-
-
-def answer_line(question: Question, answer: dict[str, Any]) -> str:
-    """Write an answer with the user's own columns, as a line of JSON."""
-    row = {"id": question.id, **answer}
-    own = question.columns | ({} if question.label is None else {"gold": question.label})
-    for name, value in own.items():
-        while name in row:  # The user's own column of that name is kept too.
-            name = f"input_{name}"
-        row[name] = _finite(value)
-    return json.dumps(row, ensure_ascii=False, default=str)
-
-
-def _finite(value: Any) -> Any:
-    """Put null in place of NaN and infinity, which JSON does not have."""
-    if isinstance(value, dict):
-        return {name: _finite(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_finite, value))
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _files_of(model: str) -> list[Any]:
+    """List what tells a model from another of the same name, such as one that has been trained again since."""
+    if not Path(model).is_dir():
+        return [model, try_to_load_from_cache(model, "config.json")]  # That path holds the commit.
+    files = sorted(file.resolve() for pattern in _MODEL_FILES for file in Path(model).glob(pattern))
+    return [[file, file.stat().st_size, file.stat().st_mtime_ns] for file in files]

@@ -3,39 +3,47 @@
 import csv
 import json
 import math
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any
 
-from focal_hub.writing import replacing
-
-from data_collators import Question
+from data_collators.reading.files import Row
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import file_rows, question_rows
 
-from .prediction import answer_line
+from .journal import Answers
+from .rows import added_cells
+from .workbooks import LONGEST_CELL, add_columns, new_workbook
 
-Answers = Iterable[tuple[Question, dict[str, Any]]]
-
-_LONGEST_EXCEL_CELL = 32_767
+_SIGNED_NUMBER = re.compile(r"[-+][0-9.,]+([eE][-+]?[0-9]+)?%?")
 
 
-def write_answers(answers: Answers, source: Path, reading: ReadingOptions, output: Path) -> None:
-    """Write the answers to the questions in `source`. The file appears whole, or not at all."""
-    kind = output.suffix.lower()
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(output) as draft:
-        if kind == ".xlsx":
-            _write_workbook(_table(answers, source, reading, longest=_LONGEST_EXCEL_CELL), draft)
+def write_csv(answers: Answers, source: Path, reading: ReadingOptions, path: Path) -> None:
+    """Write the rows of `source` with their answers."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel reads UTF-8 only after a byte-order mark.
+        csv.writer(file).writerows(map(_guarded, row) for row in _table(answers, source, reading))
+
+
+def write_workbook(answers: Answers, source: Path, reading: ReadingOptions, path: Path) -> None:
+    """Write a copy of the workbook `source` with the answers beside its rows, or a new one for any other file."""
+    if source.suffix.lower() == ".xlsx":
+        original, theirs, origins = source.read_bytes(), dict[str, None](), []
+        for row in _rows(source, reading):
+            theirs |= dict.fromkeys(row.cells)
+            origins += [row.origin] if row.origin else []
+        numbers = [number for _, _, number in origins]
+        if len(set(numbers)) == len(numbers) > 0:  # A row that holds several questions has no room for their answers.
+            (sheet, header, _), (names, *cells) = origins[0], _added(answers, list(theirs))
+            rows = dict(zip(numbers, cells, strict=True)) | ({header: names} if header else {})
+            add_columns(original, sheet, rows, path)
             return
-        # Excel reads a CSV as UTF-8 only after a byte-order mark.
-        with draft.open("w", encoding="utf-8-sig" if kind == ".csv" else "utf-8", newline="") as file:
-            if kind == ".csv":
-                csv.writer(file).writerows(map(_guarded, row) for row in _table(answers, source, reading))
-            else:
-                file.writelines(f"{answer_line(*pair)}\n" for pair in answers)
+    new_workbook(_table(answers, source, reading, longest=LONGEST_CELL), path)
+
+
+def _rows(source: Path, reading: ReadingOptions) -> Iterator[Row]:
+    return question_rows(file_rows(source, reading), reading, source)
 
 
 def _table(
@@ -43,32 +51,26 @@ def _table(
 ) -> Iterator[list[Any]]:
     """Yield the header, and then each of the user's rows with its answer."""
     theirs: dict[str, None] = {}
-    for row in question_rows(file_rows(source, reading), reading, source):
+    for row in _rows(source, reading):
         theirs |= dict.fromkeys(row.cells)
         if long := [name for name, value in row.cells.items() if len(str(_cell(value))) > longest]:
             raise ValueError(f"{row.place}: {long[0]!r} is too long for a cell of Excel. Write a .csv file.")
-    added = (_added(*pair) for pair in answers)
-    first = next(added)
-    header = list(theirs)
+    added = _added(answers, list(theirs))
+    yield [*theirs, *next(added)]
+    for row, own in zip(_rows(source, reading), added, strict=True):
+        yield [*(_cell(row.cells.get(name)) for name in theirs), *own]
+
+
+def _added(answers: Answers, theirs: list[str]) -> Iterator[list[Any]]:
+    """Yield the new columns' names, which differ from the user's, and then each row's new cells."""
+    added = (added_cells(*pair) for pair in answers)
+    first, names, taken = next(added), [], {name.strip().lower() for name in theirs}
     for name in first:
-        while name in header:
+        while name in taken:
             name = f"new_{name}"
-        header.append(name)
-    yield list(header)
-    for row, own in zip(question_rows(file_rows(source, reading), reading, source), chain([first], added), strict=True):
-        yield [*(_cell(row.cells.get(name)) for name in theirs), *own.values()]
-
-
-def _added(question: Question, answer: dict[str, Any]) -> dict[str, Any]:
-    cells = {
-        "predicted_letter": ascii_uppercase[answer["label"]],
-        "predicted_answer": answer["answer"],
-        "probability": round(max(answer["scores"]), 4),
-        "is_right": None if question.label is None else answer["label"] == question.label,
-    }
-    if "chain" in answer:
-        cells["proof"] = " ".join(question.context[start:end] for start, end in answer["chain"])
-    return cells
+        names.append(name)
+    yield names
+    yield from (list(cells.values()) for cells in chain([first], added))
 
 
 def _cell(value: Any) -> Any:
@@ -81,21 +83,5 @@ def _cell(value: Any) -> Any:
 
 def _guarded(cell: Any) -> Any:
     """Put an apostrophe before a text that a spreadsheet would run as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
-def _write_workbook(rows: Iterable[list[Any]], path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Answers", "A2"
-    for number, row in enumerate(rows, start=1):
-        for column, value in enumerate(row, start=1):
-            if isinstance(value, str):  # XML has no control characters, and Excel reads this spelling as those.
-                text = ILLEGAL_CHARACTERS_RE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
-                sheet.cell(number, column, text).data_type = "s"
-            else:
-                sheet.cell(number, column, value)
-    book.save(path)
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula and not _SIGNED_NUMBER.fullmatch(cell) else cell

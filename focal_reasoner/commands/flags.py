@@ -56,14 +56,15 @@ class CommandParser(HfArgumentParser):
         if parses_text:
             self.add_argument("--spacy_model", help="a spaCy package or folder, if the checkpoint's own has moved")
             self.add_argument("--dtype", choices=["float32", "bfloat16", "float16"], help="of the model's weights")
+            self.add_argument(
+                "--max_seq_length",
+                type=positive,
+                help="the most tokens to read; by default, what the backbone takes",
+            )
 
-    def add_batch_flags(self) -> None:
-        """Add the flags of a command that answers a whole file."""
-        self.add_argument("--batch_size", type=_positive, help="questions per forward pass; the default is 8")
-        self.add_argument("--max_chain_steps", type=int, help="the longest proof, for a model with chains")
 
-
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
+    """Read a flag's value as a whole number from 1 up."""
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("must be 1 or more")
     return int(text)

@@ -1,29 +1,21 @@
-"""Answer the questions in a file, with one JSON line each, in order."""
+"""Answer the questions in a file, with one JSON line each, in order. The model guesses what is not proved."""
 
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 
-from .flags import model_and_file_parser
+from .answering_flags import add_output_flag, answering_parser, checked_output, take_proving
 
 
 def run(argv: Sequence[str]) -> None:
-    parser = model_and_file_parser("predict", __doc__)
-    parser.add_argument("--output", type=Path, help="write your table with its answers as .csv or .xlsx, or a .jsonl")
-    parser.add_batch_flags()
+    parser = answering_parser("predict", __doc__)
+    add_output_flag(parser)
     reading, args = parser.read(argv)
-    output = vars(args).pop("output")
-    if output and output.suffix.lower() not in (".csv", ".xlsx", ".jsonl"):
-        parser.error("--output must name a .csv, .xlsx or .jsonl file")
-    if output and output.exists() and args.file.exists() and output.samefile(args.file):
-        parser.error("--output would replace the questions. Name another file")
-    from ..answering.prediction import answer_file, answer_line
-    from ..answering.tables import write_answers
+    output, proving = checked_output(parser, args), take_proving(parser, args)
+    from ..answering.journal import Answers, Journal
+    from ..answering.output import give_answers
+    from ..answering.prediction import answer_file
+    from ..answering.proving import with_proofs
 
-    answers = answer_file(reading=reading, **vars(args))
-    if output:
-        write_answers(answers, args.file, reading, output)
-        print(f"The answers are in {output}.", file=sys.stderr)
-        return
-    for question, answer in answers:
-        print(answer_line(question, answer))
+    def answers(journal: Journal) -> Answers:
+        return with_proofs(answer_file(reading=reading, journal=journal, **vars(args)), proving, journal)
+
+    give_answers(answers, args.file, reading, output)

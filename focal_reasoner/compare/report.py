@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from focal_hub.card import markdown_table
-from focal_hub.writing import write_text
+from focal_hub.writing import replacing, write_text
 from matplotlib.figure import Figure
 
 _HEADER = ["configuration", "seeds", "accuracy", "95% interval", "R@2", "MRR", "against the baseline", "p"]
@@ -13,7 +13,6 @@ _HEADER = ["configuration", "seeds", "accuracy", "95% interval", "R@2", "MRR", "
 
 def write_report(comparison: dict[str, Any], folder: Path) -> None:
     """Write a comparison into a folder as Markdown, as JSON and as a plot."""
-    folder.mkdir(parents=True, exist_ok=True)
     write_text(folder / "comparison.md", markdown(comparison))
     write_text(folder / "comparison.json", json.dumps(comparison, indent=2) + "\n")
     _plot(comparison, folder / "comparison.png")
@@ -70,4 +69,5 @@ def _plot(comparison: dict[str, Any], path: Path) -> None:
     axes.set_yticks(range(len(groups)), list(groups), parse_math=False)
     axes.set(ylim=(len(groups) - 0.5, -0.5), xlabel="accuracy in %, with its 95% interval over questions")
     figure.legend(loc="outside upper right", frameon=False)
-    figure.savefig(path, dpi=150)
+    with replacing(path) as draft:
+        figure.savefig(draft, dpi=150)

@@ -14,7 +14,7 @@ import numpy as np
 from data_collators.reading.files import open_text
 from data_collators.reading.json_stream import json_rows
 
-from ..metrics import ranking
+from ..metrics import credit
 from ..runs.record import RunRecord
 
 
@@ -23,7 +23,7 @@ class Predictions:
     folder: Path
     record: RunRecord | None
     questions: list[tuple[Any, int, int]]  # Each one's id, right answer and option count.
-    ranks: np.ndarray  # [questions] where the right answer stands, from 1
+    credits: np.ndarray  # [questions, 3] each one's accuracy, R@2 and reciprocal rank
 
     @property
     def seed(self) -> int | None:
@@ -31,17 +31,17 @@ class Predictions:
 
 
 def read_run(folder: Path, prefix: str) -> Predictions:
-    path, questions, ranks = folder / f"{prefix}_predictions.jsonl", [], []
+    path, questions, credits = folder / f"{prefix}_predictions.jsonl", [], []
     with open_text(path, "utf-8") as file:
         for row in json_rows(file, str(path)):
             gold, scores = row.cells.get("gold"), row.cells.get("scores")
             if not (isinstance(scores, list) and isinstance(gold, int) and 0 <= gold < len(scores)):
                 raise ValueError(f"{row.place} lacks `scores` or a `gold` label. Compare runs on labelled questions.")
             questions.append((row.cells.get("id"), gold, len(scores)))
-            ranks.append(ranking(scores).index(gold) + 1)
+            credits.append(credit(scores, gold))
     if not questions:
         raise ValueError(f"{path} holds no predictions.")
-    return Predictions(folder, RunRecord.read(folder), questions, np.array(ranks))
+    return Predictions(folder, RunRecord.read(folder), questions, np.array(credits))
 
 
 def require_same_questions(runs: Sequence[Predictions], split: str) -> None:

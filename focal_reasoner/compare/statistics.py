@@ -12,31 +12,31 @@ from .runs import Predictions
 def score(
     runs: Sequence[Predictions], baseline: Sequence[Predictions], subsets: Mapping[str, list[int]]
 ) -> dict[str, Any]:
-    ranks = np.stack([run.ranks for run in runs])
-    correct, by_seed = (ranks == 1).mean(0), (ranks == 1).mean(1)
+    credits = np.stack([run.credits for run in runs])
+    correct, by_seed = credits[..., 0].mean(0), credits[..., 0].mean(1)
     figures = {
         "runs": [str(run.folder) for run in runs],
         "seeds": [run.seed for run in runs],
-        **rank_figures(ranks),
+        **rank_figures(credits),
         "seed_deviation": float(by_seed.std(ddof=1)) if len(runs) > 1 else None,
         "subsets": {name: float(correct[rows].mean()) for name, rows in subsets.items()},
         "against_baseline": None,
     }
     if runs is not baseline and len(correct) > 1:
-        differences = correct - np.mean([run.ranks == 1 for run in baseline], axis=0)
+        differences = correct - np.mean([run.credits[:, 0] for run in baseline], axis=0)
         interval, p_value = _t_test(differences)
         figures["against_baseline"] = {"difference": float(differences.mean()), "interval": interval, "p": p_value}
     return figures
 
 
-def rank_figures(ranks: np.ndarray) -> dict[str, Any]:
-    """Compute accuracy with its interval, R@2 and MRR, from the right answers' ranks [seeds, questions]."""
-    correct = (ranks == 1).mean(0)
+def rank_figures(credits: np.ndarray) -> dict[str, Any]:
+    """Compute accuracy with its interval, R@2 and MRR, from each question's `credit` [seeds, questions, 3]."""
+    correct = credits[..., 0].mean(0)
     return {
         "accuracy": float(correct.mean()),
         "interval": np.clip(_t_test(correct)[0], 0, 1).tolist() if len(correct) > 1 else None,
-        "recall_at_2": float((ranks <= 2).mean()),
-        "mrr": float((1 / ranks).mean()),
+        "recall_at_2": float(credits[..., 1].mean()),
+        "mrr": float(credits[..., 2].mean()),
     }
 
 

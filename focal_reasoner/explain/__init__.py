@@ -12,6 +12,7 @@ from modeling_focal import FocalProcessor
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 from modeling_focal.processing_belonging import check_processor
 from modeling_focal.processing_columns import as_question
+from modeling_focal.processing_length import with_length
 
 from ..loading import load_trained
 from .evidence import measure
@@ -31,11 +32,13 @@ def explain(
 ) -> Explanations:
     """Explain one question or several, given as the pipeline takes them. A notebook displays the result.
 
-    `model` is a checkpoint's folder or Hub id, or else a loaded model, which needs its `processor`.
+    `model` is a checkpoint's folder or Hub id, or else a loaded model, which needs its `processor` and reads
+    as many tokens as that keeps.
     `trust_remote_code` runs the code in a checkpoint whose architecture is from outside this package.
     """
     if isinstance(model, str | os.PathLike):
         model, processor = load_trained(os.fspath(model), trust_remote_code=trust_remote_code)
+        processor = with_length(processor, model.config)
     if processor is None:
         raise ValueError("A loaded model needs its processor: explain(model, questions, processor=processor).")
     processor = FocalProcessor.adopt(processor)

@@ -26,7 +26,7 @@ def measure(
 ) -> Iterator[tuple[dict[str, Any], float]]:
     """Yield a question's record, as docs/explain.md describes it, each time it grows, with the share that is done.
 
-    The first has the answer and the proof.
+    The first has the answer and the model's walk.
     """
     (views, cut), graphs = next(processor.views([question])), next(processor.graphs([question]))
     settings = model.config.graph_settings()
@@ -51,7 +51,7 @@ def measure(
         "gold": question.label,
         "scores": scorer.whole.exp().tolist(),
         "best": _best(scorer.whole),
-        "chain": scorer.proof(label),
+        "chain": scorer.walk(label),
         "tokens_cut": sum(cut),
         "context_read": _read(views[label].context, question.context, is_cut=cut[0] > 0),
         "kind": kind,

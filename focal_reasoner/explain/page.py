@@ -14,6 +14,7 @@ from typing import Any
 from focal_hub.writing import write_text
 
 _SCRIPTS = ("text", "answer", "evidence", "graph", "page")
+_TITLE = b"<title>Explained answers</title>"
 
 
 def title_of(model: Any) -> str:
@@ -23,6 +24,12 @@ def title_of(model: Any) -> str:
         model.head.score.weight.any() if hasattr(model, "head") else model.config.architectures
     )
     return (model.config.base_model or "A language model") if is_untrained else model.config.title
+
+
+def require_our_page(path: Path) -> None:
+    """Refuse to replace a file that is not a page of explanations."""
+    if path.exists() and (page := path.read_bytes()).strip() and _TITLE not in page:
+        raise FileExistsError(f"{path} is not a page that this command wrote. Choose another --output, or delete it.")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from modeling_focal.modeling_inputs import LETTER, OPTION
 from modeling_focal.processing_padding import pad_features
-from modeling_focal.processing_walks import proof_spans
+from modeling_focal.processing_walks import walk_spans
 
 Features = dict[str, Any]
 
@@ -39,12 +39,12 @@ class Scorer:
             self.output = model(**batch, **self._reusing(1))
         self.whole = _log_probabilities(self.output.logits)[0]
 
-    def proof(self, option: int) -> list[list[int]] | None:
-        """Give the spans of an option's proof, or None for a model without chains."""
+    def walk(self, option: int) -> list[list[int]] | None:
+        """Give the spans of the sentences on an option's walk, or None for a model without chains."""
         if (order := self.output.get("chain")) is None:
             return None
         steps = self.features["chain_steps"][option]
-        return proof_spans(steps, order[0, option, : len(steps)].tolist())
+        return walk_spans(steps, order[0, option, : len(steps)].tolist())
 
     def with_graphs(self, variants: Iterable[Features]) -> Iterator[Tensor]:
         """Score variants that have the question's own tokens."""

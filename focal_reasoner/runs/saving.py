@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from focal_hub.card import is_ours_to_replace
+from focal_hub.card_notes import replace_card
 
 from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter
 
@@ -34,7 +34,9 @@ def finish_saving(folder: Path) -> None:
         _remove_model(folder)
         begun.touch()
     for path in sorted(set(saved.iterdir()) - {begun}, key=lambda path: path.name == "config.json"):
-        if path.name != "README.md" or is_ours_to_replace(folder / path.name):
+        if path.name == "README.md":
+            replace_card(folder / path.name, path.read_text(encoding="utf-8"))
+        else:
             path.replace(folder / path.name)
     shutil.rmtree(saved)
 

@@ -98,7 +98,7 @@ def serve(stages: Stages, *, title: str, host: str, port: int | None) -> None:
 
 def _question(passage: str, asked: str, lines: str) -> Question:
     options = [line.strip() for line in lines.split("\n") if line.strip()]
-    options = Choices(options).without_prefixes() if options else options
+    options = Choices(options).without_prefixes(f"{passage}\n{asked}") if options else options
     return Question(id=1, context=passage.strip(), question=asked.strip(), options=options)
 
 

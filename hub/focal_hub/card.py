@@ -3,14 +3,16 @@
 import logging
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard
 
 from modeling_focal.configuration_papers import MERIT, bibtex
-from modeling_focal.saving_card import MARK, as_text, model_card
+from modeling_focal.saving_card import as_text, model_card
+
+from .card_notes import replace_card
 
 logger = logging.getLogger(__name__)
 
@@ -163,7 +165,9 @@ def _sections(run: CardRecord) -> dict[str, str]:
 
 @cache
 def _versions() -> str:
-    return ", ".join(f"{library} {version(library)}" for library in _LIBRARIES) + "."
+    """List the libraries that are installed. A clone of this one runs without that."""
+    found = {library: next(iter(distributions(name=library)), None) for library in _LIBRARIES}
+    return ", ".join(f"{library} {each.version}" for library, each in found.items() if each) + "."
 
 
 def markdown_table(header: list[str], rows: list[list[Any]]) -> str:
@@ -171,19 +175,9 @@ def markdown_table(header: list[str], rows: list[list[Any]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def is_ours_to_replace(path: Path) -> bool:
-    """Say whether a README.md is absent, empty or generated."""
-    return not path.exists() or MARK.encode() in (content := path.read_bytes()) or not content.strip()
-
-
 def write_card(folder: Path, config: Any, run: CardRecord) -> None:
     """Write README.md, unless someone has put their own there. A card is never worth a run, so this only warns."""
-    path = folder / "README.md"
     try:
-        if not is_ours_to_replace(path):
-            logger.warning("%s is not a generated card, so it stays as it is.", path)
-        else:
-            run_card(config, run).save(draft := folder / ".README.md.tmp")
-            draft.replace(path)
+        replace_card(folder / "README.md", run_card(config, run).content)
     except Exception:
         logger.exception("The model card was not written. The checkpoint in %s is whole.", folder)

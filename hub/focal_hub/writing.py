@@ -4,7 +4,7 @@ import errno
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -90,10 +90,11 @@ def create_like(path: Path, model: Path) -> None:
 
 
 @contextmanager
-def filling(folder: Path, *, last: str) -> Iterator[Path]:
+def filling(folder: Path, *, last: str, ignoring: Collection[str] = ()) -> Iterator[Path]:
     """Give a draft folder, whose files move into a new or empty `folder` once all are whole.
 
-    `last` names the file by which readers know a finished folder. What a killed writer left is no obstacle.
+    `last` names the file by which readers know a finished folder. What a killed writer left is no obstacle, and
+    nor are the files in `ignoring`.
     """
     is_new, draft, listing = not folder.exists(), folder / _DRAFT, folder / _MOVING
     if folder.is_file():
@@ -103,7 +104,7 @@ def filling(folder: Path, *, last: str) -> Iterator[Path]:
             folder.mkdir(parents=True, exist_ok=True)
             with locking(folder / LOCK, _busy(folder)):
                 _undo_a_move(listing)
-                if {path.name for path in folder.iterdir()} - {LOCK, _DRAFT}:
+                if {path.name for path in folder.iterdir()} - {LOCK, _DRAFT, *ignoring}:
                     raise FileExistsError(f"{folder} is not empty. Choose another --output, or delete it.")
                 try:
                     shutil.rmtree(draft, ignore_errors=True)

@@ -69,3 +69,8 @@ def test_someones_own_readme_stays(train, bank, tmp_path):
     (tmp_path / "run" / "README.md").write_text("Mine")
     train("--train_file", bank)
     assert (tmp_path / "run" / "README.md").read_text() == "Mine"
+
+
+def test_the_card_lists_only_the_libraries_that_are_installed(monkeypatch):
+    monkeypatch.setattr(card, "_LIBRARIES", ("not-installed", "pytest"))
+    assert card._versions.__wrapped__() == f"pytest {pytest.__version__}."

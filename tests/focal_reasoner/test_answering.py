@@ -1,13 +1,11 @@
-"""Answers without training, `evaluate`, and answers in the user's own table."""
+"""Answers without training, and `evaluate`."""
 
-import csv
 import io
 import json
 import re
 from functools import partial
 
 import numpy as np
-import openpyxl
 import pytest
 import torch
 from safetensors.torch import load_file
@@ -18,7 +16,6 @@ from focal_reasoner.metrics import calibration_error
 from focal_reasoner.settings.arguments import ModelArguments
 from focal_reasoner.training import lora
 from tests.modeling_focal.test_listed import stock_scores, untrained
-from tests.processes import ROOT
 from tests.samples import FERRY, HEIGHTS, QUESTIONS, as_row, read_jsonl, write_jsonl
 
 
@@ -142,48 +139,3 @@ def test_evaluate_scores_by_a_column_and_writes_what_compare_reads(command, trai
         command("evaluate", trained, bank, "--output", tmp_path / "t5")
     with pytest.raises(SystemExit, match="1 of 1 questions have no label"):
         command("evaluate", trained, write_jsonl(tmp_path / "new.jsonl", [as_row(FERRY, label=None)]))
-
-
-@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-def test_the_users_table_comes_back_with_its_answers_and_no_formula(command, tmp_path, suffix):
-    model = ROOT / "tests/compatibility/v2/chains"
-    header = ["Passage", "A", "B", "Key", "probability"]
-    rows = [
-        ["Ann is red. Red things are big.", "Ann is big.", "Ann is not big.", "A", "=1+1"],
-        ["Zoë", "-1", "@x", "", "007"],
-    ]
-    with (tmp_path / "bank.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([header, *rows])
-    assert (
-        command("predict", model, tmp_path / "bank.csv", "--output", path := tmp_path / f"new/answers.{suffix}") == ""
-    )
-    answers = read_jsonl(command("predict", model, tmp_path / "bank.csv"))
-    if suffix == "csv":
-        titles, *found = csv.reader(path.open(encoding="utf-8-sig", newline=""))
-    else:
-        sheet = openpyxl.load_workbook(path).active
-        titles, *found = ([("" if c.value is None else str(c.value)) for c in row] for row in sheet.rows)
-        assert "f" not in {cell.data_type for row in sheet.rows for cell in row}
-    assert titles == [*header, "predicted_letter", "predicted_answer", "new_probability", "is_right", "proof"]
-    for row, given, answer in zip(found, rows, answers, strict=True):
-        proof = " ".join(given[0][start:end] for start, end in answer["chain"])
-        is_right = str(answer["label"] == 0) if given[3] else ""
-        expected = [
-            *given,
-            "AB"[answer["label"]],
-            answer["answer"],
-            str(round(max(answer["scores"]), 4)),
-            is_right,
-            proof,
-        ]
-        assert row == [f"'{cell}" if suffix == "csv" and cell[:1] in ("=", "-", "@") else cell for cell in expected]
-
-
-def test_an_output_never_replaces_the_questions_nor_cuts_a_cell(command, trained, tmp_path, capsys):
-    path = write_jsonl(tmp_path / "bank.jsonl", [as_row(FERRY, note="x" * 40_000)])
-    with pytest.raises(SystemExit):
-        command("predict", trained, path, "--output", path)
-    assert "would replace the questions" in capsys.readouterr().err
-    with pytest.raises(SystemExit, match="line 1: 'note' is too long"):
-        command("predict", trained, path, "--output", tmp_path / "answers.xlsx")
-    assert list(tmp_path.iterdir()) == [path]

@@ -129,7 +129,7 @@ def test_the_answer_and_why_come_first_and_a_chosen_reason_stays_lit_in_view(pag
             reasons.all_text_contents()
             == ["Anna is taller than Ben.", "Ben is taller than Carla."][:: -1 if label else 1]
         )
-        assert page.locator("#passage [data-step]").count() == 2 and page.locator("#passage .proof").count()
+        assert page.locator("#passage [data-step]").count() == 2 and page.locator("#passage .walk").count()
         words = reasons.first.text_content()
     else:
         assert figures(reasons) == [pytest.approx(part["effect"][label], abs=0.006) for part in top]

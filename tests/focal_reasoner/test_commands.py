@@ -15,11 +15,12 @@ from tests.samples import CLERK, FERRY, QUESTIONS, as_row, read_jsonl, write_jso
 def test_metrics_on_known_ranks():
     scores = np.array([[4, 3, 2, 1], [4, 3, 2, 1], [4, 3, 2, 1], [0, 0, 0, 0]], dtype=np.float32)
     metrics = compute_metrics(EvalPrediction(scores, np.array([0, 1, 3, 2])))
-    assert metrics == pytest.approx({"accuracy": 1 / 4, "recall_at_2": 2 / 4, "mrr": (1 + 1 / 2 + 1 / 4 + 1 / 3) / 4})
+    mrr = (1 + 1 / 2 + 1 / 4 + (1 + 1 / 2 + 1 / 3 + 1 / 4) / 4) / 4  # The last question's options share all places.
+    assert metrics == pytest.approx({"accuracy": 1.25 / 4, "recall_at_2": 2.5 / 4, "mrr": mrr})
 
 
 def test_predict_agrees_with_evaluation_in_order_and_keeps_the_users_columns(command, trained, bank):
-    rows = read_jsonl(command("predict", trained, bank, "--batch_size", 3))
+    rows = read_jsonl(command("predict", trained, bank, "--batch_size", 3, "--prove", "false"))
     evaluated = read_jsonl((trained / "eval_predictions.jsonl").read_text())
     for number, (row, expected, question) in enumerate(zip(rows, evaluated, QUESTIONS, strict=True)):
         assert row == {

@@ -54,10 +54,13 @@ def test_a_rivals_head_trains_in_full_and_its_adapter_reloads(lora_run, command,
 def test_the_merged_model_and_the_moved_adapter_score_as_the_trained_one_did(lora_run, command, bank, tmp_path):
     folder, _ = lora_run("--option_encoding", "shared", "--max_seq_length", 30)
     evaluated = [row["scores"] for row in read_jsonl((folder / "eval_predictions.jsonl").read_text())]
-    assert scores(command("predict", folder, bank)) == evaluated
+    assert scores(command("predict", folder, bank, "--max_seq_length", 30)) == evaluated
     shutil.move(folder / "adapter", tmp_path / "moved")
     shutil.rmtree(folder)
-    assert scores(python("-m", "focal_reasoner", "predict", "moved", bank, cwd=tmp_path).stdout) == evaluated
+    assert (
+        scores(python("-m", "focal_reasoner", "predict", "moved", bank, "--max_seq_length", 30, cwd=tmp_path).stdout)
+        == evaluated
+    )
 
 
 @pytest.mark.parametrize("model_type", ENCODERS)

@@ -15,7 +15,7 @@ from focal_reasoner.cli import main
 from modeling_focal import FocalReasonerConfig, MultipleChoicePipeline
 from modeling_focal.layer_selection import Selection
 from modeling_focal.modeling_inputs import OPTION, STEP_COLUMNS, OptionViews
-from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python
+from tests.processes import WITHOUT_THE_PACKAGE, python
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, RULES, as_row, batch_of, build, read_jsonl, write_jsonl
 
 CYCLE = replace(HEIGHTS, context="Anna likes Ben. Ben likes Kim. Kim likes Carla. Anna helps Kim. Ben helps Carla.")
@@ -118,27 +118,30 @@ def deeper(learnt):
     return [puzzle for puzzle, row in zip(puzzles, rows, strict=True) if not any(row["cut"])]
 
 
-def test_it_proves_longer_chains_than_it_trained_on_and_predict_gives_them_in_order(command, learnt, deeper, tmp_path):
+def test_it_walks_longer_chains_than_it_trained_on_and_predict_gives_them_in_order(command, learnt, deeper, tmp_path):
     path = write_jsonl(tmp_path / "deeper.jsonl", map(as_row, deeper))
-    answers = read_jsonl(command("predict", learnt, path))
-    proved = [
+    answers = read_jsonl(command("predict", learnt, path, "--prove", "false"))
+    walked = [
         answer["label"] == puzzle.label and sorted(answer["chain"]) == puzzle.columns["proof"]
         for answer, puzzle in zip(answers, deeper, strict=True)
     ]
-    assert len(proved) > 25 and sum(proved) >= 0.9 * len(proved)
-    assert [a["chain"] for a in read_jsonl(command("predict", learnt / "adapter", path))] == [
+    assert len(walked) > 25 and sum(walked) >= 0.9 * len(walked)
+    assert [a["chain"] for a in read_jsonl(command("predict", learnt / "adapter", path, "--prove", "false"))] == [
         a["chain"] for a in answers
     ]
-    assert not any(a["chain"] for a in read_jsonl(command("predict", learnt, path, "--max_chain_steps", 2)))
+    assert not any("chain_cut" in answer for answer in answers)
+    limited = read_jsonl(command("predict", learnt, path, "--max_chain_steps", 2, "--prove", "false"))
+    assert all(answer["chain_cut"] and not answer["chain"] for answer in limited)
 
     context = "Poets are calm. Bo is a pilot. Bakers are poets. Max is a baker."
-    row = {"context": context, "options": ["Max is not calm.", "Max is calm."]}
-    shown = python(ROOT / "examples/show_proof.py", learnt, write_jsonl(path, [row]), cwd=tmp_path).stdout
-    assert shown.endswith("Proof:\n  1. Max is a baker.\n  2. Bakers are poets.\n  3. Poets are calm.\n")
+    write_jsonl(path, [{"context": context, "options": ["Max is not calm.", "Max is calm."]}])
+    (answer,) = read_jsonl(command("predict", learnt, path, "--prove", "false"))
+    sentences = [context[start:end] for start, end in answer["chain"]]
+    assert sentences == ["Max is a baker.", "Bakers are poets.", "Poets are calm."]
 
 
 @torch.no_grad()
-def test_deleting_a_sentence_of_the_proof_lowers_the_chains_score_and_deleting_another_does_not(learnt, deeper):
+def test_deleting_a_sentence_of_the_walk_lowers_the_chains_score_and_deleting_another_does_not(learnt, deeper):
     model, processor = AutoModel.from_pretrained(learnt), AutoProcessor.from_pretrained(learnt)
     for puzzle in deeper[:9]:
         answer = MultipleChoicePipeline(model, processor=processor)(puzzle)

@@ -23,7 +23,8 @@ def pipe(bert, tmp_path):
 def expected(pipe, question):
     scores = pipe.model(**batch_of(pipe.processor, question)).logits[0].softmax(0)
     label = scores.argmax().item()
-    return {"label": label, "answer": question.options[label], "scores": pytest.approx(scores.tolist(), abs=1e-6)}
+    answer = {"label": label, "answer": question.options[label], "scores": pytest.approx(scores.tolist(), abs=1e-6)}
+    return answer | {"tie": False, "tokens_cut": 0}
 
 
 def test_one_question_gives_one_answer(pipe):
@@ -53,6 +54,28 @@ def test_many_questions_are_batched_and_come_back_in_order(pipe, container, monk
     pipe.model.register_forward_hook(lambda _, __, output: sizes.append(len(output.logits)))
     assert list(pipe(container(ROWS * 2))) == answers
     assert sizes == [3, 2, 3]
+
+
+@pytest.mark.parametrize("form", [None, "numpy", "pandas", "arrow"])
+@pytest.mark.parametrize("size", [1, 3, 4])
+def test_a_datasets_batch_of_columns_gives_a_list(pipe, form, size):
+    dataset = Dataset.from_list(ROWS).with_format(form)
+    found = [answer for batch in dataset.iter(size) for answer in pipe(batch)]
+    assert found == [expected(pipe, question) for question in QUESTIONS]
+
+
+def test_a_dataset_maps_with_the_pipeline_also_where_only_a_late_row_is_marked(pipe):
+    dataset = Dataset.from_list([*ROWS, ROWS[0] | {"context": QUESTIONS[0].context * 20}])
+    mapped = dataset.map(lambda batch: {"found": pipe(batch)}, batched=True, batch_size=2, new_fingerprint="mapped")
+    assert [bool(answer["tokens_cut"]) for answer in mapped["found"]] == [False] * 4 + [True]
+
+
+def test_columns_are_told_from_one_question_that_is_all_lists(pipe):
+    assert pipe({"context": ["Ann is red.", "Ben is not."], "options": ["Ann", "Ben"]})["answer"] in ("Ann", "Ben")
+    assert len(pipe({"question": ["Who?", "Why?"], "A": ["Ann", "So"], "B": ["Ben", "No"]})) == 2
+    assert pipe({"context": [], "options": []}) == []
+    with pytest.raises(ValueError, match="Question 0: the option count is 1"):
+        pipe({"context": ["One.", "Two."], "options": [["a"], ["a", "b"]]})
 
 
 @pytest.mark.parametrize(

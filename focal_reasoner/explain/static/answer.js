@@ -17,19 +17,19 @@ function headline(record) {
   return [element("h1", {}, heading), element("p", { id: "verdict" }, sentences.join(" "))];
 }
 
-function proof(record) {
+function walk(record) {
   const steps = record.chain.map(([start, end], step) =>
     element("li", {}, element("button", { "data-name": `p${step}`, class: "text" }, slice(record.context, start, end))),
   );
-  const end = element("li", { class: "end text" }, `So ${letter(record.label)}: ${record.options[record.label]}`);
-  const lead = "It follows these sentences of the passage, in this order.";
-  return [element("p", {}, lead), element("ol", { id: "proof" }, steps, end)];
+  const end = element("li", { class: "end text" }, `It ends at ${letter(record.label)}: ${record.options[record.label]}`);
+  const lead = "The model walks these sentences of the passage, in this order. Nothing has checked that the answer follows.";
+  return [element("p", {}, lead), element("ol", { id: "walk" }, steps, end)];
 }
 
 function reasons(record) {
   const { label } = record;
   const kind = kindOf(record);
-  const lead = record.chain ? "It found no proof. " : "";
+  const lead = record.chain ? "It found no walk through the passage. " : "";
   const top = ranked(record, label, (part) => part.part === "context").filter((part) => matters(part, label));
   if (!top.length) {
     const none = `No single ${kind} of the passage moves this answer. It rests on the options' wording, or on several together.`;
@@ -40,6 +40,6 @@ function reasons(record) {
 }
 
 function answerSection(record) {
-  const why = element("div", { id: "why" }, element("h2", {}, "Why"), record.chain?.length ? proof(record) : reasons(record));
+  const why = element("div", { id: "why" }, element("h2", {}, "Why"), record.chain?.length ? walk(record) : reasons(record));
   return element("section", { id: "answer" }, headline(record), why);
 }

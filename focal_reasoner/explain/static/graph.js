@@ -21,13 +21,13 @@ function wholeGraph(record) {
 }
 
 function thatMatter(record, members, option) {
-  const isInProof = (part) =>
+  const isOnWalk = (part) =>
     part.part === "context" &&
     (record.chain ?? []).some(([from, to]) => Object.values(part.roles).some(({ start }) => from <= start && start < to));
   const top = ranked(record, option, (part) => part.part === "context").filter((part) => matters(part, option));
   const names = new Set(top.slice(0, record.chain?.length ? 0 : 5).map((part) => part.name));
   const own = members.filter((part) => part.option === option).slice(0, 5);
-  return members.filter((part) => names.has(part.name) || own.includes(part) || isInProof(part));
+  return members.filter((part) => names.has(part.name) || own.includes(part) || isOnWalk(part));
 }
 
 function drawArcs(figure, links) {

@@ -46,7 +46,7 @@ function markedText(record, text, where, option = null) {
     const piece = element("span", { "data-names": names.join(" ") }, characters.slice(start, end).join(""));
     const isUnread = end <= first || start >= last;
     piece.classList.toggle("unread", isUnread);
-    piece.classList.toggle("proof", names.some((name) => name[0] === "p"));
+    piece.classList.toggle("walk", names.some((name) => name[0] === "p"));
     const step = steps.findIndex(([from]) => from === start);
     if (step >= 0) piece.dataset.step = step + 1;
     const opens = start === first && slice(text, 0, first).trim() && notice("The model starts reading here");

@@ -1,0 +1,80 @@
+"""An answer as a line of JSON, and as the cells that a table gains."""
+
+import json
+import math
+from string import ascii_uppercase
+from typing import Any
+
+from modeling_focal.pipeline_ties import best_options
+from modeling_focal.processing_question import Question
+
+from .journal import Answer
+
+FIRST_COLUMN, LAST_COLUMN = "predicted_letter", "note"
+_MARKS = ("tie", "tokens_cut", "chain_cut")  # A line has these only where they apply.
+
+
+def answer_line(question: Question, answer: Answer) -> str:
+    """Write an answer with the user's own columns, as a line of JSON."""
+    row = {"id": question.id, **answer}
+    own = question.columns | ({} if question.label is None else {"gold": question.label})
+    for name, value in own.items():
+        while name in row:  # The user's own column of that name is kept too.
+            name = f"input_{name}"
+        row[name] = _finite(value)
+    unset = [name for name in _MARKS if name in answer and not answer[name]]
+    return json.dumps({name: row[name] for name in row if name not in unset}, ensure_ascii=False, default=str)
+
+
+def _finite(value: Any) -> Any:
+    """Put null in place of NaN and infinity, which JSON does not have."""
+    if isinstance(value, dict):
+        return {name: _finite(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def chosen_options(answer: Answer) -> list[int]:
+    """List the one option that an answer names, those that tie for a guess, or none where the prover abstains."""
+    if answer.get("tie") and answer.get("basis", "guessed") == "guessed":
+        return best_options(answer["scores"])
+    return [] if answer["label"] is None else [answer["label"]]
+
+
+def added_cells(question: Question, answer: Answer) -> dict[str, Any]:
+    """Give the cells that a question's row gains, by their column."""
+
+    def sentences(spans: list[list[int]]) -> str:
+        return " ".join(question.context[start:end] for start, end in spans)
+
+    chosen = chosen_options(answer)
+    cells: dict[str, Any] = {
+        FIRST_COLUMN: " or ".join(ascii_uppercase[option] for option in chosen),
+        "predicted_answer": " | ".join(question.options[option] for option in chosen),
+    }
+    if "scores" in answer:
+        cells["probability"] = round(answer["scores"][answer["label"]], 4)
+    cells["is_right"] = None if question.label is None or not chosen else question.label in chosen
+    if cells["is_right"] and len(chosen) > 1:
+        cells["is_right"] = round(1 / len(chosen), 4)
+    if "basis" in answer:
+        cells |= {"basis": answer["basis"], "proof": sentences(answer["proof"])}
+        cells |= {name: " ".join(answer[name]) for name in ("assumptions", "counterexample")}
+    if "model_label" in answer:
+        cells["model_letter"] = " or ".join(ascii_uppercase[option] for option in best_options(answer["scores"]))
+    elif "unread" in answer:
+        cells["unread"] = sentences(answer["unread"])
+    if "chain" in answer:
+        cells["chain"] = sentences(answer["chain"])
+    return cells | {LAST_COLUMN: _note(answer)}
+
+
+def _note(answer: Answer) -> str:
+    notes = [
+        answer.get("tie") and "The model's best options tie.",
+        answer.get("tokens_cut") and f"The model did not read {answer['tokens_cut']:,} tokens, which did not fit.",
+        answer.get("chain_cut") and "A walk was longer than --max_chain_steps, so the model did not try it.",
+        answer.get("reason"),
+    ]
+    return " ".join(filter(None, notes))

@@ -1,0 +1,59 @@
+"""The flags of the commands that answer a whole file: `predict`, `evaluate` and `prove`."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .flags import CommandParser, model_and_file_parser, positive
+
+if TYPE_CHECKING:
+    from ..answering.proving import Proving
+
+
+def answering_parser(command: str, description: str | None) -> CommandParser:
+    """Make the parser of a command that answers with a model and the prover."""
+    parser = model_and_file_parser(command, description)
+    parser.add_argument("--batch_size", type=positive, help="questions per forward pass; the default is 8")
+    parser.add_argument("--max_chain_steps", type=int, help="the longest walk, for a model with chains")
+    parser.add_argument(
+        "--prove",
+        type=str.lower,
+        choices=["true", "false"],
+        help="false leaves every answer to the model; true fails if the prover cannot be loaded",
+    )
+    add_matcher_flag(parser)
+    return parser
+
+
+def add_matcher_flag(parser: CommandParser) -> None:
+    """Add --matcher."""
+    parser.add_argument(
+        "--matcher", metavar="NAME", help="the entailment model that proposes the prover's assumptions, or none"
+    )
+
+
+def add_output_flag(parser: CommandParser) -> None:
+    """Add --output, for a file of answers."""
+    parser.add_argument("--output", type=Path, help="write your table with its answers as .csv or .xlsx, or a .jsonl")
+
+
+def checked_output(parser: CommandParser, args: Namespace) -> Path | None:
+    """Take --output out of the parsed flags, and refuse a file that cannot hold the answers."""
+    output = vars(args).pop("output")
+    if output and output.suffix.lower() not in (".csv", ".xlsx", ".jsonl"):
+        parser.error("--output must name a .csv, .xlsx or .jsonl file")
+    if output and output.exists() and args.file.exists() and output.samefile(args.file):
+        parser.error("--output would replace the questions. Name another file")
+    return output
+
+
+def take_proving(parser: CommandParser, args: Namespace) -> "Proving | None":
+    """Take the prover's flags out of the parsed ones. Gives None under `--prove false`."""
+    prove, matcher = vars(args).pop("prove"), vars(args).pop("matcher")
+    if prove == "false":
+        if matcher:
+            parser.error("--matcher is the prover's, and --prove false turns that off. Leave one out")
+        return None
+    from ..answering.proving import Proving
+
+    return Proving(matcher=matcher, spacy_model=args.spacy_model, is_required=bool(prove or matcher))
