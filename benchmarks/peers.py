@@ -12,8 +12,10 @@ from transformers import AutoModelForMultipleChoice, AutoModelForSeq2SeqLM, Auto
 from transformers.modeling_outputs import MultipleChoiceModelOutput
 
 from data_collators import Question
+from modeling_focal.table_backbones import backbone_family
 
 # On a CPU, a step with more tokens is accumulated in parts, which keep its padding. Whole, it would need over 20 GB.
+# DeBERTa keeps more for each token, and gets half as many.
 TOKENS_AT_ONCE = 14_000
 _INPUTS = ("input_ids", "attention_mask")
 
@@ -36,7 +38,8 @@ class Stock(Ours):
         for step in chunks(self.in_order(features), BATCH_SIZE):
             batch = padded(step, pad_token_id, MAX_LENGTH if self.variant == "fixed" else None)
             is_whole = torch.cuda.is_available() or not torch.is_grad_enabled()
-            count = 1 if is_whole else -(-batch["input_ids"].numel() // TOKENS_AT_ONCE)
+            most = TOKENS_AT_ONCE // (2 if backbone_family(encoder_config(self.encoder)).is_disentangled else 1)
+            count = 1 if is_whole else -(-batch["input_ids"].numel() // most)
             names = (*_INPUTS, "labels")
             parts = zip(*(batch[name].chunk(count) for name in names), strict=True)
             yield [dict(zip(names, part, strict=True)) for part in parts]

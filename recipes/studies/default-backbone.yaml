@@ -1,0 +1,9 @@
+# Which backbone `train` should take when none is named, with all else at its default. Give --train_file alone.
+seeds: [1]
+validation_fraction: 0.2
+data_seed: 0
+runs:
+  minilm-300: {model_name_or_path: sentence-transformers/all-MiniLM-L6-v2, max_train_samples: 300}
+  deberta-300: {model_name_or_path: cross-encoder/nli-deberta-v3-small, max_train_samples: 300}
+  minilm-2000: {model_name_or_path: sentence-transformers/all-MiniLM-L6-v2, max_train_samples: 2000}
+  deberta-2000: {model_name_or_path: cross-encoder/nli-deberta-v3-small, max_train_samples: 2000}
