@@ -51,12 +51,13 @@ def encode(
     encoding = OptionEncoding(token_mask, segment_ids, sizes, is_shared=is_shared, passage_sees_options=sees_options)
     calls = [encoding.rows()] if any(wanted.values()) else arrange(encoding.rows(), encoder, config.row_layout)
     dtype: Any = encoder.get_input_embeddings().weight.dtype  # A replica of nn.DataParallel has no `dtype`.
+    read_rowwise = partial(read_deberta, encoder, longest=token_mask.shape[2], projections={})
 
     def call(rows: Rows) -> Any:
         inputs = {name: rows.take(values) for name, values in tokens.items() if values is not None}
         inputs |= encoding.attention_inputs(rows, config=encoder.config, dtype=dtype)
         if "position_ids" in inputs and backbone_family(encoder.config).is_disentangled:
-            return read_deberta(encoder, **inputs, **wanted, longest=token_mask.shape[2])
+            return read_rowwise(**inputs, **wanted)
         return encoder(**inputs, **wanted, return_dict=True)
 
     outputs = list(map(call, calls))

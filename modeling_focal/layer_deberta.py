@@ -22,7 +22,7 @@ class Block:
     """Tokens that attend among themselves: all the rows of a call, or one sequence of a row without padding."""
 
     mask: Tensor  # [rows, 1, tokens, tokens], added to the scores
-    window: slice  # Of the call's relative embeddings, those that this block needs.
+    window: slice  # Of the batch's relative embeddings, those that this block needs.
     buckets: Tensor | None  # [rows, 1, tokens, tokens] each pair's relative embedding, counted within the window
 
     def to(self, device: Any, **kwargs: Any) -> Self:
@@ -35,7 +35,8 @@ class Block:
 class RowwiseAttention(DisentangledSelfAttention):
     """score(i, j) = (q_i.k_j + q_i.K_b + k_j.Q_b) / sqrt(3 d), where b is the bucket of the distance from j to i.
 
-    That is equation 4 of He et al. (2021). Given a mask in place of blocks, it is the stock layer.
+    That is equation 4 of He et al. (2021). Given a mask, it is the stock layer. `read_deberta` gives blocks in its
+    place, and as `relative_pos` a dict that keeps the projected relative embeddings for a batch's later calls.
     """
 
     def forward(
@@ -47,7 +48,11 @@ class RowwiseAttention(DisentangledSelfAttention):
         # Keys and relative keys carry the scale, so that no [tokens, tokens] matrix is multiplied by it.
         scale = (self.attention_head_size * (1 + len({"c2p", "p2c"} & set(self.pos_att_type)))) ** -0.5
         projected = self.query_proj(hidden_states), self.key_proj(hidden_states) * scale, self.value_proj(hidden_states)
-        relative_keys, relative_queries = self._project(relative["rel_embeddings"], scale)
+        kept = relative["relative_pos"]
+        if self not in kept:
+            kept = {} if torch.is_grad_enabled() else kept  # Activation checkpointing has to repeat every step.
+            kept[self] = self._project(relative["rel_embeddings"], scale)
+        relative_keys, relative_queries = kept[self]
         attended = []
         for block, *parts in zip(blocks, *(_by_block(each, blocks) for each in projected), strict=True):
             query, key, value = map(self._by_head, parts)
@@ -92,11 +97,15 @@ def read_deberta(
     attention_mask: Tensor,
     position_ids: Tensor,
     longest: int,
+    projections: dict[nn.Module, Any],
     output_attentions: bool | None = False,
     output_hidden_states: bool | None = False,
     **tokens: Tensor,
 ) -> BaseModelOutput:
-    """Run the backbone on rows with an additive mask [rows, 1, width, width], and positions below `longest`."""
+    """Run the backbone on rows with an additive mask [rows, 1, width, width], and positions below `longest`.
+
+    The calls of one batch share `longest` and `projections`, which starts empty.
+    """
     stack = backbone.encoder
     masks = attention_mask.blocks if isinstance(attention_mask, BlockDiagonal) else [attention_mask]
     blocks, table = [Block(mask, slice(0), None) for mask in masks], stack.get_rel_embedding()
@@ -107,7 +116,9 @@ def read_deberta(
     states = embedded = backbone.embeddings(position_ids=position_ids, **tokens)
     all_states, all_weights = [states], []
     for number, layer in enumerate(stack.layer):
-        states, weights = layer(states, blocks, rel_embeddings=table, output_attentions=output_attentions)
+        states, weights = layer(
+            states, blocks, relative_pos=projections, rel_embeddings=table, output_attentions=output_attentions
+        )
         if number == 0 and stack.conv is not None:
             states = _convolve(stack.conv, embedded, states, blocks, distances)
         all_states += [states] if output_hidden_states else []
@@ -132,17 +143,17 @@ def _bucket_by_distance(stack: Any) -> np.ndarray:
 def _with_buckets(
     blocks: list[Block], distances: list[Tensor], by_distance: np.ndarray, longest: int
 ) -> tuple[list[Block], slice]:
-    """Give each block its buckets, and say which of the relative embeddings they need in all."""
+    """Give each block its buckets, and say which of the relative embeddings the whole batch needs."""
     middle, table = len(by_distance) // 2, sent(by_distance, distances[0].device)
 
-    def window(apart: Tensor) -> tuple[int, int]:
+    def window(apart: Tensor | None) -> tuple[int, int]:
         if torch.compiler.is_compiling():  # The traced lengths stand for any.
             return int(by_distance[0]), int(by_distance[-1]) + 1
-        farthest = min(int(apart.max()) if apart.is_cpu else longest - 1, middle)  # Only a CPU tells without a wait.
+        farthest = min(longest - 1 if apart is None else int(apart.max()), middle)
         return int(by_distance[middle - farthest]), int(by_distance[middle + farthest]) + 1
 
-    windows = list(map(window, distances))
-    first, last = min(start for start, _ in windows), max(end for _, end in windows)
+    # Only a CPU tells a block's own distances without a wait.
+    (first, last), windows = window(None), [window(apart if apart.is_cpu else None) for apart in distances]
     return [
         Block(block.mask, slice(start - first, end - first), table[apart.clamp(-middle, middle) + middle] - start)
         for block, apart, (start, end) in zip(blocks, distances, windows, strict=True)

@@ -13,6 +13,7 @@ runs:
   first: {}
   sees-options: {config_overrides: {passage_sees_options: true}}
   separate: {option_encoding: separate, num_train_epochs: 1}  # It costs over twice as much a question.
+  separate-two-epochs: {option_encoding: separate}
   lower-rate: {learning_rate: 1.5e-5}
   higher-rate: {learning_rate: 6.0e-5}
   higher-head-rate: {head_learning_rate: 5.0e-4}

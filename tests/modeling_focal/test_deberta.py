@@ -53,6 +53,18 @@ def test_the_options_order_changes_no_score(deberta, sees_options):
     assert_close(logits[1], logits[0, [2, 0, 3, 1]], atol=1e-4, rtol=1e-4)
 
 
+def test_the_calls_of_a_batch_project_the_relative_embeddings_once(encoders, monkeypatch):
+    model, processor = build(encoders("deberta-v2"), PlainEncoderForMultipleChoice, option_encoding="shared")
+    batch, shapes = batch_of(processor, CLERK, LONG, FERRY), []
+    expected = model(**batch).logits
+    monkeypatch.setattr("modeling_focal.layer_backbone._TOKENS_IN_PREDICTION", 60)
+    keys = model.encoder.encoder.layer[0].attention.self.key_proj
+    keys.register_forward_hook(lambda _, __, output: shapes.append(output.dim()))
+    with torch.no_grad():
+        assert_close(model(**batch).logits, expected)
+    assert (shapes.count(3), shapes.count(2)) == (2, 1)
+
+
 def test_the_attention_weights_and_hidden_states_are_stocks(encoders):
     model, processor = build(encoders("deberta-v2"), PlainEncoderForMultipleChoice, option_encoding="shared")
     batch = batch_of(processor, LONG) | {"option_mask": torch.tensor([[1, 0, 0, 0]])}
