@@ -5,7 +5,7 @@ flags:
 head_learning_rate:  # So many times --learning_rate, up to a ceiling, and never less than that rate itself.
   times: 10
   ceiling: 5.0e-4
-new_head:  # A checkpoint's head keeps its own settings.
+new_head:  # For every architecture, or under a name for it and its subclasses. A checkpoint's head keeps its own.
   option_encoding: shared  # Where the backbone allows it. Otherwise `separate`, or `listed` for a language model.
   focal:
     regulariser_weight: 0.01

@@ -1,4 +1,5 @@
-"""Runs commands on the ranks that `accelerate launch` starts. One that opens with "fsdp" is really sharded.
+"""Runs commands on the ranks that `accelerate launch` starts. One that opens with "fsdp" is really sharded, and
+one with "fsdp-shards" also keeps its state in shards, as Accelerate does by default.
 
 On CPU ranks Accelerate would ignore an FSDP config without a word, so its state is corrected here.
 """
@@ -51,7 +52,9 @@ launch.main_process_port = 0
 variables = {name: value for name, value in prepare_multi_gpu_env(launch).items() if "FSDP" in name}
 for kind, *argv in json.loads(Path(sys.argv[1]).read_text()):
     for name, value in variables.items():
-        os.environ.update({name: value}) if kind == "fsdp" else os.environ.pop(name, None)
+        os.environ.update({name: value}) if kind != "ddp" else os.environ.pop(name, None)
+    if kind == "fsdp-shards":
+        os.environ["FSDP_STATE_DICT_TYPE"] = "SHARDED_STATE_DICT"
     main(argv)
     gc.freeze()  # Every Trainer collects garbage, and would walk all that is imported.
     torch.distributed.barrier()

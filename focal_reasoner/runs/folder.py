@@ -3,10 +3,10 @@
 import logging
 import shutil
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from focal_hub.writing import LOCK, locking
 
 import modeling_focal
 from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter
@@ -36,19 +36,10 @@ _MODEL_FILES = (
 def holding(folder: Path) -> Iterator[None]:
     """Keep other runs out of a folder. The operating system holds the lock, and drops it if this process is killed."""
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / ".focal-reasoner.lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout as error:
-        raise FileExistsError(f"Another run is using {folder}. Wait for it, or choose another --output_dir.") from error
-    try:
+    with locking(folder / LOCK, f"Another run is using {folder}. Wait for it, or choose another --output_dir."):
         shutil.rmtree(folder / SAVING, ignore_errors=True)
         finish_saving(folder)
         yield
-    finally:
-        with suppress(OSError):  # Windows cannot delete an open file.
-            Path(lock.lock_file).unlink()
-        lock.release()
 
 
 def refuse_to_replace_own_files(folder: Path, *, with_adapter: bool, overwrite: bool) -> None:

@@ -1,17 +1,17 @@
 """`run.json`: what a run was asked to do, on which questions, and whether it got to the end."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from focal_hub.writing import replacing
+from focal_hub.writing import write_text
 
 from data_collators.caching import digest
 from data_collators.reading.questions import QuestionSet
 
 FILE_NAME = "run.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +20,7 @@ class RunRecord:
     data: dict[str, str]  # A digest of each split's questions.
     world_size: int
     finished: bool = False
+    values: dict[str, Any] = field(default_factory=dict)  # The settings in force. Version 1 has none.
     format_version: int = FORMAT_VERSION
 
     @classmethod
@@ -44,9 +45,7 @@ class RunRecord:
         raise ValueError(f"{path} has format version {stored['format_version']}. Upgrade focal-reasoner.")
 
     def write(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        with replacing(folder / FILE_NAME) as draft:
-            draft.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+        write_text(folder / FILE_NAME, json.dumps(asdict(self), indent=2, default=str) + "\n")
 
     def differences(self, other: Self) -> list[str]:
         def unequal(ours: dict[str, Any], theirs: dict[str, Any]) -> list[str]:

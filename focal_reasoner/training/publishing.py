@@ -10,24 +10,8 @@ from focal_hub.publishing import Destination, PushError
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from data_collators.reading.questions import QuestionSet
-from modeling_focal.loading_adapter import own_settings
-
-from ..settings.recipes import Settings
 
 logger = logging.getLogger(__name__)
-
-_TRAINING_FIELDS = (
-    *("num_train_epochs", "max_steps", "learning_rate", "lr_scheduler_type", "warmup_steps", "weight_decay", "optim"),
-    *("max_grad_norm", "bf16", "fp16", "load_best_model_at_end", "seed"),
-)
-_UNLISTED_FIELDS = (
-    "encoder_config",
-    "relations",
-    "vocabulary_checksum",
-    "letter_token_ids",
-    "chat_frame",
-    "spacy_model",  # It may be a path.
-)
 
 
 def take_destination(args: TrainingArguments) -> Destination | None:
@@ -46,27 +30,15 @@ class Publisher(TrainerCallback):
     """Gives every checkpoint its card, and pushes as `--hub_strategy` says."""
 
     def __init__(
-        self, settings: Settings, config: Any, max_seq_length: int, train: QuestionSet, destination: Destination | None
+        self,
+        config: Any,
+        values: dict[str, Any],
+        train: QuestionSet,
+        licence: str | None,
+        destination: Destination | None,
     ) -> None:
-        args, flags = settings.training, settings.model
-        values = {name: args.to_dict()[name] for name in _TRAINING_FIELDS}
-        values |= {
-            "head_learning_rate": settings.run.head_learning_rate or args.learning_rate,
-            "total_batch_size": args.train_batch_size * args.gradient_accumulation_steps * args.world_size,
-            "max_seq_length": max_seq_length,
-            "frozen_layers": flags.frozen_layers,
-            "early_stopping_patience": settings.run.early_stopping_patience,
-        }
-        if getattr(config, "use_chains", False):
-            values["chain_learning_rate"] = settings.run.chain_learning_rate
-        if flags.use_lora:
-            values |= {"lora_rank": flags.lora_rank, "lora_alpha": flags.lora_alpha or 2 * flags.lora_rank}
-        values |= {name: value for name, value in own_settings(config).items() if name not in _UNLISTED_FIELDS}
-        if config.option_encoding != "listed":
-            del values["shuffle_options"]
-        values = {name: value for name, value in values.items() if value is not None}
         trained_on = SplitRecord(train.dataset, len(train.questions))
-        self.record = CardRecord(trained_on, values, licence=settings.run.model_license)
+        self.record = CardRecord(trained_on, values, licence=licence)
         self.config, self.destination = config, destination
 
     def on_save(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:

@@ -27,6 +27,7 @@ from ..runs.record import RunRecord, scoring_flags
 from ..runs.saving import replacing_the_model
 from ..settings.recipes import Settings
 from .closing import predict_command, results_table
+from .in_force import values_in_force
 from .lora import with_lora
 from .losses import warn_of_a_trivial_score, warn_of_guessing
 from .publishing import Publisher, take_destination
@@ -98,6 +99,8 @@ class Run:
         trainer.accelerator.wait_for_everyone()  # Every rank has seen the folder as it was.
         if overwrite and args.should_save:
             remove_old_run(folder, splits, is_resuming=checkpoint is not None)
+        values = values_in_force(settings, model.config, processor.max_seq_length, trains="train" in splits)
+        record = replace(record, values=values)
         if keeps_record:
             record.write(folder)
             if settings.data.validation_fraction is not None:
@@ -106,7 +109,7 @@ class Run:
         results: dict[str, Any] = {}
         publisher = None
         if "train" in splits:
-            publisher = Publisher(settings, model.config, processor.max_seq_length, splits["train"], destination)
+            publisher = Publisher(model.config, values, splits["train"], settings.run.model_license, destination)
             trainer.add_callback(publisher)
             results |= self._train(trainer, checkpoint, publisher)
         for split, prefix in (("validation", "eval"), ("test", "test")):
@@ -189,8 +192,14 @@ class Run:
         saving = replacing_the_model(self.folder) if self.args.should_save else nullcontext(self.folder)
         with reporting_a_full_disk(self.folder / "model.safetensors", HOW_TO_GO_ON), saving as draft:
             trainer.save_model(str(draft))
-            if self.args.should_save:
+            lacks_weights = self.args.should_save and not any(draft.glob("model*.safetensors"))
+            if self.args.should_save and not lacks_weights:
                 publisher.describe(draft, self.splits, {})
+        if lacks_weights:  # Raised only now, so that whatever was saved in their place is kept.
+            raise OSError(
+                f"Trainer saved no whole model in {self.folder}, so the run is unfinished. Under DeepSpeed's stage 3, "
+                f"set stage3_gather_16bit_weights_on_model_save, and {HOW_TO_GO_ON}."
+            )
         trainer.save_state()
         if self.args.should_save:  # Trainer adds to this file, which a kill may have left half written.
             (self.folder / "all_results.json").unlink(missing_ok=True)

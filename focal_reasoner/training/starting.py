@@ -1,9 +1,9 @@
 """What a run starts from: flags that go together, and its model."""
 
-import json
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -11,9 +11,11 @@ from modeling_focal import FocalProcessor, ReasonerForMultipleChoice
 
 from ..loading import load_model
 from ..runs.folder import files_in_the_way
+from ..settings.architecture import find_architecture
 from ..settings.arguments import ModelArguments
+from ..settings.new_head import settings_of_checkpoint
 from ..settings.precision import suggest_bf16
-from ..settings.recipes import Settings
+from ..settings.recipes import Settings, overrides_text
 from .freezing import lower_weights
 
 
@@ -39,11 +41,12 @@ def starting_model(
     settings: Settings, checkpoint: Path | None, *, trains: bool
 ) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
     """Load the run's model, in full precision if all of it is to be trained."""
-    flags, args = _with_graph_of(checkpoint, settings.model), settings.training
+    args, kept = settings.training, _settings_to_keep(checkpoint, settings.model)
+    flags = replace(settings.model, config_overrides=f"{overrides_text(kept)},{settings.model.config_overrides or ''}")
     model, processor = load_model(
         replace(flags, dtype="float32") if trains and not flags.use_lora else flags,
         needs_head=not trains,
-        optional_fields=settings.optional_fields,
+        optional_fields={*settings.optional_fields, *kept},
         defaults=settings.new_head,
     )
     if trains and model.dtype != torch.float32 and not (args.bf16 or args.fp16):
@@ -55,9 +58,11 @@ def starting_model(
     return model, processor
 
 
-def _with_graph_of(checkpoint: Path | None, flags: ModelArguments) -> ModelArguments:
-    """Keep the graph version of a run that is resumed. The release that began it may have had another default."""
-    path = checkpoint and checkpoint / "config.json"
-    if not (path and path.exists() and (version := json.loads(path.read_bytes()).get("graph_version"))):
-        return flags
-    return replace(flags, config_overrides=f"graph_version={version},{flags.config_overrides or ''}")
+def _settings_to_keep(checkpoint: Path | None, flags: ModelArguments) -> dict[str, Any]:
+    """Find the head's settings in a run that is resumed. The release that began it may have had other defaults."""
+    if checkpoint is None:
+        return {}
+    if flags.architecture:
+        find_architecture(flags.architecture)  # It registers a class from outside, whose fields then count too.
+    kept = settings_of_checkpoint(checkpoint)
+    return {name: value for name, value in kept.items() if getattr(flags, name, None) is None}

@@ -67,6 +67,14 @@ class ReasonerTrainer(Trainer):
         return optimizer
 
     @override
+    def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
+        """Save the whole model. Under FSDP with a sharded state, Accelerate's default, Trainer would save nothing."""
+        if self.is_fsdp_enabled:
+            self._save(output_dir, self.accelerator.get_state_dict(self.model))
+        else:
+            super().save_model(output_dir, _internal_call)
+
+    @override
     def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
         if not self.args.should_save and self.is_fsdp_enabled:  # The gathered weights are on the first rank alone.
             return

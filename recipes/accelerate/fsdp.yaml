@@ -9,6 +9,6 @@ fsdp_config:
   fsdp_version: 2
   fsdp_auto_wrap_policy: TRANSFORMER_BASED_WRAP  # By the encoder's own layers.
   fsdp_reshard_after_forward: true
-  fsdp_state_dict_type: FULL_STATE_DICT  # So that every checkpoint loads with from_pretrained.
+  fsdp_state_dict_type: FULL_STATE_DICT  # For the optimiser and resuming. The model itself is always saved whole.
   fsdp_cpu_ram_efficient_loading: false  # The head is made on every rank, after the encoder has loaded.
   fsdp_offload_params: false

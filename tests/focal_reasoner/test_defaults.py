@@ -6,9 +6,13 @@ from types import SimpleNamespace
 import pytest
 from safetensors.torch import load_file
 from torch.testing import assert_close
+from transformers import BertConfig
 
 from focal_reasoner.settings import recipes
+from focal_reasoner.settings.new_head import new_config
 from focal_reasoner.training.losses import mean_loss
+from focal_reasoner.training.trainer import ReasonerTrainer
+from modeling_focal import FocalReasonerConfig
 from tests.processes import ROOT
 from tests.samples import QUESTIONS, as_row, write_jsonl
 
@@ -54,6 +58,51 @@ def test_an_unfinished_run_of_a_release_without_defaults_resumes_as_it_began(tra
         (folder / f"checkpoint-{step}" / "trainer_state.json").unlink()
     train(*flags)
     assert_close(load_file(folder / "model.safetensors"), whole, rtol=0, atol=0)
+
+
+class Ablated(FocalReasonerConfig):
+    model_type = "ablated"
+
+
+class Retuned(Ablated):
+    model_type = "retuned"
+    regulariser_weight: float = 0.2
+    option_encoding: str = "separate"
+
+
+@pytest.mark.parametrize(
+    ("config_class", "expected"),
+    [(FocalReasonerConfig, (0.01, "shared")), (Ablated, (0.01, "shared")), (Retuned, (0.2, "separate"))],
+)
+def test_a_subclass_inherits_the_defaults_unless_it_declares_its_own(config_class, expected):
+    defaults = recipes.parse_settings([]).new_head | {"head_dropout": 0.3}
+    config = new_config(SimpleNamespace(config_class=config_class), BertConfig(), defaults)
+    assert (config.regulariser_weight, config.option_encoding, config.head_dropout) == (*expected, 0.3)
+
+
+def test_the_record_has_the_values_in_force_and_a_resumed_run_keeps_its_checkpoints(train, bank, tmp_path):
+    flags, folder = ["--train_file", bank, "--save_steps", 1], tmp_path / "run"
+    train(*flags)
+    record = json.loads((folder / "run.json").read_text())
+    expected = {"regulariser_weight": 0.01, "option_encoding": "shared", "head_learning_rate": 5e-4, "seed": 42}
+    assert record["values"].items() >= expected.items()
+
+    # As a release with other defaults would have left it, and one that lacked a field.
+    (folder / "run.json").write_text(json.dumps(record | {"finished": False}))
+    (folder / "checkpoint-2" / "trainer_state.json").unlink()
+    config = json.loads((path := folder / "checkpoint-1" / "config.json").read_text())
+    del config["regulariser_weight"]
+    path.write_text(json.dumps(config | {"option_encoding": "separate", "head_dropout": 0.25}))
+    train(*flags)
+    expected |= {"regulariser_weight": 0.5, "option_encoding": "separate", "head_dropout": 0.25}
+    assert json.loads((folder / "run.json").read_text())["values"].items() >= expected.items()
+
+
+def test_a_run_whose_model_was_not_saved_does_not_count_as_finished(train, bank, tmp_path, monkeypatch):
+    monkeypatch.setattr(ReasonerTrainer, "save_model", lambda *args, **kwargs: None)
+    with pytest.raises(SystemExit, match="saved no whole model"):
+        train("--train_file", bank, "--save_strategy", "no", "--architecture", "plain")
+    assert not json.loads((tmp_path / "run" / "run.json").read_text())["finished"]
 
 
 def test_a_run_that_ends_at_chance_is_flagged_with_default_logging(train, caplog):

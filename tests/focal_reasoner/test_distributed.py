@@ -111,6 +111,7 @@ SHARDED = {
     "llama": "train --model_name_or_path {llama} --use_lora --activation_checkpointing",
     "pretrain": "pretrain --train_file text.txt --max_train_samples 4 --max_eval_samples 2 --validation_fraction 0.4",
 }
+STATE_IN_SHARDS = ("focal", "lora")
 LOADS = """
 from transformers import pipeline
 for folder in sys.argv[1:]:
@@ -131,8 +132,9 @@ def sharded(encoders, bank, tmp_path_factory):
         verb, *own = flags.format(**{kind: encoders(kind) for kind in ("roberta", "t5", "llama")}).split()
         data = ["--train_file", str(bank), "--validation_file", str(bank)] * (verb == "train")
         argv = [verb, *usual.split(), "--model_name_or_path", encoders("bert"), *data, *own, "--output_dir"]
-        commands += [["ddp", *argv, f"{name}-ddp"], ["fsdp", *argv, f"{name}-fsdp"]]
-        commands.append(["fsdp", *argv, f"{name}-resumed", "--resume_from_checkpoint", f"{name}-fsdp/checkpoint-2"])
+        kind = "fsdp-shards" if name in STATE_IN_SHARDS else "fsdp"
+        commands += [["ddp", *argv, f"{name}-ddp"], [kind, *argv, f"{name}-fsdp"]]
+        commands.append([kind, *argv, f"{name}-resumed", "--resume_from_checkpoint", f"{name}-fsdp/checkpoint-2"])
     start = ["fsdp", "train", "--use_cpu", "--validation_file", str(bank), "--model_name_or_path", "focal-fsdp"]
     commands.append([*start, "--output_dir", "scored"])
     best = "--bf16 --max_steps 2 --eval_strategy steps --eval_steps 1 --save_steps 1 --load_best_model_at_end"
@@ -151,6 +153,7 @@ def test_fsdp_gives_the_weights_and_files_of_ddp_and_resumes(sharded, name):
     results = [json.loads((folder / "all_results.json").read_text()) for folder in folders]
     for figure in ("train_loss", "eval_loss"):
         assert [each[figure] for each in results] == pytest.approx([results[0][figure]] * 3, rel=1e-4)
+    assert (folders[1] / "checkpoint-2" / "pytorch_model_fsdp_0").is_dir() == (name in STATE_IN_SHARDS)
     assert {path.name for path in folders[0].iterdir()} == {path.name for path in folders[1].iterdir()}
 
 

@@ -1,0 +1,46 @@
+"""The values that a run really uses, whether a flag, a recipe, a default or a checkpoint set them."""
+
+from typing import Any
+
+from modeling_focal.loading_adapter import own_settings
+
+from ..settings.recipes import Settings
+
+_TRAINING_FIELDS = (
+    *("num_train_epochs", "max_steps", "learning_rate", "lr_scheduler_type", "warmup_steps", "weight_decay", "optim"),
+    *("max_grad_norm", "bf16", "fp16", "load_best_model_at_end", "seed"),
+)
+_UNLISTED_FIELDS = (
+    "encoder_config",
+    "relations",
+    "vocabulary_checksum",
+    "letter_token_ids",
+    "chat_frame",
+    "spacy_model",  # It may be a path.
+)
+
+
+def values_in_force(settings: Settings, config: Any, max_seq_length: int, *, trains: bool) -> dict[str, Any]:
+    """List the model's settings, after those of its training if there is any. None of them is a path or a token."""
+    values = _training_values(settings, config) if trains else {}
+    values["max_seq_length"] = max_seq_length
+    values |= {name: value for name, value in own_settings(config).items() if name not in _UNLISTED_FIELDS}
+    if config.option_encoding != "listed":
+        del values["shuffle_options"]
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _training_values(settings: Settings, config: Any) -> dict[str, Any]:
+    args, flags = settings.training, settings.model
+    values = {name: args.to_dict()[name] for name in _TRAINING_FIELDS}
+    values |= {
+        "head_learning_rate": settings.run.head_learning_rate or args.learning_rate,
+        "total_batch_size": args.train_batch_size * args.gradient_accumulation_steps * args.world_size,
+        "frozen_layers": flags.frozen_layers,
+        "early_stopping_patience": settings.run.early_stopping_patience,
+    }
+    if getattr(config, "use_chains", False):
+        values["chain_learning_rate"] = settings.run.chain_learning_rate
+    if flags.use_lora:
+        values |= {"lora_rank": flags.lora_rank, "lora_alpha": flags.lora_alpha or 2 * flags.lora_rank}
+    return values
