@@ -17,6 +17,8 @@ from transformers import PreTrainedModel
 from transformers.dynamic_module_utils import get_relative_import_files, get_relative_imports
 from transformers.utils import TRANSFORMERS_DYNAMIC_MODULE_NAME, logging
 
+from .saving_paths import hiding_local_paths
+
 logger = logging.get_logger(f"transformers.{__name__}")
 
 PREFIX = "extension_"  # Of the copies' names, which keeps them apart from this package's files.
@@ -63,7 +65,8 @@ class SavesCode:
     def _upload_modified_files(self, working_dir: Any, *args: Any, **kwargs: Any) -> Any:
         """Write the code again before an upload, which takes only the files that changed since transformers looked."""
         self.save_code(working_dir)
-        return super()._upload_modified_files(working_dir, *args, **kwargs)  # type: ignore[misc]
+        with hiding_local_paths(working_dir):
+            return super()._upload_modified_files(working_dir, *args, **kwargs)  # type: ignore[misc]
 
 
 def _no() -> bool:

@@ -143,6 +143,8 @@ class Handler(BaseHTTPRequestHandler):
             value = line["value"]
             if line["key"] == "header":
                 self.server.commits.append(value["summary"])
+            elif line["key"] == "deletedFile":
+                del self.server.repos[repo][value["path"]]
             else:
                 large = line["key"] == "lfsFile"
                 content = self.server.large_files[value["oid"]] if large else base64.b64decode(value["content"])
@@ -152,7 +154,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def info(self, repo):
         siblings = [{"rfilename": name} for name in self.server.repos[repo]]
-        self.reply({"id": repo, "sha": self.server.head_of(repo), "siblings": siblings})
+        self.reply(
+            {"id": repo, "sha": self.server.head_of(repo), "siblings": siblings, "private": self.server.private[repo]}
+        )
 
     def tree(self, repo, folder):
         files = [(name, content) for name, content in self.server.repos[repo].items() if name.startswith(folder)]

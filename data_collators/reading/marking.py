@@ -38,11 +38,14 @@ def take_flags(cells: dict[str, Any], count: int) -> list[float] | None:
             return flags
     names = {found[1] or found[2]: name for name in cells if (found := _FLAG_OF_ONE.fullmatch(key(name)))}
     for run in option_runs(names):
-        flags = as_flags([cells[names[each]] for each in run.values()])
-        if flags and list(run) == list(range(len(run))) and len(run) >= count and not any(flags[count:]):
-            for each in run.values():
-                del cells[names[each]]
-            return flags[:count]
+        values = [cells[names[each]] for each in run.values()]
+        if list(run) != list(range(len(run))) or len(run) < count or not any(as_flags([value]) for value in values):
+            continue
+        if (flags := as_flags(values)) is None or any(flags[count:]):
+            raise ValueError(f"{count} options are marked {values!r:.60}. Mark each as true or false")
+        for each in run.values():
+            del cells[names[each]]
+        return flags[:count]
     return None
 
 
@@ -75,7 +78,9 @@ def _is_one_option(cells: dict[str, Any], reading: ReadingOptions) -> bool:
     if reading.options or reading.option_columns or has_options(cells, reading):
         return False
     text, mark = _option_columns(cells, reading)
-    return text is not None and mark is not None and as_flags([cells[mark]]) is not None
+    if text is None or mark is None:
+        return False
+    return key(mark).startswith("is") or as_flags([cells[mark]]) is not None  # A plain `correct` may hold a letter.
 
 
 def _goes_on(group: list[Row], row: Row, reading: ReadingOptions) -> bool:

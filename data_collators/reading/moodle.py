@@ -99,8 +99,10 @@ def _gift_options(answers: str, *, is_html: bool) -> list[dict[str, Any]]:
     answers = answers.partition("####")[0].strip()
     if (verdict := _VERDICTS.get(answers.partition("#")[0].strip().upper())) is not None:
         return [{"text": "True", "score": verdict}, {"text": "False", "score": not verdict}]
-    if "~" not in answers or not answers.startswith(("~", "=")):
+    if "~" not in answers:
         raise ValueError("this is not a multiple-choice or true-or-false question. Remove it, or give it ~options")
+    if not answers.startswith(("~", "=")):
+        raise ValueError(f"{answers.splitlines()[0]!r:.60} is no option. Open each with = if it is right, or else ~")
     return [
         {"text": _plain(text, is_html=is_html), "score": weight or (100 if sign == "=" else 0)}
         for sign, weight, text, _ in _GIFT_OPTION.findall(answers)

@@ -10,11 +10,11 @@ def run(argv: Sequence[str]) -> None:
     parser = CommandParser("push FOLDER REPO_ID", __doc__)
     parser.add_argument("folder", type=Path, help="a folder that `train` saved")
     parser.add_argument("repo_id", help="as in my-name/my-model")
-    parser.add_argument("--private", action="store_true", default=None, help="if the repository is new")
+    parser.add_argument(
+        "--private", action="store_true", default=None, help="create it private, and refuse one that is public"
+    )
     parser.add_argument("--revision", help="a branch other than main")
     args = parser.parse_args(argv)
-    if not ((args.folder / "config.json").is_file() and any(args.folder.glob("model*.safetensors"))):
-        raise FileNotFoundError(f"{args.folder} holds no model. Name the --output_dir of a run, or a checkpoint in it.")
     from focal_hub.publishing import Destination
 
     destination = Destination(repo_id=args.repo_id, private=args.private, revision=args.revision)

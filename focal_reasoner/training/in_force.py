@@ -21,7 +21,7 @@ _UNLISTED_FIELDS = (
 
 
 def values_in_force(settings: Settings, config: Any, max_seq_length: int, *, trains: bool) -> dict[str, Any]:
-    """List the model's settings, after those of its training if there is any. None of them is a path or a token."""
+    """List the model's settings, after those of its training if there is any."""
     values = _training_values(settings, config) if trains else {}
     values["max_seq_length"] = max_seq_length
     values |= {name: value for name, value in own_settings(config).items() if name not in _UNLISTED_FIELDS}

@@ -10,6 +10,7 @@ from focal_hub.publishing import Destination, PushError
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from data_collators.reading.questions import QuestionSet
+from modeling_focal.saving_paths import cut_local_paths
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ class Publisher(TrainerCallback):
         destination: Destination | None,
     ) -> None:
         trained_on = SplitRecord(train.dataset, len(train.questions))
-        self.record = CardRecord(trained_on, values, licence=licence)
+        self.record = CardRecord(trained_on, cut_local_paths(values), licence=licence)
         self.config, self.destination = config, destination
 
     def on_save(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:

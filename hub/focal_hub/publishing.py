@@ -1,30 +1,18 @@
 """Uploading a saved model."""
 
-import glob
-import json
 import re
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from huggingface_hub import HfApi, ModelCard, ModelCardData
-from transformers.dynamic_module_utils import get_relative_import_files
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, ModelCard, ModelCardData
 
 from modeling_focal.loading_adapter import ADAPTER_FOLDER
 from modeling_focal.saving_card import MARK, snippet_arguments
 
-# A list of what may go, because an output folder also holds predictions, logs, pickles and the user's own files.
-_PUBLISHED = [
-    *("README.md", "config.json", "processor_config.json", "model*.safetensors", "model.safetensors.index.json"),
-    *(
-        "tokenizer.json",
-        "tokenizer_config.json",
-        "special_tokens_map.json",
-        "chat_template.jinja",
-        f"{ADAPTER_FOLDER}/*",
-    ),
-    *(f"{stage}_results.json" for stage in ("train", "eval", "test", "all")),
-]
+from .uploads import CARD, Uploads, code_files, has_our_name, model_uploads
 
 
 class PushError(OSError):
@@ -49,7 +37,9 @@ class Destination:
         except Exception as error:
             raise PushError(f"The Hub did not answer ({error}). Try again, or leave out --push_to_hub.") from error
         try:
-            api.auth_check(api.create_repo(self.repo_id, private=self.private, exist_ok=True).repo_id, write=True)
+            api.auth_check(self._repository(api), write=True)
+        except PushError:
+            raise
         except Exception as error:
             raise PushError(
                 f"Cannot push to {self.repo_id}: {' '.join(str(error).split())} Nothing was trained. Check "
@@ -57,21 +47,25 @@ class Destination:
             ) from error
 
     def push(self, folder: Path, *, message: str, whole_into: str | None = None) -> str:
-        """Upload the model in `folder`, or all of the folder into the subfolder `whole_into`. Returns the repo's id."""
-        api = HfApi(token=self.token)
+        """Put the model in `folder` in the place of the repository's, in one commit. Returns the repository's id.
+
+        With `whole_into`, it goes into that subfolder, with what is needed to resume its training.
+        """
+        api, prefix = HfApi(token=self.token), f"{whole_into}/" if whole_into else ""
+        uploads = model_uploads(folder, with_state=bool(whole_into))
         try:
-            repo_id = api.create_repo(self.repo_id, private=self.private, exist_ok=True).repo_id
+            repo_id = self._repository(api)
             if self.revision:
                 api.create_branch(repo_id, branch=self.revision, exist_ok=True)
-            _point_card_at(folder / "README.md", repo_id, self.revision)
-            api.upload_folder(
-                repo_id=repo_id,
-                folder_path=folder,
-                path_in_repo=whole_into,
-                allow_patterns=None if whole_into else [*_PUBLISHED, *map(glob.escape, _code_files(folder))],
-                revision=self.revision,
-                commit_message=message,
-            )
+            if CARD in uploads:
+                uploads[CARD] = _pointed_at((folder / CARD).read_bytes(), repo_id, self.revision)
+            operations = [
+                *(CommitOperationDelete(prefix + name) for name in self._stale(api, repo_id, prefix, uploads)),
+                *(CommitOperationAdd(prefix + name, content) for name, content in uploads.items()),
+            ]
+            api.create_commit(repo_id, operations, revision=self.revision, commit_message=message)
+        except PushError:
+            raise
         except Exception as error:  # The client raises its own, httpx's, and plain runtime and value errors.
             retry = ["focal-reasoner", "push", str(folder), self.repo_id]
             retry += ["--private"] * bool(self.private) + (["--revision", self.revision] if self.revision else [])
@@ -81,28 +75,45 @@ class Destination:
             ) from error
         return repo_id
 
+    def _repository(self, api: HfApi) -> str:
+        """Create the repository if it is new, and give its full id. The Hub ignores `private` for one that exists."""
+        repo_id = api.create_repo(self.repo_id, private=self.private, exist_ok=True).repo_id
+        if self.private and not api.model_info(repo_id).private:
+            raise PushError(
+                f"{repo_id} already exists and is public, so nothing was uploaded to it as private. Name another "
+                "repository, or make this one private in its settings on the Hub."
+            )
+        return repo_id
 
-def _code_files(folder: Path) -> set[str]:
-    """Name the Python files that a checkpoint's configs point to, and those that these import.
+    def _stale(self, api: HfApi, repo_id: str, prefix: str, uploads: Uploads) -> list[str]:
+        """List what an earlier model left in the repository, and this one does not replace."""
+        stored = api.list_repo_files(repo_id, revision=self.revision)
+        names = {name.removeprefix(prefix) for name in stored if name.startswith(prefix)}
+        left = names - uploads.keys()
+        ours = {name for name in left if has_our_name(name, with_state=bool(prefix))}
+        with TemporaryDirectory() as copy:
 
-    They are read off the checkpoint, because the release that wrote it may have had other files than this one.
-    """
-    references: list[str] = []
-    for path in (folder / "config.json", folder / "processor_config.json"):
-        stored = json.loads(path.read_bytes()) if path.exists() else {}
-        references += stored.get("auto_map", {}).values()
-        references += [pipeline["impl"] for pipeline in stored.get("custom_pipelines", {}).values()]
-    entries = [path for name in references if (path := folder / f"{name.partition('.')[0]}.py").exists()]
-    return {Path(file).name for entry in entries for file in [str(entry), *get_relative_import_files(entry)]}
+            def download(name: str) -> Path:
+                return Path(api.hf_hub_download(repo_id, prefix + name, revision=self.revision, local_dir=copy))
+
+            if CARD in left and MARK.encode() in download(CARD).read_bytes():
+                ours.add(CARD)
+            # Only the earlier model's configs tell its code from a script that someone has put beside it.
+            for folder in ("", f"{ADAPTER_FOLDER}/"):
+                sources = [
+                    name for name in names if re.fullmatch(rf"{folder}(\w+\.py|(processor_)?config\.json)", name)
+                ]
+                if any(name.endswith(".py") for name in left.intersection(sources)):
+                    paths = list(map(download, sources))
+                    with suppress(FileNotFoundError, ValueError):  # That model is broken, which must not stop this one.
+                        ours |= left & {folder + name for name in code_files(paths[0].parent)}
+        return sorted(ours)
 
 
-def _point_card_at(path: Path, repo_id: str, revision: str | None) -> None:
+def _pointed_at(card: bytes, repo_id: str, revision: str | None) -> bytes:
     """Put the model's Hub id into a generated card's snippet, which until then loads the folder that it is in."""
-    card = path.read_bytes() if path.exists() else b""
-    if MARK.encode() in card:
-        place = snippet_arguments(repo_id, revision).encode()
-        pattern = rb'(pipeline\("multiple-choice", )model="[^"]*"(, revision="[^"]*")?'
-        (draft := path.with_name(".README.md.tmp")).write_bytes(
-            re.sub(pattern, lambda found: found[1] + place, card, count=1)
-        )
-        draft.replace(path)
+    if MARK.encode() not in card:
+        return card
+    place = snippet_arguments(repo_id, revision).encode()
+    pattern = rb'(pipeline\("multiple-choice", )model="[^"]*"(, revision="[^"]*")?'
+    return re.sub(pattern, lambda found: found[1] + place, card, count=1)

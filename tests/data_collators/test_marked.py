@@ -87,6 +87,9 @@ def test_no_mark_is_no_label_and_two_are_refused(read):
         bank([1, 0, 1])
     with pytest.raises(ValueError, match="name different options"):
         bank([1, 0, 0], answer="B")
+    for table in ("question,A,B,A_correct,B_correct\nQ,x,y,n/a,0", "question,option,is_correct\nQ,x,n/a\nQ,y,0"):
+        with pytest.raises(ValueError, match="line 2: .*options are marked .'n/a', '0'."):
+            read(table, "bank.csv")
 
 
 def test_scores_in_parquet_keep_each_rows_own_options(tmp_path):
@@ -172,11 +175,12 @@ def test_gift_as_moodle_exports_it(read, name):
         ("Q\nA. x\nB. y\nANSWER: C", "line 1: .*names none of the 2 options"),
         ("Q {=x ~y}\n\nHow many? {#3:1}", "line 3: this is not a multiple-choice"),
         ("Q {=x ~y}\n\nWho? {=Kim =kim}", "line 3: this is not a multiple-choice"),
+        ("::1:: Q {w\n=x ~y}", "line 1: 'w' is no option"),
         ("Q {=x ~y}\nR {=x ~y}", "line 1: .*an empty line between questions"),
         ("Q {~%50%x ~%50%y ~z}", "line 1: options 1 and 2 are both marked right"),
         ("Dear Kim,\nhere is the quiz.", "none of the formats"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_moodle_question_that_could_be_misread_is_refused(read, text, message):
     with pytest.raises(ValueError, match=message):

@@ -1,14 +1,18 @@
 """The real Hub client against a server on the loopback address."""
 
 import ast
+import json
 import shlex
 import shutil
 
 import pytest
+from focal_hub.uploads import model_uploads
 from huggingface_hub import ModelCard
 from transformers import pipeline
 
+from focal_reasoner.runs.checkpoints import find_fault
 from modeling_focal import MultipleChoicePipeline
+from modeling_focal.saving_paths import CONFIG_FILES, hiding_local_paths
 from tests.fake_hub import TOKEN
 from tests.processes import WITHOUT_THE_PACKAGE, snippets
 
@@ -43,6 +47,8 @@ def test_a_lora_run_is_pushed_downloaded_and_predicts_the_same(hub, training, tm
     assert "adapter/adapter_model.safetensors" in files
     assert not [name for name in files if "predictions" in name or "notes" in name or name.startswith("checkpoint")]
     assert len(ModelCard(files["README.md"].decode()).data.eval_results) == 3
+    assert not [name for name, content in files.items() if str(tmp_path.parent).encode() in content]
+    assert json.loads(files["adapter/adapter_config.json"])["base_model_name_or_path"].startswith("./bert")
     assert TOKEN not in done.stdout + done.stderr
     printed, local = answers_from_the_hub(hub, "tester/model", tmp_path / "run")
     assert printed == local
@@ -71,7 +77,8 @@ REFUSED = """
 import sys
 from focal_reasoner.cli import main
 
-for flags in (["--hub_model_id", "org/theirs"], ["--model_license", "MIT License"]):
+PRIVATE = ["--hub_model_id", "org/open", "--hub_private_repo", "true"]
+for flags in (["--hub_model_id", "org/theirs"], ["--model_license", "MIT License"], PRIVATE):
     try:
         main([*sys.argv[1:], *flags])
     except SystemExit as stop:
@@ -79,10 +86,12 @@ for flags in (["--hub_model_id", "org/theirs"], ["--model_license", "MIT License
 """
 
 
-def test_access_and_the_licence_are_checked_before_training(hub, training, tmp_path):
+def test_access_privacy_and_the_licence_are_checked_before_training(hub, training, tmp_path):
     hub.read_only.add("org/theirs")
-    access, licence = hub.python("-c", REFUSED, *training[2:]).stdout.splitlines()
+    hub.repos["org/open"], hub.private["org/open"] = {}, False
+    access, licence, privacy = hub.python("-c", REFUSED, *training[2:]).stdout.splitlines()
     assert "Cannot push to org/theirs" in access and "no licence 'MIT License'" in licence
+    assert "org/open already exists and is public" in privacy and not hub.commits
     assert list((tmp_path / "run").iterdir()) == []
 
 
@@ -94,17 +103,79 @@ FocalReasonerForMultipleChoice.from_pretrained({str(trained)!r}).push_to_hub("or
 """
     hub.python("-c", script)
     assert "mine" in ModelCard(hub.repos["org/direct"]["README.md"].decode()).data.tags
+    assert not [name for name, content in hub.repos["org/direct"].items() if str(trained.parent).encode() in content]
     printed, local = answers_from_the_hub(hub, "org/direct", trained)
     assert printed == local
 
 
-def test_the_code_of_an_earlier_release_is_pushed_whole_and_no_other_python_file(hub, trained, tmp_path):
-    folder = shutil.copytree(trained, tmp_path / "old", ignore=shutil.ignore_patterns("checkpoint-*"))
-    for name in ("layer_pooling", "processing_focal"):  # One that is imported, and one that a config names.
-        (folder / f"{name}.py").rename(folder / f"former_{name}.py")
-        for path in [*folder.glob("*.py"), *folder.glob("*config.json")]:
+PUSHES = """
+import json, sys
+from focal_reasoner.cli import main
+from huggingface_hub import list_repo_files, upload_file
+
+old, new = sys.argv[1:]
+main(["push", old, "org/model"])
+print(json.dumps(list_repo_files("org/model")))
+for name in ("evaluate.py", "adapter/LICENSE"):
+    upload_file(path_or_fileobj=b"# Mine", path_in_repo=name, repo_id="org/model")
+main(["push", new, "org/model"])
+main(["push", old, "org/model", "--private"])
+"""
+
+
+def test_a_push_takes_the_models_own_files_and_removes_those_of_the_one_before(hub, trained, tmp_path):
+    old = shutil.copytree(trained, tmp_path / "old", ignore=shutil.ignore_patterns("checkpoint-*"))
+    for name in ("layer_pooling", "processing_focal"):  # As an earlier release's: one is imported, and one is named.
+        (old / f"{name}.py").rename(old / f"former_{name}.py")
+        for path in [*old.glob("*.py"), *old.glob("*config.json")]:
             path.write_text(path.read_text(encoding="utf-8").replace(name, f"former_{name}"), encoding="utf-8")
-    code = {path.name for path in folder.glob("*.py")}
-    (folder / "modeling_dagn.py").write_text("MY_OWN_NOTES = 1")
-    hub.python("-m", "focal_reasoner", "push", folder, "org/old")
-    assert {name for name in hub.repos["org/old"] if name.endswith(".py")} == code
+    expected = {path.name for path in old.glob("*.py")} | {f"{name}_results.json" for name in ("train", "eval", "all")}
+    expected |= {"README.md", "model.safetensors", "tokenizer.json", *CONFIG_FILES, "adapter/adapter_config.json"}
+    own = ["modeling_dagn.py", "models/secret/model.safetensors", "model-backup.safetensors", "adapter/notes.txt"]
+    for name in [*own, "adapter/adapter_config.json"]:
+        (old / name).parent.mkdir(parents=True, exist_ok=True)
+        (old / name).write_text("{}")
+    new = shutil.copytree(trained / "checkpoint-20", tmp_path / "new", ignore=shutil.ignore_patterns("README.md"))
+
+    done = hub.python("-c", PUSHES, old, new, check=False)
+    assert set(json.loads(done.stdout.splitlines()[1])) == expected, done.stderr
+    expected = {path.name for path in new.glob("*.py")} | {"model.safetensors", "tokenizer.json", *CONFIG_FILES}
+    assert set(hub.repos["org/model"]) == expected | {"evaluate.py", "adapter/LICENSE"}
+    assert hub.repos["org/model"]["model.safetensors"] == (new / "model.safetensors").read_bytes()
+    assert "org/model already exists and is public" in done.stderr
+
+
+def test_uploaded_results_lack_the_breakdown_and_a_checkpoints_state_is_enough_to_resume(trained, tmp_path):
+    stored, uploads = json.loads((trained / "all_results.json").read_text()), model_uploads(trained)
+    assert "eval_accuracy[topic=topic 0]" in stored
+    assert json.loads(uploads["all_results.json"])["eval_accuracy"] == stored["eval_accuracy"]
+    uploads |= (state := model_uploads(trained / "checkpoint-20", with_state=True))
+    for name, content in uploads.items():
+        content = content if isinstance(content, bytes) else content.read_bytes()
+        assert b"topic 0" not in content and str(trained.parent).encode() not in content, name
+        (tmp_path / name).write_bytes(content)
+    assert find_fault(tmp_path) is None and "optimizer.pt" in state
+    (tmp_path / "processor_config.json").unlink()  # Pushing the rest would remove the repository's.
+    with pytest.raises(FileNotFoundError, match="it lacks processor_config.json"):
+        model_uploads(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "uploaded"),
+    [
+        ("spacy_model", "/home/kim/pipelines/legal/", "legal"),
+        ("spacy_model", "../acme/legal", "legal"),
+        ("vocab_file", "C:\\Users\\kim\\vocab.txt", "vocab.txt"),
+        ("word_lists", ["~/acme/words.txt"], ["words.txt"]),
+        ("_name_or_path", "acme/encoder", ""),
+        ("base_model_name_or_path", "/srv/acme/roberta-base", "./roberta-base"),
+        ("base_model_name_or_path", "FacebookAI/roberta-base", "FacebookAI/roberta-base"),
+        ("spacy_model", "en_core_web_sm", "en_core_web_sm"),
+        ("sep_token", "/a/b", "/a/b"),
+    ],
+)
+def test_a_local_path_is_cut_to_its_last_name_for_the_upload_alone(tmp_path, name, value, uploaded):
+    (path := tmp_path / "config.json").write_text(stored := json.dumps({"inner": {name: value}}))
+    with hiding_local_paths(tmp_path):
+        assert json.loads(path.read_text()) == {"inner": {name: uploaded}}
+    assert path.read_text() == stored
