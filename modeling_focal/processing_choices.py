@@ -89,7 +89,7 @@ class Choices:
             number = self.written.index("") + 1
             raise ValueError(f"option {number} is empty. Fill it in, or remove it and check the label")
 
-    def without_prefixes(self, text: str = "", *, file_has_letters: bool = True) -> list[str]:
+    def without_prefixes(self, text: str = "", *, file_has_letters: bool | None = None) -> list[str]:
         """Give the options without their "A." and "B.", unless those are initials. `text` is the question's."""
         texts = None if self.are_bare else without_letters(self.written)
         return (

@@ -19,12 +19,12 @@ _ABOUT_THE_ANSWER = re.compile(
 # These hold a heading or a citation while they are brief.
 _HEADINGS = re.compile(
     r"titles?|names?|topics?|subjects?|categor\w+|chapter|section|unit|lesson|tags?|types?|skills?|objectives?|outcomes?"
-    r"|standards?|sources?|references?|citation|authors?|licen[cs]e|url|link"
+    r"|standards?|sources?|references?|citation|authors?|licen[cs]e|url|link|\w*domain|course|exam"
 )
 _TEXT = {"text", "passage", "context", "paragraph"}
 _WORD = re.compile(r"(?<!\S)[^\W\d_]+[.,;:!?]?(?!\S)")
 _SENTENCE_END = re.compile(r"""[.!?]["'\u201d\u2019)]?$""")
-_FEWEST_WORDS, _WORDS_WITHOUT_A_STOP, _LONGEST_HEADING = 3, 10, 30
+_FEWEST_WORDS, _WORDS_WITHOUT_A_STOP, _LONGEST_HEADING = 2, 5, 30
 
 
 def unread_texts(columns: Mapping[str, Any], question: Question, part: Part) -> dict[str, bool]:
@@ -59,4 +59,4 @@ def _is_read(text: str, question: Question) -> bool:
 def _is_prose(text: str) -> bool:
     words = len(_WORD.findall(text))
     is_sentence = words >= _FEWEST_WORDS and bool(_SENTENCE_END.search(text))
-    return is_sentence or words >= _WORDS_WITHOUT_A_STOP or text.endswith(("\u3002", "\uff1f"))
+    return is_sentence or words >= _WORDS_WITHOUT_A_STOP or text.endswith(("?", "\u3002", "\uff1f"))

@@ -29,14 +29,16 @@ def without_letters(options: Sequence[str]) -> list[str] | None:
     return texts if len(texts) == len(options) else None
 
 
-def are_initials(options: Sequence[str], text: str, *, file_has_letters: bool) -> bool:
+def are_initials(options: Sequence[str], text: str, *, file_has_letters: bool | None) -> bool:
     """Say whether the letters that open these options belong to names, of people or of species.
 
     They do if the options would be the same without them, if the question's `text` has such a name, or if they have the
-    form of names and the file's other options have no letters.
+    form of names and the file's other options have no letters. Where there are no others, a "who" decides.
     """
     if not all(openings := [_INITIAL_AND_WORD.match(option) for option in options]):
         return False
+    if file_has_letters is None:
+        file_has_letters = not re.search(r"(?im)(?:^|[.?!] )who(?:m|se)?\b", text)
     rests = [option[2:].strip() for option in options]
     are_names = all(map(_could_be_a_surname, rests))
     if len(set(rests)) == 1 or (are_names and (len(set(rests)) < len(rests) or not file_has_letters)):

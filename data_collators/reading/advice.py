@@ -47,6 +47,9 @@ def _verdicts(labels: list[object], *, may_be_numbers: bool) -> list[str]:
     spellings = {text.lower(): text for text in reversed(texts) if text and text != "-1"}
     if may_be_numbers and spellings and spellings.keys() <= {"0", "1"}:
         return ["False", "True"]
+    for pair in _OPPOSITES:
+        if spellings.keys() == {word[0] for word in pair}:
+            return [word.title() for word in pair]
     if len(spellings) > 5 or not spellings.keys() & set(_VERDICTS):
         return []
     for pair in _OPPOSITES:

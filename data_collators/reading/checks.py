@@ -42,7 +42,7 @@ def to_questions(rows: Iterable[Row], reading: ReadingOptions, *, source: str, w
         except ValueError as error:
             raise ValueError(f"{row.place}: {error}.") from error
         if not row.layout:  # A published set's own reader knows what its labels are.
-            numbering.note(read.label, read.question, column=read.label_column, is_confirmed=read.is_confirmed)
+            numbering.note(read)
         found = [] if candidates == [] else _label_flags(read.question)
         candidates = [flags for flags in candidates or found if flags in found]
         yield read.question
@@ -53,12 +53,13 @@ def to_questions(rows: Iterable[Row], reading: ReadingOptions, *, source: str, w
         logger.warning("%s: no label was found. A column could be one. If so, pass %s.", source, candidates[0])
 
 
-def _most_have_letters(rows: list[Row], reading: ReadingOptions) -> bool:
+def _most_have_letters(rows: list[Row], reading: ReadingOptions) -> bool | None:
+    """Say whether the options of most rows open with their letters. One row alone cannot tell."""
     counts = Counter[bool]()
     for row in rows:
         with suppress(ValueError):  # It comes again when the row is read.
             counts[bool(without_letters(Columns(row, reading).choices().written))] += 1
-    return counts[True] > counts[False]
+    return counts[True] > counts[False] if counts.total() > 1 else None
 
 
 def _label_flags(question: Question) -> list[str]:

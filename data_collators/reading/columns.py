@@ -27,7 +27,7 @@ from modeling_focal.processing_question import Question
 from .advice import how_to_name_options, how_to_separate_options
 from .files import Row
 from .labels import Label, LabelReader
-from .marking import take_flags
+from .marking import marks_beside, take_flags
 from .names import reach
 from .options import NO_COLUMN, ReadingOptions
 
@@ -39,7 +39,8 @@ class ReadRow:
     question: Question
     label: Label
     label_column: str
-    is_confirmed: bool  # The row shows in another way from where its label counts.
+    is_confirmed: bool  # Another column names the same option, by its letter or text.
+    first_column: str  # Where each option has a column, the letter or digit of the first, as the 0 of `ending0`.
     absent: Part | None  # A part for which no column was found, and no flag said that there is none.
 
 
@@ -49,13 +50,13 @@ class Columns:
     def __init__(self, row: Row, reading: ReadingOptions, later: Iterable[Row] = ()) -> None:
         self.row, self.reading, self.later, self.left = row, reading, later, dict(row.cells)
         self.absent: list[Part] = []
-        self.counts_from_zero = False  # The options' columns do, as in ending0.
+        self.first_column = ""
         flags = (reading.context_column, reading.question_column, reading.label_column)
         self.named = [None if name == NO_COLUMN else name for name in flags]
         inner = {name: reach(row.cells, name) for name in (*self.named, *(reading.option_columns or [])) if name}
         self.left |= {name: value for name, value in inner.items() if value is not None}
 
-    def read(self, labels: LabelReader, *, default_id: int, file_has_letters: bool) -> ReadRow:
+    def read(self, labels: LabelReader, *, default_id: int, file_has_letters: bool | None) -> ReadRow:
         """Take the question out of the cells. `file_has_letters` says whether the file's options open with one."""
         choices = self.choices()
         has_text = matching(self.left, (*CONTEXT, *QUESTION, *LONE_QUESTION)) or any(self.named[:2])
@@ -76,9 +77,9 @@ class Columns:
             columns=self.left,
         )
         name, label = self._label(labels, choices, options)
-        is_confirmed = self._agrees_with_the_others(name, label, labels, choices, options) or self.counts_from_zero
+        is_confirmed = self._agrees_with_the_others(name, label, labels, choices, options)
         absent = self.absent[0] if self.absent else None
-        return ReadRow(replace(question, label=label.index), label, key(name), is_confirmed, absent)
+        return ReadRow(replace(question, label=label.index), label, key(name), is_confirmed, self.first_column, absent)
 
     def _label(self, labels: LabelReader, choices: Choices, options: list[str]) -> tuple[str, Label]:
         """Find the right option, and the name of the column that says so."""
@@ -145,10 +146,10 @@ class Columns:
             cell = cell.strip().removesuffix(separator).split(separator.replace("\\n", "\n"))
         if name is not None and (choices := Choices.from_cell(cell, are_scores=key(name) in SCORED_OPTIONS)):
             del self.left[name]
-            return choices
+            return choices if name in self.row.cells else replace(choices, marks=marks_beside(self.row.cells, name))
         runs = [] if chosen else option_runs(self._unnamed())
         if len(runs) == 1 and list(runs[0]) == list(range(len(runs[0]))):
-            self.counts_from_zero = key(runs[0][0]).endswith("0")
+            self.first_column = key(runs[0][0]).rstrip(".)")[-1]
             return Choices.from_columns([self._take(name) for name in runs[0].values()])
         if name is not None and not runs and key(name) not in LABEL and isinstance(cell, str):
             raise ValueError(f"{name!r} is not a list. {how_to_separate_options(cell)}")

@@ -15,7 +15,8 @@ from .options import ReadingOptions
 
 _NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?(?:[eE]\+00?)?")
 _LETTER = re.compile(r"\(?([A-Za-z])[.)]?")
-_SYNONYMS = ({"true", "yes"}, {"false", "no"}, {"unknown", "uncertain"})  # FOLIO's own splits differ in the last.
+# FOLIO's own splits differ in the last.
+_SYNONYMS = ({"true", "yes", "t", "y"}, {"false", "no", "f", "n"}, {"unknown", "uncertain"})
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,23 @@ from typing import Any
 
 from modeling_focal.processing_choices import unwritten
 from modeling_focal.processing_columns import ID, TEXTS, key, matching, option_runs
-from modeling_focal.processing_marks import as_flags, text_and_mark_names
+from modeling_focal.processing_marks import as_flags, as_marks, text_and_mark_names
 
 from .files import Row
+from .names import reach
 from .nesting import has_options
 from .options import ReadingOptions
 
 # These hold other things too, so they are an answer key only where they have a flag for each option.
-_FLAG_LISTS = ("labels", "is_correct", "correct_answers", "multiple_choice_scores", "target_scores", "targets")
+_FLAG_LISTS = (
+    "labels",
+    "is_correct",
+    "correct_answers",
+    "multiple_choice_scores",
+    "target_scores",
+    "targets",
+    "scores",
+)
 _FLAG_OF_ONE = re.compile(r"(?:is_?)?(?:correct|label)_?(\w+)|(\w+?)_?(?:is_?)?correct")
 
 
@@ -47,6 +56,15 @@ def take_flags(cells: dict[str, Any], count: int) -> list[float] | None:
             del cells[names[each]]
         return flags[:count]
     return None
+
+
+def marks_beside(cells: dict[str, Any], name: str) -> list[float] | None:
+    """Find the marks of options whose texts a dotted name reaches, as `options.is_correct` beside `options.body`."""
+    items = reach(cells, name.rpartition(".")[0])
+    if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
+        return None
+    _, mark = text_and_mark_names([field for item in items for field in item])
+    return as_marks([item.get(mark) for item in items]) if mark else None
 
 
 def with_a_row_per_question(rows: Iterable[Row], reading: ReadingOptions) -> Iterator[Row]:

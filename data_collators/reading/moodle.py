@@ -9,9 +9,9 @@ from typing import Any
 
 from .files import Row
 
-_OPTION = re.compile(r"([A-Za-z])[.)]\s+(\S.*)")
+_OPTION = re.compile(r"([A-Za-z])[.)](?![A-Za-z]\.)\s*(\S.*)")  # Not the "A." of "A.D.".
 _ANSWER = re.compile(r"(?i)answer\s*:\s*([a-z]?)[.)]?|answer\s*:\s*([a-z](?:\s*[,;]\s*[a-z])+)")
-_AIKEN_OPENING = re.compile(r"(?im)^\s*A[.)][ \t]+\S.*\n\s*B[.)][ \t]+\S")
+_AIKEN_OPENING = re.compile(r"(?im)^\s*A[.)].+\n\s*B[.)].")
 _GIFT_OPENING = re.compile(r"(?im)^\s*(?:::|\$CATEGORY:)|(?<!\\)\{\s*(?:[~=]|(?:T|F|TRUE|FALSE)\s*[#}])")
 _MARKUP = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 # An escaped character is hidden as a noncharacter, which no text holds, until the question is taken apart.

@@ -3,9 +3,8 @@
 import logging
 import shlex
 
-from modeling_focal.processing_question import Question
-
-from .labels import Label, options_with_text
+from .columns import ReadRow
+from .labels import options_with_text
 from .options import ReadingOptions
 
 logger = logging.getLogger(__name__)
@@ -30,11 +29,12 @@ class Numbering:
         self.could_be_texts, self.text_example = reading.label_format == "auto", ""
         self.numbers: set[int] = set()
 
-    def note(self, label: Label, question: Question, *, column: str, is_confirmed: bool) -> None:
-        """Take in a label from this column. It is confirmed if the row says in another way what the number means."""
+    def note(self, read: ReadRow) -> None:
+        """Take in a row's label."""
+        label, question, column = read.label, read.question, read.label_column
         if not label.is_position:
             return
-        self.is_base_known |= is_confirmed or label.index == 0
+        self.is_base_known |= read.is_confirmed or read.first_column == "0" or label.index == 0
         if label.index is not None:
             self.numbers.add(label.index)
             name = hash((question.context, question.question, *question.options))
@@ -44,6 +44,7 @@ class Numbering:
             self.is_conventional &= column in _FROM_ZERO or (
                 label.is_typed and len(self.seen) <= _ROWS_UNDER_OTHER_NAMES
             )
+            self.is_conventional &= label.is_typed or read.first_column != "1"  # A 1 under "Option 1" and "Option 2".
         same = options_with_text(label.text, question.options)
         self.could_be_texts &= bool(same)
         self.is_own_layout &= column == "label" and label.index is not None

@@ -55,6 +55,11 @@ def test_labels_count_from_0_in_a_small_usual_file_and_where_the_file_shows_it(r
     assert (read(rows, kind)[0].label, "--label_base 1" in caplog.text) == (1, is_warned)
 
 
+def test_a_typed_number_beside_columns_that_count_from_1_is_refused(read):
+    with pytest.raises(ValueError, match="--label_base 1"):
+        read([{"question": "Q", "Option 1": "x", "Option 2": "y", "label": 1}], "csv")
+
+
 @pytest.mark.parametrize(("name", "count"), [("answer", 1), ("label", 5)])
 def test_numbers_that_are_all_options_texts_are_refused(read, name, count):
     rows = numbered(name, [2] * count, options=[1, 2, 3, 4])
@@ -90,6 +95,8 @@ LETTERED = {"question": "Q", "options": ["A. Red", "B. Blue"]}
         (["A. Smith", "B. van Dyke"], "Q", [PLAIN], True),
         (["A. niger", "B. subtilis"], "Q", [PLAIN], True),
         (["A. Smith is taller.", "B. Jones is taller."], "B. Jones is tall. And so?", [], True),
+        (["A. Smith", "B. Jones"], "Who wrote it?", [], True),
+        (["A. Smith", "B. Jones"], "Who wrote it?", [LETTERED], False),
         (["A. Paris", "B. Rome"], "Q", [], False),
         (["A. Paris", "B. Rome"], "Q", [LETTERED, PLAIN], False),
         (["A. Paris", "B. Rome"], "Which? A. Paris B. Rome", [], False),
@@ -112,7 +119,8 @@ def test_options_that_were_cut_from_a_text_lose_no_second_letter(read):
     [
         *((name, STORY) for name in ("scenario", "Reading", "source_text", "caseStudy", "description")),
         ("facts", [STORY, STORY]),
-        ("stimulus", "all of the clerks sign the book and kim did not sign it"),
+        ("stimulus", "kim did not sign it"),
+        ("situation", "Kim signed."),
         ("source", STORY * 7),
     ],
 )

@@ -92,6 +92,11 @@ def test_no_mark_is_no_label_and_two_are_refused(read):
             read(table, "bank.csv")
 
 
+def test_a_dotted_name_for_the_options_keeps_their_marks(tmp_path):
+    path = write_jsonl(tmp_path / "bank.jsonl", [{"question": "Q", "picks": each("body", "is_correct", [0, 1, 0])}])
+    assert parts(load_questions(path, option_columns=["picks.body"])) == [("", "Q", XYZ, 1)]
+
+
 def test_scores_in_parquet_keep_each_rows_own_options(tmp_path):
     rows = [{"input": "C", "target_scores": scores} for scores in ({"w": 1, "x": 0}, {"y": 0, "z": 1})]
     Dataset.from_list(rows).to_parquet(tmp_path / "bank.parquet")
@@ -126,8 +131,8 @@ B. A
 ANSWER: A
 
 Which is left open?
-A. x
-B. y
+A.x
+B.y
 """
 
 
