@@ -23,7 +23,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
         graph_units: `facts`, or named `entities` in their place.
         shuffle_edges: The control: keep each relation's count and draw its endpoints at random.
         reach_hops: Mark the nodes within so many edges of the option's subject, and of its object. 0 marks none.
-        use_chains: Add the chain layer, which follows chains of facts and rules and returns its proof.
+        use_chains: Add the chain layer, which follows chains of facts and rules and returns its walk.
         chain_states: The states of its automaton. With 16, some seeds fail to learn contraposition.
         max_chain_steps: The longest chain that it follows. It may be raised after training.
     """

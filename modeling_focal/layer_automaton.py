@@ -8,7 +8,7 @@ from .graph_literals import FORMS, QUANTIFIERS, ROLE
 from .graph_walks import FACT, KINDS, SUBJECT
 from .layer_symbols import WIDTH, SymbolNetwork
 
-STEP_COST = 0.01  # Of two proofs that are both certain, the shorter wins.
+STEP_COST = 0.01  # Of two walks that are both certain, the shorter wins.
 _OPEN = 2.0  # Every step and ending starts nearly open, so that the first thing learnt is which ones to refuse.
 # Where a step leads starts as a random code of the step, and changes slowly. At the full rate, all steps come to lead
 # to one state before the signs have had a chance to matter.
@@ -60,7 +60,7 @@ class Automaton(nn.Module):
         words = torch.cat([predicates, _SUBJECT_GAIN * subjects, _VERDICT_GAIN * verdicts], -1)
         outputs = self.claims(self.claims.features(claims, words, predicates * is_role))
         accepted = nn.functional.logsigmoid(outputs[:, :-1] + _OPEN).unflatten(1, (2, self.states))
-        # A walk proves a role if it ends where that role would lead in one step. Then a state means the same after any
+        # A walk gives a role if it ends where that role would lead in one step. Then a state means the same after any
         # number of steps, which is what lets short chains of roles teach long ones.
         zero = torch.zeros_like(claims["form"])
         _, moves = self._step(claims | {"kind": zero + FACT, "source_negated": zero, "likeness": zero + 1}, predicates)

@@ -1,4 +1,4 @@
-"""The chain layer: a learned automaton that walks the facts and rules, and whose best walk is the proof."""
+"""The chain layer: a learned automaton that walks the facts and rules, and scores each option by its best walk."""
 
 import numpy as np
 import torch
@@ -18,7 +18,7 @@ from .modeling_sizes import sent
 class ChainLayer(nn.Module):
     """score = log(exp(best walk) + exp(floor)), where the learned floor stands for having no walk.
 
-    One set of weights serves every step, so a proof may be longer than any in training. The layer runs in fp32.
+    One set of weights serves every step, so a walk may be longer than any in training. The layer runs in fp32.
     """
 
     def __init__(self, config: FocalReasonerConfig) -> None:

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 os.environ["HF_HUB_OFFLINE"] = "1"  # Before the libraries read it.
+os.environ["HF_HUB_CACHE"] = os.devnull  # Or `predict` would find a real matcher among a developer's downloads.
 
 import pytest
 import torch
@@ -18,7 +19,7 @@ from modeling_focal.text_parsing import load_parser
 from modeling_focal.text_repairs import REPAIRS_1
 from tests.fake_hub import TOKEN, FakeHub
 from tests.processes import ROOT, python
-from tests.samples import QUESTIONS, as_row, save_encoder, write_jsonl
+from tests.samples import QUESTIONS, as_row, save_encoder, save_entailment_model, write_jsonl
 
 torch.set_num_threads(1)  # The tensors are tiny, and threads only wait for each other.
 
@@ -61,6 +62,13 @@ def flan(tmp_path_factory):
     """A T5 with the layers that the Flan-T5 recipe names."""
     shape = {"num_layers": 7, "num_decoder_layers": 1, "feed_forward_proj": "gated-gelu"}
     return save_encoder("t5", tmp_path_factory.mktemp("flan"), **shape)
+
+
+@pytest.fixture(scope="session")
+def backbone_for(bert, flan, tmp_path_factory):
+    """A tiny stand-in for the backbone of the recipe or study with this name."""
+    deberta = cache(lambda: save_entailment_model("deberta-v2", tmp_path_factory.mktemp("nli"), num_hidden_layers=7))
+    return lambda name: flan if "flan" in name else deberta() if "deberta-v3" in name else bert
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
-# Which backbone `train` should take when none is named, with all else at its default. Give --train_file alone.
+# Which backbone `train` should take when none is named, with all else at its default.
+# Give --train_file and --validation_fraction, so that the choice is made on a held-out part of train.
 seeds: [1]
-validation_fraction: 0.2
 data_seed: 0
 runs:
   minilm-300: {model_name_or_path: sentence-transformers/all-MiniLM-L6-v2, max_train_samples: 300}

@@ -1,8 +1,7 @@
-# The choices behind `reclor-deberta-v3-base`, on a held-out part of train. Give --train_file alone, so that val is not read.
-# Each run changes one thing in the first.
+# The choices behind `reclor-deberta-v3-base`. Each run changes one thing in the first.
+# Give --train_file and --validation_fraction, so that they are made on a held-out part of train.
 seeds: [1, 2]
 recipe: reclor-deberta-v3-base
-validation_fraction: 0.2
 data_seed: 0
 option_encoding: shared
 config_overrides: {passage_sees_options: false}

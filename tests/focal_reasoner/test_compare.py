@@ -104,14 +104,15 @@ def test_a_study_goes_on_where_it_stopped_and_its_models_compare_on_other_data(c
 
 
 @pytest.mark.parametrize("study", sorted(STUDIES.glob("*.yaml")), ids=lambda path: path.stem)
-def test_every_shipped_study_runs(command, started, bert, flan, tmp_path, study):
+def test_every_shipped_study_runs(command, started, backbone_for, tmp_path, study):
     started += ["Past the one that is cut off."] * 3
     bank = write_jsonl(tmp_path / "bank.jsonl", [as_row(HEIGHTS), as_row(FERRY)])
-    model = flan if "flan" in study.stem else bert
+    model = backbone_for(study.stem)
     flags = f"--seeds 1 --max_steps 1 --use_cpu --max_seq_length 64 --save_strategy no --model_name_or_path {model}"
     data = ["--train_file", bank, "--validation_file", bank, "--output_dir", tmp_path]
     if "puzzles" in study.name or study.stem == "demo":
         data[:4] = ["--puzzle_train_size", 3, "--puzzle_eval_size", 3]
     only = ["--only", "roberta", "roberta-dagn", "deberta-focal"] if "table-2" in study.name else []  # Other encoders.
+    only += ["--only", "minilm-300", "deberta-2000"] * (study.stem == "default-backbone")
     rows = [line for line in command("study", study.stem, *flags.split(), *data, *only).splitlines() if "| 1 |" in line]
     assert len(rows) == len(started) - 3 >= 2

@@ -43,12 +43,12 @@ def test_the_papers_recipes_hold_its_settings(name):
     ),
     ids=lambda p: p.stem,
 )
-def test_every_benchmark_recipe_runs_and_never_falls_back_to_puzzles(train, flan, tmp_path, recipe):
+def test_every_benchmark_recipe_runs_and_never_falls_back_to_puzzles(train, backbone_for, tmp_path, recipe):
     with pytest.raises(SystemExit, match="Add --data_dir"):
         train(recipe=recipe)
     for split in ("train", "dev"):
         write_mutual(tmp_path / "data" / split, 2)
-    backbone = ["--model_name_or_path", flan] * ("flan" in recipe.stem)
+    backbone = ["--model_name_or_path", backbone_for(recipe.stem)]
     results = train("--data_dir", tmp_path / "data", "--max_seq_length", 64, *backbone, recipe=recipe)
     assert (results["train_samples"], results["eval_samples"]) == (2, 2)
 
