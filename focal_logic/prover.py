@@ -1,14 +1,27 @@
 """The prover's entry points."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 from typing import Protocol
 
-import z3
-
-from .result import Result, Verdict
+from .answering.problems import OpenError, pose
+from .answering.reports import report
+from .answering.search import search
+from .answering.stems import Role, is_deduction, is_judgement, role_of
+from .matching.entailment import Matcher
+from .meaning.passage import Sentence
+from .result import Result, Span
+from .solving.session import Budget, LimitError
+from .text.sentences import find_sentences
+from .text.tagging import Tokens, load_tagger
+from .text.tokens import tokenise
+from .text.words import Words
 
 DEFAULT_MATCHER = "cross-encoder/nli-deberta-v3-small"
+MAX_SENTENCES = 300
+_BATCH = 32
 
 
 class Asked(Protocol):
@@ -22,69 +35,88 @@ class Asked(Protocol):
     def options(self) -> Sequence[str]: ...
 
 
-def _read(text: str) -> z3.BoolRef | None:
-    text = text.strip(" .").lower()
-    if found := re.fullmatch(r"(\w+) is (\w+er) than (\w+)", text):
-        return z3.Real(f"{found[2]} {found[1]}") > z3.Real(f"{found[2]} {found[3]}")
-    if found := re.fullmatch(r"(\w+) is (not )?(\w+)", text):
-        return z3.Bool(f"{found[1]} {found[3]}") != bool(found[2])
-    if found := re.fullmatch(r"if (.+?),(?: then)? (.+)", text):
-        condition, result = _read(found[1]), _read(found[2])
-        return None if condition is None or result is None else z3.Implies(condition, result)
-    return None
+@dataclass(frozen=True)
+class _Split:
+    """A question as tokens. Each sentence has its span, if it is in the context, and its last character."""
+
+    passage: list[tuple[Tokens, Span | None, str]]
+    question: list[tuple[Tokens, Span | None, str]]
+    options: list[Tokens]
+    roles: list[Role | None]
 
 
-def _clash(formulas: Iterable[z3.BoolRef]) -> bool:
-    return z3.Solver().check(*formulas) == z3.unsat
+def _split(context: str, question: str, options: Sequence[str]) -> _Split | str:
+    """Split a question into sentences and tokens, or give the reason why it need not be read."""
+    if isinstance(options, str) or not all(isinstance(text, str) for text in (context, question, *options)):
+        raise TypeError("Give the context and the question as text, and the options as a list of texts.")
+    choices = [tokenise(option) for option in options]
+    roles = [role_of(" ".join(tokens).lower()) for tokens in choices]
+    asking = [(tokenise(question[a:b]), None, question[b - 1]) for a, b in find_sentences(question)]
+    spans = find_sentences(context)
+    if len(spans) + len(asking) > MAX_SENTENCES:
+        return f"The question has more than {MAX_SENTENCES} sentences."
+    if not asking and spans and context[spans[-1][1] - 1] == "?":
+        asking, spans = [(tokenise(context[slice(*spans[-1])]), None, "?")], spans[:-1]
+    if not is_judgement(roles) and not is_deduction(" ".join(" ".join(tokens) for tokens, *_ in asking).lower()):
+        return "The question is not one of deduction."
+    passage = [(tokenise(context[a:b]), (a, b), context[b - 1]) for a, b in spans]
+    return _Split([s for s in passage if s[0]], [s for s in asking if s[0]], choices, roles)
 
 
 class Prover:
-    """Proves questions, and loads the parser and the matcher once, when a question first needs them.
+    """Proves questions, and loads the tagger and the matcher once, when a question first needs them.
 
     Args:
-        matcher: The entailment model that proposes assumptions. None or "none" proposes none, and works offline.
+        matcher: The entailment model that proposes assumptions. None or "none" uses none, and works offline.
         spacy_model: The spaCy pipeline that tags the words.
     """
 
     def __init__(self, *, matcher: str | None = DEFAULT_MATCHER, spacy_model: str = "en_core_web_sm") -> None:
-        self.matcher, self.spacy_model = matcher, spacy_model
+        self.matcher = None if matcher is None or matcher.lower() == "none" else Matcher(matcher)
+        self.spacy_model = spacy_model
 
     def prove(self, *, context: str, question: str = "", options: Sequence[str]) -> Result:
         """Answer one question."""
-        read = {found.span(): _read(found[0]) for found in re.finditer(r"[^.\s][^.]*\.?", context)}
-        known = {span: formula for span, formula in read.items() if formula is not None}
-        unread = tuple(span for span in read if span not in known)
-        claims = [_read(option) for option in options]
-        verdicts: list[Verdict] = []
-        for claim in claims:
-            if claim is None or _clash(known.values()):
-                verdicts.append("unread")
-            elif _clash([*known.values(), z3.Not(claim)]):
-                verdicts.append("must")
-            else:
-                verdicts.append("cannot" if _clash([*known.values(), claim]) else "may")
-        if question.lower() != "which must be true?" or verdicts.count("must") != 1:
-            return Result(verdicts=tuple(verdicts), unread=unread, reason="No one option follows from the passage.")
-        label = verdicts.index("must")
-        for span in list(known):
-            if _clash([*(formula for other, formula in known.items() if other != span), z3.Not(claims[label])]):
-                del known[span]
-        return Result(
-            label=label,
-            answer=options[label],
-            basis="proved",
-            verdicts=tuple(verdicts),
-            proof=tuple(known),
-            unread=unread,
-            fitting=(label,),
-        )
+        return next(self._prove_batch([(context, question, options)]))
 
     def prove_all(self, questions: Iterable[Asked]) -> Iterator[Result]:
         """Answer a stream of questions in order, holding only one batch of them at a time."""
-        for asked in questions:
-            yield self.prove(context=asked.context, question=asked.question, options=asked.options)
+        stream = ((asked.context, asked.question, asked.options) for asked in questions)
+        while batch := list(islice(stream, _BATCH)):
+            yield from self._prove_batch(batch)
+
+    def _prove_batch(self, batch: Sequence[tuple[str, str, Sequence[str]]]) -> Iterator[Result]:
+        splits = [_split(*asked) for asked in batch]
+        readable = [split for split in splits if isinstance(split, _Split)]
+        sentences = [tokens for split in readable for tokens, *_ in split.passage + split.question]
+        sentences += [tokens for split in readable for tokens in split.options]
+        tagged = load_tagger(self.spacy_model).tag(sentences) if readable else {}
+        for split, (*_, options) in zip(splits, batch, strict=True):
+            yield _left_open(options, split) if isinstance(split, str) else self._answer(split, tagged, options)
+
+    def _answer(self, split: _Split, tagged: dict[Tokens, Words], options: Sequence[str]) -> Result:
+        passage, question = (
+            [Sentence(tagged[tokens], *rest) for tokens, *rest in part] for part in (split.passage, split.question)
+        )  # type: ignore[arg-type]
+        try:
+            problem = pose(passage, question, [tagged[tokens] for tokens in split.options], split.roles)
+            budget = Budget()
+            return report(problem, *search(problem, self.matcher, budget), options, budget)
+        except OpenError as error:
+            return _left_open(options, str(error))
+        except LimitError:
+            return _left_open(options, "The solver reached its limit.")
+
+
+def _left_open(options: Sequence[str], reason: str) -> Result:
+    return Result(verdicts=("unread",) * len(options), reason=reason)
+
+
+@lru_cache(maxsize=2)
+def _shared_prover(matcher: str | None) -> Prover:
+    return Prover(matcher=matcher)
 
 
 def prove(*, context: str, question: str = "", options: Sequence[str], matcher: str | None = DEFAULT_MATCHER) -> Result:
-    """Answer one question. `matcher` is as in `Prover`."""
-    return Prover(matcher=matcher).prove(context=context, question=question, options=options)
+    """Answer one question. `matcher` is as in `Prover`, and stays loaded for the next call."""
+    return _shared_prover(matcher).prove(context=context, question=question, options=options)

@@ -1,0 +1,1 @@
+"""Answering: what a question asks for, and which option the verdicts then pick."""

@@ -1,0 +1,134 @@
+"""Writes up an attempt: its proofs, what they assume, and how far its answer can be trusted."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from ..formulas import Premise
+from ..matching.doubts import wording_doubts
+from ..meaning.things import roster_things
+from ..result import Grounds, Result, Span
+from ..rewriting import has_either, leaves, predicates
+from ..solving.counterexamples import describe
+from ..solving.ordering import in_order_of_use
+from ..solving.session import Budget, LimitError
+from .decisions import option_verdicts
+from .problems import TOO_DEEP, Problem
+from .search import EITHER, Attempt
+
+Item = TypeVar("Item")
+UNREAD = "What was left unread is taken not to bear on the answer."
+TENSE = "What is said of the past is taken to hold of the present too."
+
+
+def _merged(groups: Iterable[Sequence[Item]]) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys(item for group in groups for item in group))
+
+
+def _mixes_tenses(premises: Sequence[Premise], problem: Problem, claim: int | None = None) -> bool:
+    """Say whether one plain fact is stated in the past and another, with the same predicate, in the present."""
+    asked = problem.claims[claim] if claim is not None else None
+    facts = [
+        found
+        for premise in problem.told
+        if any(p.spans == premise.spans for p in premises)
+        for found in [leaves(premise.formula)]
+        if len(found) == 1
+    ]
+    stated = [leaf for found in facts for leaf in found] + (leaves(asked.formula) if asked else [])
+    past = {name for leaf in stated if leaf.phrase.past for name in predicates(leaf)}
+    return any(past & predicates(leaf) for leaf in stated if not leaf.phrase.past)
+
+
+def _doubts(problem: Problem) -> tuple[str, ...]:
+    """List what a counterexample takes for granted."""
+    if problem.unread or not problem.whole:
+        return (UNREAD,)
+    doubts = wording_doubts(
+        [premise.formula for premise in problem.told],
+        [claim.formula for claim in problem.claims if claim],
+        roster_things(problem.discourse.layout),
+    )
+    if not problem.orders.settled:
+        doubts.append("Whatever is not on the passage's list is taken to be any one of those that are.")
+    return _merged([doubts, *(premise.assumptions for premise in problem.told)])
+
+
+def _grounds(problem: Problem, attempt: Attempt, number: int, budget: Budget, *, explained: bool) -> Grounds:
+    verdict, theory, claim = attempt.verdicts[number], attempt.theory, attempt.theory.claims[number]
+    if claim is None or verdict == "unread":
+        return Grounds()
+    original = problem.claims[number]
+    notes = [problem.readings[number], problem.orders.assumptions]
+    notes.append((EITHER,) if attempt.exclusive and original and has_either(original.formula) else ())
+    if verdict != "may":
+        used = theory.proof(number, verdict)
+        notes += [*(premise.assumptions for premise in used), (TENSE,) * _mixes_tenses(used, problem, number)]
+        return Grounds(proof=in_order_of_use(used, claim.formula), assumptions=_merged(notes))
+    wanted = next(pick[1] for pick in problem.task.picks if not isinstance(pick, str) and pick[0] == number)
+    situation: tuple[str, ...] = ()
+    if explained:
+        try:
+            formulas = [theory.premises[i].formula for i in theory.used]
+            situation = describe(formulas, claim, budget, true=("must" in wanted) == ("may" in wanted))
+        except LimitError:
+            notes.append(("The solver's limit was reached before it could describe the counterexample.",))
+    return Grounds(assumptions=_merged([*notes, _doubts(problem)]), counterexample=situation)
+
+
+def _contradiction(problem: Problem, premises: Sequence[Premise], options: Sequence[str]) -> Result:
+    spans: tuple[Span, ...] = tuple(sorted(_merged(premise.spans for premise in premises)))
+    reason = "The passage contradicts itself, so it proves nothing."
+    if any(
+        not premise.spans and any(premise.formula == own.formula for own in problem.premises) for premise in premises
+    ):
+        reason, spans = "What the question supposes contradicts the passage.", ()
+    elif _mixes_tenses(premises, problem) or problem.orders.assumptions:
+        reason, spans = "The passage speaks of different times, which are not told apart.", ()
+    return Result(verdicts=("unread",) * len(options), unread=problem.unread, reason=reason, contradiction=spans)
+
+
+def report(problem: Problem, attempt: Attempt, doubts: Sequence[str], options: Sequence[str], budget: Budget) -> Result:
+    if attempt.theory.contradiction:
+        return _contradiction(problem, attempt.theory.contradiction, options)
+    decision, task = attempt.decision, problem.task
+    label = None if problem.too_deep and not decision.proved else decision.label
+    explained = label is not None or not _doubts(problem)
+    grounds = [_grounds(problem, attempt, i, budget, explained=explained) for i in range(len(problem.claims))]
+    settled = "unread" not in attempt.verdicts and not doubts and not any(ground.assumptions for ground in grounds)
+    several = len(decision.fitting) > 1 and all(
+        attempt.verdicts[i] != "may" for i in decision.fitting if not task.judgement
+    )
+    common = {
+        "verdicts": option_verdicts(task, attempt.verdicts, decision),
+        "unread": problem.unread,
+        "fitting": decision.fitting if label is not None or settled or several else None,
+        "grounds": tuple(Grounds() if isinstance(pick, str) else grounds[pick[0]] for pick in task.picks),
+    }
+    if label is None:
+        return Result(reason=_reason(problem, attempt), **common)  # type: ignore[arg-type]
+    used = [grounds[i] for i in decision.claims]
+    assumptions = _merged(ground.assumptions for ground in used)
+    assumptions = assumptions or tuple(() if decision.proved else doubts)
+    return Result(
+        label=label,
+        answer=options[label],
+        basis="assumed" if assumptions else "proved",
+        proof=_merged(ground.proof for ground in used),
+        assumptions=assumptions,
+        counterexample=next((ground.counterexample for ground in used if ground.counterexample), ()),
+        **common,  # type: ignore[arg-type]
+    )
+
+
+def _reason(problem: Problem, attempt: Attempt) -> str:
+    if problem.too_deep:
+        return TOO_DEEP
+    if len(attempt.decision.fitting) > 1:
+        return "More than one option fits what was read."
+    if problem.task.judgement:
+        return (
+            "The statement could not be read."
+            if attempt.verdicts[0] == "unread"
+            else "What was read leaves the statement open."
+        )
+    return "No option could be shown to fit."

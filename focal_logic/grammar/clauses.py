@@ -1,0 +1,231 @@
+"""A simple clause: where its subject ends, and how its predicate applies to that subject."""
+
+import re
+from dataclasses import replace
+
+from ..text.vocabulary import (
+    AUXILIARIES,
+    COLLECTIVE,
+    DETERMINERS,
+    DO,
+    FINITE_BE,
+    FUNCTION_WORDS,
+    HAVE,
+    INDEFINITES,
+    MODALS,
+    NUMBERS,
+    PREPOSITIONS,
+    PRONOUNS,
+    RELATIVES,
+)
+from ..text.words import Word, Words, function_word, has, lows, match, split, text_of, trimmed
+from .coordination import without_ending
+from .parser import Parser
+from .places import placement
+from .trees import Assuming, Clause, Elided, Joined, Kind, Named, Negated, Opaque, Pronoun, Quantified, Tree
+
+_THERE = re.compile(r"there (?:will |must |would )?(?P<denial>not )?(?:is|are|was|were|be|exists?) (?P<rest>.+)")
+_LIKEWISE = re.compile(r"(?P<word>so|neither|nor) (?:is|are|was|were|do|does|did|will|can|has|have|must) (?P<who>.+)")
+_BETWEEN = re.compile(
+    rf"(?:there (?:is|are|was|were) )?(?:exactly )?(?P<count>{'|'.join(NUMBERS)}|\d+|no|nobody)(?: other)?"
+    rf"(?: \S+){{0,3}}? "
+    r"(?:in )?between (?P<first>.+) and (?P<second>.+)"
+)
+_MUTUAL = re.compile(
+    r"(?P<first>.+) and (?P<second>.+?) (?P<verb>(?:are|were|sit|sat|stand|stood|live|must|can|do|did)\b.*?) "
+    r"(?:(?:next to|beside|adjacent to) (?:each other|one another)|adjacent|side by side|neighbou?rs)"
+)
+_PAST = frozenset(("was", "were", "did", "had"))
+_SINGULAR = frozenset(("is", "was", "has", "does"))
+_PLURAL = frozenset(("are", "were", "have", "do"))
+
+
+def clause(p: Parser, words: Words) -> Tree | None:
+    if len(words) == 1:
+        return Opaque(words, loose=False) if len(words[0].text) == 1 and words[0].text.isalpha() else None
+    if len(words[0].text) == 1 and lows(words[1:]) in ("is true", "is false", "is not true", "holds"):
+        symbol = Opaque(words[:1], loose=False)
+        return Negated(symbol) if has(words, {"false", "not"}) else symbol
+    if (found := match(_LIKEWISE, words)) and (who := p.noun_phrase(found["who"])):
+        return Clause(who, Elided() if found["word"][0].low == "so" else Negated(Elided()), words)
+    if special := _two_in_a_row(p, words) or _existence(p, words):
+        return special
+    candidates = sorted((rank, i) for i in range(1, len(words)) if (rank := _verb_rank(words, i)) is not None)
+    for _, i in candidates:
+        while i > 1 and (words[i - 1].adverb or words[i - 1].low in _BEFORE_A_VERB) and words[i - 2].low not in _OPEN:
+            if not p.noun_phrase(words[: i - 1]) or (has(words[:i], RELATIVES) and words[i - 1].adverb):
+                break
+            i -= 1
+        if found := _subject_and_predicate(p, words, i):
+            return found
+    return None
+
+
+_BEFORE_A_VERB = frozenset(("never", "either", "neither", "both", "all", "each", "not", "only"))
+_OPEN = DETERMINERS | FINITE_BE
+
+
+def _verb_rank(words: Words, i: int) -> int | None:
+    """Say how likely a word is to be the main verb: 0 is the likeliest, and None rules it out."""
+    word, before = words[i], words[i - 1]
+    if before.low in (DETERMINERS - {"all", "each", "this", "these", "those"}) | RELATIVES - {"that"} | {"'s", "to"}:
+        return None
+    if word.low in AUXILIARIES:
+        return 0
+    if word.name or word.low in FUNCTION_WORDS or word.form == "ing" or before.low in PREPOSITIONS:
+        return None
+    if not word.verb:
+        return None
+    singular = not any(w.plural or w.low in ("i", "you", "we", "they", "and", "those", "nor", "or") for w in words[:i])
+    if word.form == "base" and singular:
+        return 3 if before.low in PRONOUNS or (word.tag in ("VBP", "VBD", "VB") and i == 1) else None
+    if word.tag in ("VBZ", "VBP", "VBD"):
+        return 0
+    following = words[i + 1] if i + 1 < len(words) else None
+    if word.form == "past" and following and following.low == "by":
+        return None
+    return 1 if following and (following.low in DETERMINERS | PRONOUNS or following.name) else 2
+
+
+def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
+    before, after = trimmed(words[:i]), words[i:]
+    verb = next((word for word in after if word.verb or word.low in AUXILIARIES), after[0])
+    past = verb.low in _PAST or (verb.form == "past" and verb.low not in AUXILIARIES)
+    if verb.low in FINITE_BE and before[0].low == "the" and placement(p, "be", before):
+        other = p.noun_phrase(after[1:])  # "The tallest is Tom."
+        if isinstance(other, Named | Joined) and not placement(p, "be", after[1:]):
+            return Clause(other, p.predicate((after[0], *before)) or Elided(), words, past)
+    subject = p.noun_phrase(before)
+    body, ending = without_ending(after)
+    if ending and isinstance(subject, Joined) and subject.operator != "and" and not has(body, {"or"}):
+        subject, after = replace(subject, operator=ending), body
+    if not subject:
+        return None
+    plural_subject = isinstance(subject, Joined | Quantified | Pronoun) or before[-1].plural
+    floating = [j for j, word in enumerate(after[:4]) if word.low in ("both", "all", "each") and plural_subject]
+    wide = False
+    if floating and _floats(after, floating[0]):
+        wide = has(after[: floating[0]], {"not", "never"})
+        dropped = {"not", "never"} if wide else set()
+        after = tuple(w for j, w in enumerate(after) if j != floating[0] and (j > floating[0] or w.low not in dropped))
+        after = (function_word("do"), *after[1:]) if wide and after[0].low in ("can", "could") else after
+    elif isinstance(subject, Joined) and subject.operator == "and" and _is_collective(after):
+        if len(after) == 3 and lows(after) in ("can not together", "do not together"):
+            return None
+        subject = Named(before)
+    predicate = p.predicate(after)
+    if not predicate:
+        return None
+    found = Clause(_agreeing(subject, verb, after, past), predicate, words, past)
+    if wide:
+        return Negated(found) if after[0].low not in ("may", "might", "should") else None
+    if before[0].low == "all" and isinstance(predicate, Negated) and len(before) <= 3:
+        return Assuming(found, f'"{text_of(words)}" is taken to mean that none is so, and not only that some are not.')
+    return found
+
+
+def _floats(after: Words, i: int) -> bool:
+    """Say whether "both" or "all" belongs to the subject, as in "Ann and Bob cannot both come"."""
+    among_verbs = all(word.low in AUXILIARIES or word.low in ("not", "never", "be") for word in after[:i])
+    has_object = i and after[i - 1].low in HAVE | DO and not (i + 1 < len(after) and after[i + 1].tag.startswith("VB"))
+    return (
+        among_verbs and not has_object and i + 1 < len(after) and not (after[i].low == "both" and has(after, {"and"}))
+    )
+
+
+def _is_collective(predicate: Words) -> bool:
+    ending = [word for word in predicate if word.low not in AUXILIARIES and word.low != "not"]
+    reciprocal = has(predicate, {"together", "same", "different", "other", "another", "respectively", "consecutive"})
+    return reciprocal or any({word.stem, word.verb} & COLLECTIVE for word in ending[:3])
+
+
+def _agreeing(subject: Tree, verb: Word, predicate: Words, past: bool) -> Tree:
+    """Tell a plural that states a rule ("Dogs bark") from a name ("James sings") and from a report ("Dogs barked")."""
+    if isinstance(subject, Joined):
+        parts = [Named(part.words) if _is_name(part) else part for part in subject.parts]  # type: ignore[union-attr]
+        return replace(subject, parts=tuple(_agreeing(part, function_word("are"), predicate, past) for part in parts))
+    if not (isinstance(subject, Quantified) and subject.quantifier == "bare" and isinstance(subject.kind, Kind)):
+        return subject
+    singular = verb.low in _SINGULAR or (verb.form == "s" and verb.low not in AUXILIARIES)
+    clearly_plural = verb.low in _PLURAL or (verb.form == "base" and verb.low not in MODALS)
+    if (singular and not subject.kind.clauses) or (_is_name(subject) and not clearly_plural):
+        return Named(subject.words)
+    ongoing = len(predicate) > 1 and (verb.low, predicate[1].tag) in (("are", "VBG"), ("have", "VBN"))
+    return Named(subject.words, subject.kind) if (past or ongoing) and not subject.kind.clauses else subject
+
+
+def _is_name(subject: Tree) -> bool:
+    bare = isinstance(subject, Quantified) and subject.quantifier == "bare"
+    return bare and all(word.name and word.tag == "NNP" for word in subject.words)  # type: ignore[union-attr]
+
+
+def _existence(p: Parser, words: Words) -> Tree | None:
+    found = match(_THERE, words)
+    if not found:
+        return None
+    denied, rest = bool(found["denial"]), found["rest"]
+    if rest[0].low == "not":
+        denied, rest = True, rest[1:]
+    what = p.noun_phrase(rest)
+    if isinstance(what, Named) and what.kind and what.words[0].low not in DETERMINERS:
+        what = Quantified("some", what.kind, rest)
+    if not isinstance(what, Quantified) or what.quantifier not in ("a", "some", "any", "bare", "no"):
+        return None
+    exists = Clause(replace(what, quantifier="some"), Joined("and", ()), words)
+    return Negated(exists) if denied != (what.quantifier == "no") else exists
+
+
+def _two_in_a_row(p: Parser, words: Words) -> Tree | None:
+    """Parse "A and B are next to each other" and "Two people sit between A and B"."""
+    if found := match(_MUTUAL, words):
+        beside = (function_word("next"), function_word("to"), *found["second"])
+        denial = (function_word("not"),) if has(found["verb"], {"not", "never"}) else ()
+        said = (*found["first"], function_word("is"), *denial, *beside)
+        return p.clause(said) if p.layout.neutral and not has(found["verb"], {"can"} if not denial else set()) else None
+    found = match(_BETWEEN, words) if p.layout.size and not has(words, {"not", "least", "most", "than"}) else None
+    if found and (first := p.noun_phrase(found["first"])):
+        count = found["count"][0].low
+        distance = 1 + (int(count) if count.isdigit() else NUMBERS.get(count, 0))
+        beside = placement(p, "be", (function_word("next"), function_word("to"), *found["second"]))
+        return beside and Clause(first, replace(beside, numbers=(distance,), words=words), words)
+    return None
+
+
+def uninverted(p: Parser, words: Words, passage: str = "") -> Words | None:
+    """Put the verb of "Is Liz tall?" back after its subject. A subject that the passage mentions is preferred."""
+    verb, rest = words[0], words[1:]
+    ranked = []
+    for i in range(1, len(rest) + (verb.low not in DO | MODALS)):
+        subject, predicate = rest[:i], rest[i:]
+        last = subject[-1]
+        closed = last.low in PRONOUNS or last.low in INDEFINITES or lows(subject) == "there"
+        if (
+            not predicate
+            or (last.low in FUNCTION_WORDS and not closed)
+            or predicate[0].low in ("'s", "of", "and", "or")
+        ):
+            continue
+        if not (p.noun_phrase(subject) or closed) or (verb.low in DO | MODALS and not _starts_with_verb(predicate)):
+            continue
+        first = predicate[0]
+        inside = (
+            first.name
+            and last.name
+            or first.low in RELATIVES
+            or has(subject, RELATIVES)
+            and len(split(subject, RELATIVES)[-1]) < 2
+        )
+        nounlike = closed or last.name or last.tag.startswith("NN")
+        mentioned = bool(
+            re.search(rf"(?:^| ){re.escape(lows(subject))} (?:{verb.low}|is|are|will|\w+s|\w+ed)\b", passage)
+        )
+        expected = (
+            first.tag == "VB" if verb.low in DO | MODALS else not first.tag.startswith("NN") or i + 1 == len(rest)
+        )
+        ranked.append((inside, -(closed + 2 * mentioned + nounlike + expected), i, (*subject, verb, *predicate)))
+    return next((said for *_, said in sorted(ranked, key=lambda entry: entry[:3]) if p.sentence(said)), None)
+
+
+def _starts_with_verb(words: Words) -> bool:
+    first = next((word for word in words if not word.adverb and word.low not in _BEFORE_A_VERB), words[0])
+    return first.low == "be" or (first.form in ("base", "past") and not first.name)

@@ -1,0 +1,1 @@
+"""Reading, part three: from a syntax tree to a formula."""

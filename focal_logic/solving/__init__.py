@@ -1,0 +1,1 @@
+"""Solving: from formulas to proofs and counterexamples, with z3."""

@@ -1,0 +1,89 @@
+"""Asks z3 which sets of formulas can be true together, within a limit on its work."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import z3
+
+from ..formulas import Formula, Thing
+from .smt import Script
+
+# In z3's own units of work, so that a question gets the same answer on any machine.
+WORK_PER_QUESTION, WORK_PER_CHECK = 6_000_000, 2_000_000
+# Some of z3's work goes uncounted, so there is a limit in seconds as well.
+SECONDS_PER_QUESTION = 4.0
+
+
+class LimitError(Exception):
+    """The solver could not decide within its limit."""
+
+
+@dataclass
+class Budget:
+    """What one question may still spend."""
+
+    work: int = WORK_PER_QUESTION
+    seconds: float = SECONDS_PER_QUESTION
+    context: z3.Context = field(default_factory=z3.Context)  # A new one keeps earlier questions from steering z3.
+    counted: int = 0
+
+
+class Session:
+    """A solver that holds some formulas, of which each check uses those that it names by position."""
+
+    def __init__(self, formulas: Sequence[Formula], budget: Budget) -> None:
+        start = time.thread_time()
+        self.budget, self.script = budget, Script()
+        written = self.script.write(formulas)
+        guarded = [f"(declare-const use{i} Bool)(assert (=> use{i} {text}))" for i, text in enumerate(written)]
+        self.solver = z3.SimpleSolver(ctx=budget.context)
+        self.solver.from_string("".join([*self.script.declarations, *guarded]))
+        self.switches = [z3.Bool(f"use{i}", budget.context) for i in range(len(formulas))]
+        self.positions = {switch.get_id(): i for i, switch in enumerate(self.switches)}
+        budget.seconds -= time.thread_time() - start
+
+    def clash(self, used: Sequence[int]) -> list[int] | None:
+        """Give some of the used formulas that cannot all be true, or None if they all can."""
+        budget, start = self.budget, time.thread_time()
+        if budget.work <= 0 or budget.seconds <= 0:
+            raise LimitError
+        self.solver.set(rlimit=min(budget.work, WORK_PER_CHECK), timeout=int(1000 * budget.seconds) + 1)
+        # `Solver.check` inspects each switch in Python, which takes longer than most checks do.
+        switches = (z3.Ast * len(used))(*(self.switches[i].ast for i in used))
+        outcome = z3.Z3_solver_check_assumptions(budget.context.ref(), self.solver.solver, len(used), switches)
+        counted = self.solver.statistics().get_key_value("rlimit count")
+        budget.work, budget.counted = budget.work - (counted - budget.counted), counted
+        budget.seconds -= time.thread_time() - start
+        if outcome == z3.Z3_L_UNDEF:
+            raise LimitError
+        if outcome == z3.Z3_L_TRUE:
+            return None
+        core = {self.positions[switch.get_id()] for switch in self.solver.unsat_core()}
+        return [i for i in used if i in core]
+
+    def minimal_clash(self, optional: Sequence[int], fixed: Sequence[int]) -> list[int]:
+        """Give optional formulas that clash with the fixed ones, with none to spare. The earliest go first."""
+        kept = list(optional)
+        for i in optional:
+            if i in kept and (core := self.clash([*fixed, *(j for j in kept if j != i)])) is not None:
+                kept = [j for j in kept if j in set(core)]
+        return kept
+
+    def holds(self, predicate: str) -> bool:
+        """Evaluate a predicate without terms in the situation that the last check found."""
+        name = self.script.name("holds", predicate, 0, "Bool")
+        return z3.is_true(self.solver.model().eval(z3.Bool(name, self.budget.context), model_completion=True))
+
+    def values(self, scale: str, things: Sequence[Thing]) -> list[int]:
+        """Evaluate a scale in the situation that the last check found."""
+        context, model = self.budget.context, self.solver.model()
+        sort = z3.DeclareSort("Thing", context)
+
+        def term(thing: Thing) -> z3.ExprRef:
+            name = self.script.name("thing", thing.name, len(thing.parts), "Thing")
+            parts = [term(part) for part in thing.parts if isinstance(part, Thing)]
+            return z3.Function(name, *[sort] * (len(parts) + 1))(*parts)
+
+        value = z3.Function(self.script.name("scale", scale, 1, "Int"), sort, z3.IntSort(context))
+        return [model.eval(value(term(thing)), model_completion=True).as_long() for thing in things]

@@ -1,0 +1,152 @@
+"""Writes formulas in SMT-LIB. z3 parses that far faster than Python can build its terms one by one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..formulas import (
+    And,
+    Atom,
+    Distinct,
+    Formula,
+    Gap,
+    Leaf,
+    Not,
+    Or,
+    Place,
+    Quantifier,
+    Ranking,
+    Same,
+    Term,
+    Variable,
+)
+from ..rewriting import free_variables, is_ground
+
+MAX_INSTANCES = 20_000
+
+
+def _all(parts: Sequence[str]) -> str:
+    return f"(and true {' '.join(parts)})"
+
+
+def _any(parts: Sequence[str]) -> str:
+    return f"(or false {' '.join(parts)})"
+
+
+def _integer(number: int) -> str:
+    return str(number) if number >= 0 else f"(- {-number})"
+
+
+@dataclass
+class Script:
+    """Writes formulas, and collects their declarations. Things are an uninterpreted sort, which scales map to integers.
+
+    Where a question's things can be listed, a universal is written out for each. That decides the same formulas, and
+    on a long chain of rules z3 takes milliseconds with it and gives up without.
+    """
+
+    names: dict[tuple[str, str, int], str] = field(default_factory=dict)
+    declarations: list[str] = field(default_factory=lambda: ["(declare-sort Thing 0)"])
+    listed: dict[str, None] = field(default_factory=dict)
+    finite: bool = True  # No formula makes new things out of others, as "everyone has a mother" does.
+    depths: list[int] = field(default_factory=list)
+    domain: Sequence[str] = ()
+    witnesses: int = 0
+
+    def write(self, formulas: Sequence[Formula]) -> list[str]:
+        written = [self._formula(formula, True, frozenset()) for formula in formulas]
+        domain = list(self.listed) or [self.name("thing", "", 0, "Thing")]
+        if not self.depths or not self.finite or sum(len(domain) ** depth for depth in self.depths) > MAX_INSTANCES:
+            return written
+        self.domain, self.witnesses = domain, 0
+        return [self._formula(formula, True, frozenset()) for formula in formulas]
+
+    def name(self, kind: str, key: str, arity: int, sort: str) -> str:
+        if (kind, key, arity) not in self.names:
+            self.names[kind, key, arity] = name = f"{kind}{len(self.names)}"
+            self.declarations.append(f"(declare-fun {name} ({'Thing ' * arity}) {sort})")
+        return self.names[kind, key, arity]
+
+    def _apply(self, kind: str, key: str, terms: Sequence[Term], sort: str) -> str:
+        name = self.name(kind, key, len(terms), sort)
+        return f"({name} {' '.join(map(self._term, terms))})" if terms else name
+
+    def _term(self, term: Term) -> str:
+        if isinstance(term, Variable):
+            return f"x{term.number}"
+        written = self._apply("thing", term.name, term.parts, "Thing")
+        if is_ground(term):
+            self.listed[written] = None
+        else:
+            self.finite = False
+        return written
+
+    def _value(self, scale: str, term: Term) -> str:
+        return self._apply("scale", scale, [term], "Int")
+
+    def _formula(self, formula: Formula, positive: bool, universals: frozenset[Variable]) -> str:
+        match formula:
+            case Leaf(body):
+                return self._formula(body, positive, universals)
+            case Not(body):
+                return f"(not {self._formula(body, not positive, universals)})"
+            case And(parts):
+                return _all([self._formula(part, positive, universals) for part in parts])
+            case Or(parts):
+                return _any([self._formula(part, positive, universals) for part in parts])
+            case Quantifier():
+                return self._quantifier(formula, positive, universals)
+            case Atom(predicate, terms):
+                return self._apply("holds", predicate, terms, "Bool")
+            case Same(terms):
+                return f"(= {' '.join(map(self._term, terms))})"
+            case Distinct(terms):
+                return f"(distinct {' '.join(map(self._term, terms))})"
+            case Gap(scale, (first, second), relation, size):
+                return f"({relation} (- {self._value(scale, first)} {self._value(scale, second)}) {_integer(size)})"
+            case Place(scale, (term,), number):
+                value, last = self._value(scale, term), self.name("size", scale, 0, "Int")
+                if not number:
+                    return f"(= (* 2 {value}) (+ {last} 1))"
+                return f"(= {value} {number if number > 0 else f'(- {last} {-number - 1})'})"
+        return self._ranking(formula)
+
+    def _ranking(self, ranking: Ranking) -> str:
+        values = [self._value(ranking.scale, term) for term in ranking.terms]
+        last = self.name("size", ranking.scale, 0, "Int")
+        parts = [f"(<= 1 {value} {last})" for value in values]
+        if ranking.size:
+            parts.append(f"(= {last} {ranking.size})")
+        if not ranking.ties and len(values) > 1:
+            parts.append(f"(distinct {' '.join(values)})")
+        if ranking.filled == "all" and ranking.ties:  # After two in first place comes the third.
+            parts += [f"(= {v} (+ 1 {' '.join(f'(ite (< {other} {v}) 1 0)' for other in values)}))" for v in values]
+        elif ranking.filled:
+            places = map(str, range(1, len(values) + 1)) if ranking.filled == "all" else ("1", last)
+            parts += [_any([f"(= {value} {place})" for value in values]) for place in places]
+        return _all(parts)
+
+    def _quantifier(self, quantifier: Quantifier, positive: bool, universals: frozenset[Variable]) -> str:
+        names = [self._term(variable) for variable in quantifier.variables]
+        if quantifier.typical and not positive:
+            body = self._formula(quantifier.body, False, universals)
+            return f"(let (({names[0]} {self._term(quantifier.typical)})) {body})"
+        every = quantifier.kind in ("every", "generic")
+        universal = every == positive
+        dependent = not universal and bool(universals & free_variables(quantifier))
+        self.finite = self.finite and not dependent
+        if universal or dependent:
+            universals = universals | set(quantifier.variables)
+        restriction = self._formula(quantifier.restriction, positive != every, universals)
+        body = f"({'=>' if every else 'and'} {restriction} {self._formula(quantifier.body, positive, universals)})"
+        if not universal and not dependent:
+            for name in names:
+                self.witnesses += 1
+                self.listed[witness := self.name("witness", str(self.witnesses), 0, "Thing")] = None
+                body = f"(let (({name} {witness})) {body})"
+            return body
+        self.depths.append(len(universals))
+        if not self.domain:
+            return f"({'forall' if every else 'exists'} ({' '.join(f'({name} Thing)' for name in names)}) {body})"
+        for name in names:
+            body = (_all if every else _any)([f"(let (({name} {thing})) {body})" for thing in self.domain])
+        return body

@@ -1,0 +1,1 @@
+"""Reading, part one: from text to sentences of tagged words."""

@@ -1,0 +1,88 @@
+"""English inflection, from the word lists that come with spaCy's lemmatizer.
+
+The lemmatizer itself follows the tagger, and so gives one word different lemmas in different sentences.
+"""
+
+import re
+from typing import Any
+
+from .vocabulary import ADVERBS, FUNCTION_WORDS, listed
+from .words import VerbForm
+
+_PLURALS = {"people": "person", "women": "woman", "data": "data", "media": "media"}
+_SINGULARS = listed("news series species means physics mathematics economics politics gas bus lens always yes")
+_VERBS: dict[str, tuple[str, VerbForm]] = {"has": ("have", "s"), "does": ("do", "s"), "goes": ("go", "s")}
+_GRADES = {"better": "good", "best": "good", "worse": "bad", "worst": "bad", "elder": "old", "eldest": "old"}
+_GRADES |= dict.fromkeys(("further", "farther", "furthest", "farthest"), "far")
+_NOT_GRADES = listed("forest honest modest earnest interest latter former rather other")
+_ADJECTIVES_IN_LY = listed("friendly lonely lovely ugly silly costly deadly lively elderly holy only kindly")
+
+
+class Lexicon:
+    def __init__(self, lookups: Any) -> None:
+        index, exceptions = lookups.get_table("lemma_index"), lookups.get_table("lemma_exc")
+        self.nouns, self.verbs, self.adverbs = (frozenset(index[part]) for part in ("noun", "verb", "adv"))
+        self.adjectives = frozenset(index["adj"])
+        self.plurals, self.verb_forms = dict(exceptions["noun"]), dict(exceptions["verb"])
+
+    def singular(self, word: str) -> str:
+        if word in _PLURALS:
+            return _PLURALS[word]
+        if word in FUNCTION_WORDS or word in _SINGULARS or len(word) < 3:
+            return word
+        if word in self.plurals:
+            listed_form = self.plurals[word][0]
+            return word[:-1] if word.endswith("s") and word[:-1] in self.nouns else listed_form
+        if word.endswith("men") and word[:-3] + "man" in self.nouns:
+            return word[:-3] + "man"
+        if not word.endswith("s") or word.endswith(("ss", "us", "is")):
+            return word
+        shorter = re.sub(r"ies$", "y", re.sub(r"(?:(?<=ss|us|ch|sh)|(?<=[xz]))es$", "", word))
+        if shorter != word and (word[:-1] not in self.nouns or (shorter in self.nouns and len(word) > 4)):
+            return shorter
+        return word[:-1]
+
+    def verb(self, word: str, tag: str) -> tuple[str, VerbForm] | None:
+        """Give a word's base form and its form, if it can be a verb."""
+        if word in _VERBS:
+            return _VERBS[word]
+        form: VerbForm = "ing" if word.endswith("ing") else "s" if word.endswith("s") else "past"
+        base = self.verb_forms.get(word, [word])[0]
+        # "Saw", "found" and "fell" are verbs of their own too, but far rarer as such.
+        if base != word and not (word in self.verbs and tag == "VB"):
+            return base, form
+        if word in self.verbs:
+            return word, "past" if tag in ("VBD", "VBN") and word.endswith(("t", "ad")) else "base"
+        endings = [
+            ("ies", "y"),
+            ("s", ""),
+            ("es", ""),
+            ("ied", "y"),
+            ("ed", "e"),
+            ("ed", ""),
+            ("ing", "e"),
+            ("ing", ""),
+        ]
+        bases = [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
+        found = [base for base in bases if base in self.verbs]
+        if len(found) > 1 and form != "s" and not re.search(r"(?<![aeiou])[aeiou][^aeiouwxy]$|[su]$", found[-1]):
+            return found[-1], form  # "Singing" is of "sing", while "hoping" is of "hope".
+        if found:
+            return found[0], form
+        if tag.startswith("VB") and not (word in self.nouns or word in self.adjectives):
+            return (self.singular(word), form) if form == "s" else (bases[-1], form) if bases else (word, "base")
+        return None
+
+    def grade(self, word: str) -> str | None:
+        """Give the adjective of a comparative or a superlative."""
+        if word in _GRADES:
+            return _GRADES[word]
+        root = re.sub(r"(?:er|est)$", "", word)
+        if root == word or len(root) < 3 or word in _NOT_GRADES or word in FUNCTION_WORDS:
+            return None
+        bases = [root + "e", root, re.sub(r"i$", "y", root), re.sub(r"(.)\1$", r"\1", root)]
+        return next((base for base in bases if base in self.adjectives or base == "soon"), None)
+
+    def is_adverb(self, word: str) -> bool:
+        regular = word.endswith("ly") and word in self.adverbs and word not in _ADJECTIVES_IN_LY
+        return regular or word in ADVERBS
