@@ -55,7 +55,7 @@ def featurize(
         cache_dir=cache_dir,
         overwrite_cache=overwrite_cache,
         num_proc=num_proc,
-        features=_schema(processor.graph),
+        features=_schema(processor),
         batch_size=QUESTIONS_PER_BATCH,
         desc=f"Featurizing {name}",
     )
@@ -75,14 +75,16 @@ def _featurize_batch(processor: FocalProcessor, *columns: list[Any]) -> dict[str
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 
-def _schema(graph: dict[str, Any] | None) -> "datasets.Features":
+def _schema(processor: FocalProcessor) -> "datasets.Features":
     """State the columns' types, which a first batch without a single fact would leave open for the graph's."""
     from datasets import Features, List, Value
 
     number = Value("int32")
     columns = {"input_ids": List(List(number)), "segment_ids": List(List(Value("int8"))), "cut": List(number)}
     columns["lacks_facts"] = Value("bool")
-    if graph is not None:
+    if processor.prompt:
+        columns["option_places"] = List(List(number))
+    if (graph := processor.graph) is not None:
         layouts = GRAPH_FEATURES | (CHAIN_FEATURES if graph.get("chains") else {})
         columns |= {name: List(List(List(number) if item else number)) for name, (item, _) in layouts.items()}
     return Features(columns)

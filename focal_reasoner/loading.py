@@ -18,6 +18,7 @@ from modeling_focal import (
     ReasonerConfig,
     ReasonerForMultipleChoice,
 )
+from modeling_focal.configuration_base import PROMPT_FIELDS, PROMPT_VERSION
 from modeling_focal.loading_adapter import own_settings
 from modeling_focal.loading_entailment import default_entailment_weight
 from modeling_focal.loading_language import describe_prompt
@@ -75,7 +76,7 @@ def load_model(
                 architecture,
             )
         config = _new_config(model_class, stored.encoder_config if own else stored, architecture, defaults or {})
-        config.entailment_weight = default_entailment_weight(stored)
+        config.entailment_weight, config.prompt_version = default_entailment_weight(stored), PROMPT_VERSION
         if needs_head:  # Without training, the backbone reads as it was trained to.
             config.option_encoding = backbone_family(config.encoder_config).encodings[0]
         config = _configure(config, args, hub, optional_fields)
@@ -143,10 +144,11 @@ def load_tokenising_processor(
     stored = stored_config(name, hub)
     if isinstance(stored, ReasonerConfig):
         max_seq_length = max_seq_length or FocalProcessor.get_processor_dict(name)[0]["max_seq_length"]
-        shared = ("encoder_config", "option_encoding", "prompt_token_ids", "chat_frame", "letter_token_ids")
+        shared = ("encoder_config", "option_encoding", "prompt_token_ids", *PROMPT_FIELDS)
         config = PlainEncoderConfig(**{field: getattr(stored, field) for field in shared})
     else:
         config = PlainEncoderConfig(encoder_config=stored, option_encoding=backbone_family(stored).encodings[0])
+        config.prompt_version = PROMPT_VERSION
     config.option_encoding = option_encoding or config.option_encoding
     if config.option_encoding == "listed":
         describe_prompt(config, name, **hub)

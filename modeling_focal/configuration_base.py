@@ -12,6 +12,13 @@ from .table_backbones import backbone_family, families_with
 from .table_graphs import GraphSpec, graph_spec
 
 FORMAT_VERSION = 1
+PROMPT_VERSION = 2
+PROMPT_FIELDS = (
+    "prompt_version",
+    "chat_frame",
+    "answer_token_ids",
+    "letter_token_ids",
+)  # A backbone's weights fix them.
 OLDEST_TRANSFORMERS = "5.27.1"
 WIDEST_HEAD = 1024  # Under `listed`. At a 7B decoder's 4,096, the graph layers alone would have half a billion weights.
 
@@ -39,7 +46,12 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         label_smoothing: In training, this share of the target is spread over the question's own options.
         prompt_token_ids: The tokens that `add_prompt_tokens` added, which go before every question.
         shuffle_options: Under `listed`, training deals the options to the letters at random.
-        letter_token_ids: Under `listed`, the token with which the backbone answers A, B and so on.
+        rotate_options: Under `listed`, prediction reads each option at each letter and averages, so that their order
+            cannot matter. If false, it reads them once, in the order given.
+        prompt_version: Under `listed`, a new model gets the latest. Version 1 reads the options once and in the order
+            given, in training too, and writes out no symbols.
+        answer_token_ids: Under `listed`, the tokens that the backbone writes before its letter, such as a bracket.
+        letter_token_ids: Under `listed`, the token with which the backbone then answers A, B and so on.
         chat_frame: Under `listed`, the texts that the tokenizer's chat template puts before and after a message.
         base_model: The Hub id of the pretrained encoder, for the model card. None if it came from a folder.
         vocabulary_checksum: Tells the model's tokenizer from others. The processor's `from_encoder_pretrained` sets it.
@@ -77,6 +89,9 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     label_smoothing: float = 0.0
     prompt_token_ids: list[int] | None = None
     shuffle_options: bool = True
+    rotate_options: bool = True
+    prompt_version: int = 1
+    answer_token_ids: list[int] | None = None
     letter_token_ids: list[int] | None = None
     chat_frame: list[str] | None = None
     base_model: str | None = None
@@ -92,15 +107,16 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
 
     def check_values(self) -> None:
         """Raise a ValueError for a setting that the model cannot run with."""
-        if self.format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"This checkpoint has format version {self.format_version}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade focal-reasoner."
-            )
+        for name, latest in (("format_version", FORMAT_VERSION), ("prompt_version", PROMPT_VERSION)):
+            if getattr(self, name) > latest:
+                raise ValueError(
+                    f"This checkpoint has {name.replace('_', ' ')} {getattr(self, name)}, and this release reads up to "
+                    f"{latest}. Upgrade focal-reasoner."
+                )
         for name, allowed in self.choices.items():
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} is {getattr(self, name)!r}. Use one of: {', '.join(allowed)}.")
-        for name in self.counts:
+        for name in ("prompt_version", *self.counts):
             if getattr(self, name) < 1:
                 raise ValueError(f"{name} is {getattr(self, name)}. Use 1 or more.")
         if not 0 <= self.label_smoothing < 1:
@@ -130,6 +146,14 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     def required_option_count(self) -> int | None:
         """The only option count that the head takes, or None if it takes any."""
         return None
+
+    def prompt_settings(self) -> dict[str, Any] | None:
+        """Give what the processor needs for a `listed` prompt of version 2 or later, or None for any other model."""
+        if self.option_encoding != "listed" or self.prompt_version < 2:
+            return None
+        # An encoder-decoder's reply begins in its decoder, and a decoder's goes on from the prompt.
+        closing = [] if self.encoder_config.is_encoder_decoder else list(self.answer_token_ids or [])
+        return {"version": self.prompt_version, "closing_token_ids": closing}
 
     def graph_settings(self) -> dict[str, Any] | None:
         """Give the graph builder's name, version and arguments, or None for a head that reads no graph."""

@@ -13,7 +13,7 @@ from transformers import PreTrainedConfig
 from .layer_attention import BlockDiagonal
 from .layer_packing import bucket, pack, runs_of
 from .layer_selection import selected_first
-from .modeling_inputs import CLOSING, CONTEXT, FIRST, LETTER, OPTION, QUESTION
+from .modeling_inputs import CONTEXT, FIRST, OPTION, QUESTION
 from .modeling_sizes import BatchSizes, sent
 from .table_backbones import backbone_family
 
@@ -33,11 +33,11 @@ class Rows:
         return values.flatten(0, 2)[self.origin]
 
     def bucketed(self) -> list["Rows"]:
-        return [self._only(rows) for rows in bucket(self.lengths)]
+        return [self.only(rows) for rows in bucket(self.lengths)]
 
     def unpadded(self, *, most_tokens: int) -> list["Rows"]:
         calls = []
-        for part in map(self._only, runs_of(self.lengths, most_tokens=most_tokens)):
+        for part in map(self.only, runs_of(self.lengths, most_tokens=most_tokens)):
             is_inside = np.arange(part.origin.shape[1]) < np.array(part.lengths)[:, None]
             picks = sent(np.flatnonzero(is_inside)[None], self.origin.device)
             calls.append(Rows(part.origin.flatten()[picks], part.real.flatten()[picks], joins=part))
@@ -54,7 +54,8 @@ class Rows:
         picks = sent(padded, self.origin.device)
         return Rows(self.origin.flatten()[picks], self.real.flatten()[picks] & (picks >= 0), is_packed=True)
 
-    def _only(self, rows: list[int]) -> "Rows":
+    def only(self, rows: list[int]) -> "Rows":
+        """Take some of the rows, cut to the longest of them."""
         lengths = [self.lengths[row] for row in rows]
         cut = sent(rows, self.origin.device), slice(max(lengths))
         return Rows(self.origin[cut], self.real[cut], lengths)
@@ -100,7 +101,7 @@ class OptionEncoding:
         lengths = []
         if sizes := self.sizes:
             lengths = (sizes.segment_lengths[:, 0].sum(-1) + sizes.tokens_of(*own)[:, 1:].sum(1)).tolist()
-        order, real = selected_first(is_read.flatten(1), ranks, most=max(lengths) if lengths else None)
+        order, real = selected_first(is_read.flatten(-2), ranks, most=max(lengths) if lengths else None)
         return Rows(order + torch.arange(batch, device=order.device)[:, None] * (options * length), real, lengths)
 
     def attention_inputs(self, rows: Rows, *, config: PreTrainedConfig, dtype: torch.dtype) -> dict[str, Any]:
@@ -143,27 +144,6 @@ class OptionEncoding:
             place = torch.where(self.common, place[:, :1], place)
         flat = torch.cat([each.flatten(0, 1) for each in states])
         return flat.index_select(0, place.flatten().to(flat.device)).view(*place.shape, -1)
-
-
-class ListedEncoding(OptionEncoding):
-    """A row per question: the shared tokens, each letter with the option that it is dealt, and the closing cue."""
-
-    def __init__(self, token_mask: Tensor, segment_ids: Tensor, sizes: BatchSizes | None, *, shuffles: bool) -> None:
-        super().__init__(token_mask, segment_ids, sizes, is_shared=True)
-        self.common, self.segment_ids = segment_ids < OPTION, segment_ids
-        is_present = token_mask.any(-1)
-        self.letters = torch.arange(is_present.shape[1], device=token_mask.device).expand_as(is_present)
-        if shuffles:  # Options that are padding stay last.
-            draws = torch.rand(is_present.shape).to(is_present.device, non_blocking=True)
-            self.letters = (draws + ~is_present).argsort().argsort()
-
-    def rows(self) -> Rows:
-        options = self.token_mask.shape[1]
-        own, is_closing = torch.arange(options, device=self.letters.device)[:, None], self.segment_ids == CLOSING
-        ranks = torch.where(self.segment_ids == LETTER, 1 + 2 * own, 2 + 2 * self.letters[..., None])
-        ranks = torch.where(is_closing, 1 + 2 * options, ranks * ~self.common)
-        is_read = self.token_mask & ((own == 0) | ~(self.common | is_closing))
-        return self._by_question(is_read, ranks.flatten(1), own=(OPTION, LETTER))
 
 
 def _additive(visible: Tensor, dtype: torch.dtype) -> Tensor:

@@ -1,16 +1,21 @@
 """Running a language model over the `listed` prompt, for its token states and its logit of each letter."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
+from transformers.integrations import is_deepspeed_zero3_enabled, is_fsdp_managed_module
 
 from .configuration_base import WIDEST_HEAD
-from .layer_backbone import Encoded, arrange
-from .layer_encoding import ListedEncoding, Rows
+from .layer_backbone import Encoded
+from .layer_encoding import Rows
+from .layer_listing import ListedEncoding
+from .layer_packing import bucket
 from .layer_pooling import linear_in_fp32
-from .modeling_sizes import BatchSizes
+from .modeling_sizes import sent
 from .processing_question import MAX_OPTIONS
 
 
@@ -37,25 +42,44 @@ def read_prompt(
     backbone: PreTrainedModel,
     letters: nn.Module,
     tokens: dict[str, Tensor | None],
-    token_mask: Tensor,
-    segment_ids: Tensor,
-    sizes: BatchSizes | None,
+    encoding: ListedEncoding,
     *,
     config: Any,
-    shuffles: bool,
     wanted: dict[str, Any],
 ) -> Encoded:
-    """Read each question's prompt. The arguments are those of `encode`."""
-    encoding = ListedEncoding(token_mask, segment_ids, sizes, shuffles=shuffles)
-    whole = encoding.rows()
-    calls = [whole] if any(wanted.values()) else arrange(whole, backbone, config.row_layout)
-    states, answers, outputs = zip(*(_call(backbone, rows, tokens, wanted) for rows in calls), strict=True)
-    logits = letters(torch.cat(answers))
-    order = torch.cat([rows.origin[:, 0] for rows in calls]).argsort().to(logits.device)
-    starts = logits[order].gather(1, encoding.letters.to(logits.device))
-    views = encoding.to_views(calls, [for_a_head(each) for each in states])
+    """Read each question's prompts, for its options' mean logits and the states of its first pass.
+
+    `tokens` and `wanted` are as for `encode`.
+    """
+    whole, batch = encoding.rows(), encoding.token_mask.shape[0]
+    read = partial(_call, backbone, tokens=tokens, wanted=wanted, lead=config.answer_token_ids or [])
+    # An export knows no lengths. Ranks that gather shards must make equally many calls.
+    if not whole.lengths or is_deepspeed_zero3_enabled() or any(map(is_fsdp_managed_module, backbone.modules())):
+        states, answers, output = read(whole)
+        first = Rows(whole.origin[:batch], whole.real[:batch])
+        views, logits = encoding.to_views([first], [for_a_head(states[:batch])]), letters(answers)
+    else:
+        calls = _calls(whole.lengths, batch, is_padded=any(wanted.values()) or config.row_layout == "padded")
+        firsts, later = [call for call in calls if call[0] < batch], [call for call in calls if call[0] >= batch]
+        rows = list(map(whole.only, firsts))
+        every_state, found, (*_, output) = zip(*map(read, rows), strict=True)
+        views = encoding.to_views(rows, list(map(for_a_head, every_state)))
+        logits = letters(torch.cat([*found, *(read(whole.only(call))[1] for call in later)]))
+        numbers = sent([row for call in calls for row in call], logits.device)
+        logits = logits.new_zeros(len(whole.lengths), MAX_OPTIONS).index_put((numbers,), logits)
     prefix = "encoder_" * config.encoder_config.is_encoder_decoder
-    return Encoded(views, outputs[-1].get(f"{prefix}hidden_states"), outputs[-1].get(f"{prefix}attentions"), starts)
+    hidden_states, attentions = (output.get(prefix + name) for name in ("hidden_states", "attentions"))
+    return Encoded(views, hidden_states, attentions, encoding.mean_by_option(logits))
+
+
+def _calls(lengths: Sequence[int], batch: int, *, is_padded: bool) -> list[list[int]]:
+    """Choose the rows of each call. A call stays within one pass, so that more passes need no more memory."""
+    calls = []
+    for start in range(0, len(lengths), batch):
+        own = lengths[start : start + batch]
+        groups = [[row for row, length in enumerate(own) if length]] if is_padded else bucket(own)
+        calls += [[start + row for row in group] for group in groups]
+    return calls
 
 
 def for_a_head(states: Tensor) -> Tensor:
@@ -65,8 +89,10 @@ def for_a_head(states: Tensor) -> Tensor:
     return nn.functional.layer_norm(states, states.shape[-1:])
 
 
-def _call(backbone: Any, rows: Rows, tokens: dict[str, Any], wanted: dict[str, Any]) -> tuple[Tensor, Tensor, Any]:
-    """Give the tokens' states [rows, width, d], the state from which the answer begins [rows, d], and the output."""
+def _call(
+    backbone: Any, rows: Rows, *, tokens: dict[str, Any], wanted: dict[str, Any], lead: list[int]
+) -> tuple[Tensor, Tensor, Any]:
+    """Give the tokens' states [rows, width, d], the state that the letter is read from [rows, d], and the output."""
     inputs = {name: rows.take(values) for name, values in tokens.items() if values is not None}
     settings = {"attention_mask": rows.real.long(), "use_cache": False, "return_dict": True, **wanted}
     if not backbone.config.is_encoder_decoder:
@@ -74,7 +100,7 @@ def _call(backbone: Any, rows: Rows, tokens: dict[str, Any], wanted: dict[str, A
         last = (rows.real.sum(1) - 1).to(states.device)
         return states, states[torch.arange(states.shape[0], device=states.device), last], output
     embed = backbone.get_input_embeddings()
-    start = embed(torch.full_like(rows.origin[:, :1], backbone.config.decoder_start_token_id))
+    reply = [torch.full_like(rows.origin[:, 0], token) for token in (backbone.config.decoder_start_token_id, *lead)]
     vectors = inputs["inputs_embeds"] if "inputs_embeds" in inputs else embed(inputs["input_ids"])
-    output = backbone(inputs_embeds=vectors, decoder_inputs_embeds=start, **settings)
-    return output.encoder_last_hidden_state, output.last_hidden_state[:, 0], output
+    output = backbone(inputs_embeds=vectors, decoder_inputs_embeds=embed(torch.stack(reply, 1)), **settings)
+    return output.encoder_last_hidden_state, output.last_hidden_state[:, -1], output

@@ -7,20 +7,21 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, PreTrainedModel
 
-from .loading_weights import load_tokenizer, load_whole
-from .processing_prompt import chat_frame_of, letter_tokens
+from .loading_answer import chat_frame_of, first_place, likeliest_place
+from .loading_weights import HUB_ARGUMENTS, load_tokenizer, load_whole
 
 
 def describe_prompt(config: Any, tokenizer_name: Any, **hub: Any) -> None:
-    """Record in a config what its prompt takes from the tokenizer, unless it has that already."""
+    """Record in a config the frame of the tokenizer's chat template, unless it has a prompt already."""
     if config.letter_token_ids is None:
-        tokenizer, is_seq2seq = load_tokenizer(tokenizer_name, **hub), config.encoder_config.is_encoder_decoder
-        config.chat_frame = chat_frame_of(tokenizer)
-        config.letter_token_ids = letter_tokens(tokenizer, config.chat_frame, is_encoder_decoder=is_seq2seq)
+        config.chat_frame = chat_frame_of(load_tokenizer(tokenizer_name, **hub), config.prompt_version)
 
 
-def load_language_model(name: Any, letter_ids: list[int], **loading: Any) -> tuple[PreTrainedModel, Tensor]:
-    """Load the backbone that `loading["config"]` describes, and the output rows [26, d] of the letters."""
+def load_language_model(name: Any, own: Any, tokenizer_name: Any, **loading: Any) -> tuple[PreTrainedModel, Tensor]:
+    """Load the backbone that `loading["config"]` describes, and the output rows [26, d] of the letters.
+
+    Unless our config `own` has a prompt already, this records in it the prompt and where the answer is read.
+    """
     is_seq2seq = loading["config"].is_encoder_decoder
     auto = AutoModelForSeq2SeqLM if is_seq2seq else AutoModelForCausalLM
     notices = logging.getLogger("transformers.modeling_utils")
@@ -29,7 +30,15 @@ def load_language_model(name: Any, letter_ids: list[int], **loading: Any) -> tup
         whole = load_whole(auto.from_pretrained, name, for_encoder=True, **loading)
     finally:
         notices.removeFilter(_is_not_about_tying)
-    rows, config = whole.get_output_embeddings().weight.detach()[letter_ids], whole.config
+    if own.letter_token_ids is None:
+        tokenizer = load_tokenizer(tokenizer_name, **{key: loading[key] for key in HUB_ARGUMENTS if key in loading})
+        own.chat_frame = frame = chat_frame_of(tokenizer, own.prompt_version)
+        if own.prompt_version == 1:
+            place = first_place(tokenizer, frame, is_encoder_decoder=is_seq2seq)
+        else:
+            place = likeliest_place(whole, tokenizer, frame)
+        own.answer_token_ids, own.letter_token_ids = place.lead, place.letters
+    rows, config = whole.get_output_embeddings().weight.detach()[own.letter_token_ids], whole.config
     if not is_seq2seq:
         return whole.base_model, rows
     with torch.device("meta"):  # T5's class has its stacks beside the output matrix, and no inner model.

@@ -9,10 +9,11 @@ import torch
 from transformers import AutoConfig, AutoModel
 from transformers.utils import logging
 
+from .configuration_base import PROMPT_FIELDS, PROMPT_VERSION
 from .loading_adapter import is_adapter, load_adapter
 from .loading_devices import keep_head_loaded, placed
 from .loading_entailment import default_entailment_weight, load_entailment_model
-from .loading_language import describe_prompt, load_language_model
+from .loading_language import load_language_model
 from .loading_weights import HUB_ARGUMENTS, load_whole
 from .table_backbones import backbone_family, families_with
 
@@ -68,6 +69,7 @@ class LoadsWhole:
         encoder_config = kwargs.pop("encoder_config", None) or (stored.encoder_config if is_ours else stored)
         family = backbone_family(encoder_config)
         usual = {"option_encoding": family.encodings[0], "entailment_weight": default_entailment_weight(stored)}
+        usual["prompt_version"] = PROMPT_VERSION
         config = cls.config_class(encoder_config=encoder_config, **usual | kwargs)
         if config.entailment_weight and not usual["entailment_weight"]:
             raise ValueError(f"{name_or_path} has no entailment classifier. Use entailment_weight=0.")
@@ -83,13 +85,12 @@ class LoadsWhole:
             if is_listed and stored.option_encoding != "listed":
                 raise ValueError(f"{name_or_path} has no output matrix, which `listed` needs. Start from its backbone.")
             if is_listed:
-                config.letter_token_ids, config.chat_frame = stored.letter_token_ids, stored.chat_frame
+                config.update({name: getattr(stored, name) for name in PROMPT_FIELDS})
         loading |= {"config": stored if is_ours else encoder_config, "dtype": dtype}
         letters: Any = None
         classifier = None
         if is_listed and not is_ours:
-            describe_prompt(config, tokenizer_name, **hub)
-            encoder, letters = load_language_model(name_or_path, config.letter_token_ids, **loading, **hub)
+            encoder, letters = load_language_model(name_or_path, config, tokenizer_name, **loading, **hub)
         elif config.entailment_weight and not is_ours:
             encoder, classifier = load_entailment_model(name_or_path, stored, **loading, **hub)
         else:

@@ -15,6 +15,7 @@ from .layer_deberta import use_rowwise_attention
 from .layer_dropout import use_cheap_dropout
 from .layer_entailment import Entailment
 from .layer_language import Letters, for_a_head, keep_one_embedding, read_prompt
+from .layer_listing import ListedEncoding
 from .layer_one_query import use_one_query_attention
 from .loading_model import LoadsWhole
 from .modeling_inputs import OPTION, GraphBatch, HeadOutput, OptionViews
@@ -167,12 +168,14 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         chain_claims: Tensor | None = None,
         encoded: Encoded | None = None,
         sizes: BatchSizes | None = None,
+        option_places: Tensor | None = None,
     ) -> ReasonerOutput:
         """Score a batch from `FocalProcessor` or `DataCollatorForFocal`.
 
         Args:
             input_ids, attention_mask, segment_ids: [batch, options, length], under any option encoding.
             option_mask: [batch, options], 0 where a question has fewer options than the batch.
+            option_places: [batch, options, 2], for a language model: an option's first letter, and whether it may move.
             node_spans, node_types, node_edges, supernodes, supernode_edges: See `GraphBatch`.
             chain_steps, chain_claims: Likewise, for a model with chains.
             inputs_embeds: [batch, options, length, d], in place of `input_ids`.
@@ -199,9 +202,8 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         if torch.compiler.is_exporting():
             sizes = None
         elif sizes is None or len(sizes.option_counts) != len(present):  # nn.DataParallel splits only the tensors.
-            sizes = BatchSizes.of(
-                parts | {"attention_mask": token_mask, "segment_ids": segment_ids, "option_mask": present}
-            )
+            masks = {"attention_mask": token_mask, "segment_ids": segment_ids, "option_mask": present}
+            sizes = BatchSizes.of(parts | masks | {"option_places": option_places})
         self._check_option_count(present.shape[1], sizes)
         if self.training:
             self._check_head_is_saved()
@@ -209,7 +211,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
 
         wanted = {"output_attentions": output_attentions, "output_hidden_states": output_hidden_states}
         wanted = {name: getattr(self.config, name) if value is None else value for name, value in wanted.items()}
-        encoded = encoded or self.read(tokens, token_mask, segment_ids, wanted, sizes)
+        encoded = encoded or self.read(tokens, token_mask, segment_ids, wanted, sizes, option_places)
         embeddings = None
         if graph and graph.chain_steps is not None:
             with torch.no_grad():
@@ -237,15 +239,18 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         segment_ids: Tensor,
         wanted: dict[str, Any],
         sizes: BatchSizes | None = None,
+        option_places: Tensor | None = None,
     ) -> Encoded:
         """Run the backbone, which is the part of `forward` that does not depend on the graph."""
         if sizes is None and not torch.compiler.is_exporting():
-            sizes = BatchSizes.of({"attention_mask": token_mask, "segment_ids": segment_ids})
-        inputs, config = (tokens, token_mask, segment_ids, sizes), self.config
+            sizes = BatchSizes.of(
+                {"attention_mask": token_mask, "segment_ids": segment_ids, "option_places": option_places}
+            )
+        inputs, config = (token_mask, segment_ids, sizes), self.config
         if self.letters is None:
-            return encode(self.encoder, *inputs, config=config, wanted=wanted)
-        shuffles = self.training and config.shuffle_options
-        return read_prompt(self.encoder, self.letters, *inputs, config=config, shuffles=shuffles, wanted=wanted)
+            return encode(self.encoder, tokens, *inputs, config=config, wanted=wanted)
+        encoding = ListedEncoding(*inputs).dealt(option_places, config, is_training=self.training)
+        return read_prompt(self.encoder, self.letters, tokens, encoding, config=config, wanted=wanted)
 
     def _check_head_is_saved(self) -> None:
         if self.has_new_head and hasattr(self, "peft_config") and not hasattr(self.head, "modules_to_save"):

@@ -11,7 +11,7 @@ from torch import Tensor
 
 _SEGMENTS = 6  # The values that `segment_ids` takes.
 _MEASURED = (
-    *("attention_mask", "segment_ids", "option_mask"),
+    *("attention_mask", "segment_ids", "option_mask", "option_places"),
     *("node_edges", "supernodes", "supernode_edges", "chain_steps"),
 )
 
@@ -50,6 +50,7 @@ class BatchSizes:
     """How much of each of a batch's tensors is not padding. It holds only while those tensors stay as they are."""
 
     option_counts: np.ndarray  # [batch]
+    free_options: np.ndarray  # [batch] those that may change places in a language model's prompt
     segment_lengths: np.ndarray  # [batch, options, segments] the real tokens of each segment
     view_ends: np.ndarray  # [batch, options] the place after each view's last real token
     marks: list[int]  # What `graph_mark` left in the edges.
@@ -70,6 +71,7 @@ class BatchSizes:
         node_edges, supernode_edges = (None if each is None else EdgeCounts.of(each) for each in edges)
         return cls(
             option_counts=present.sum(1),
+            free_options=(found.get("option_places", np.zeros((*present.shape, 1)))[..., -1] > 0).sum(1),
             segment_lengths=np.stack([(real & (found["segment_ids"] == n)).sum(-1) for n in range(_SEGMENTS)], -1),
             view_ends=(real * np.arange(1, real.shape[-1] + 1)).max(-1),
             marks=[] if edges[0] is None else np.unique(edges[0][..., -1:, 1]).tolist(),

@@ -42,6 +42,8 @@ def check_processor(processor: Any, config: Any) -> None:
     if config.option_encoding != "separate" or processor.option_encoding == "listed":  # `shared` serves `separate`.
         pairs["chat frame"] = (getattr(processor, "chat_frame", None), getattr(config, "chat_frame", None))
         pairs["option encoding"] = (processor.option_encoding, config.option_encoding)
+    if hasattr(config, "prompt_settings"):  # The code in an older checkpoint has none.
+        pairs["prompt"] = (getattr(processor, "prompt", None), config.prompt_settings())
     if (checksum := getattr(config, "vocabulary_checksum", None)) is not None:
         pairs["vocabulary checksum"] = (vocabulary_checksum(processor.tokenizer), checksum)
     for what, (found, needed) in pairs.items():

@@ -59,6 +59,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         option_count: The only option count that the model takes, if it has one.
         prompt_token_ids: The model's prompt tokens, which go before the question.
         chat_frame: Under `listed`, the texts before and after the prompt.
+        prompt: The config's `prompt_settings()`.
     """
 
     tokenizer: PreTrainedTokenizerBase
@@ -76,6 +77,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         option_count: int | None = None,
         prompt_token_ids: list[int] | None = None,
         chat_frame: list[str] | None = None,
+        prompt: dict[str, Any] | None = None,
     ) -> None:
         super().__init__(tokenizer)
         if not tokenizer.is_fast:
@@ -95,6 +97,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         self.option_count = option_count
         self.prompt_token_ids = prompt_token_ids
         self.chat_frame = chat_frame
+        self.prompt = prompt
 
     @classmethod
     def from_encoder_pretrained(
@@ -126,6 +129,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
             option_count=config.required_option_count,
             prompt_token_ids=config.prompt_token_ids,
             chat_frame=config.chat_frame,
+            prompt=config.prompt_settings(),
         )
         config.vocabulary_checksum = vocabulary_checksum(tokenizer)
         for name in ("pad_token_id", "bos_token_id", "eos_token_id"):  # Or Trainer would set them, with a warning.
@@ -238,7 +242,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
     def views(self, questions: Sequence[Question]) -> Iterator[tuple[list[View], list[int]]]:
         """Yield each question's views, and the most tokens that one lost from the context, question and option."""
         if self.option_encoding == "listed":
-            fit: dict[str, Any] = {"chat_frame": self.chat_frame, "length": self.max_seq_length}
+            fit: dict[str, Any] = {"chat_frame": self.chat_frame, "prompt": self.prompt, "length": self.max_seq_length}
             yield from (listed_views(self.tokenizer, q, is_dialogue=is_dialogue(q.context), **fit) for q in questions)
             return
         template = Template.of(self.tokenizer, self.prompt_token_ids)

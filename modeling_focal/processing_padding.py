@@ -17,6 +17,7 @@ GRAPH_FEATURES: dict[str, tuple[tuple[int, ...], int]] = {
     "supernode_edges": ((3,), -1),
 }
 CHAIN_FEATURES = {"chain_steps": ((len(STEP_COLUMNS),), -1), "chain_claims": ((len(CLAIM_COLUMNS),), -1)}
+PROMPT_FEATURES = {"option_places": ((), -1)}
 
 
 def pad_features(
@@ -51,7 +52,7 @@ def pad_features(
     }
     batch |= {
         name: pad(rows_of(name), *layout)
-        for name, layout in (GRAPH_FEATURES | CHAIN_FEATURES).items()
+        for name, layout in (GRAPH_FEATURES | CHAIN_FEATURES | PROMPT_FEATURES).items()
         if name in features[0]
     }
     if graph is not None and "node_edges" in batch:

@@ -2,54 +2,68 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any
 
+from .processing_order import option_places
 from .processing_question import Question
+from .processing_spelling import Spelled, spellings_for
 from .processing_tokens import Template, Tokens, View
 
-_CUE = "\nAnswer:"
-_MESSAGE = "FOCAL_MESSAGE"
+CUE = "\nAnswer:"
 
 
-def chat_frame_of(tokenizer: Any) -> list[str] | None:
-    """Find what the chat template writes before and after a user's message, if the tokenizer has a template."""
-    if not tokenizer.chat_template:
-        return None
-    chat = [{"role": "user", "content": _MESSAGE}]
-    text = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True, enable_thinking=False)
-    before, _, after = text.partition(_MESSAGE)
-    return [before, after]
+def written_prompt(question: Question, chat_frame: Sequence[str] | None) -> str:
+    """Write a question's whole prompt, with the options in the order given."""
+    return "".join(_pieces(question, question.options, chat_frame, movable=False))
 
 
-def letter_tokens(tokenizer: Any, chat_frame: Sequence[str] | None, *, is_encoder_decoder: bool) -> list[int]:
-    """Find the token with which an answer names each letter. Only after "Answer:" does a space come first."""
-    before = "" if is_encoder_decoder else chat_frame[1] if chat_frame else f"{_CUE} "
-    ids = [tokenizer(before + letter, add_special_tokens=False)["input_ids"][-1] for letter in ascii_uppercase]
-    if len(set(ids)) < len(ids):
-        raise ValueError(f"The tokenizer of {tokenizer.name_or_path} does not tell the letters A to Z apart.")
-    return ids
+def _pieces(
+    question: Question, options: Sequence[str], chat_frame: Sequence[str] | None, *, movable: bool
+) -> list[str]:
+    """Give the prompt's text in pieces, which alternate between ours and the user's.
 
-
-def listed_views(
-    tokenizer: Any, question: Question, *, chat_frame: Sequence[str] | None, length: int, is_dialogue: bool
-) -> tuple[list[View], list[int]]:
-    """Give a question's views, and the tokens that its context, question and worst-hit option lost.
-
-    The prompt is tokenised whole, as the backbone's own users would, and only then divided.
+    With `movable`, an option's piece has the space before it and the line break after it. Whether those are tokens of
+    their own depends on the option, so only then can the options' tokens change places.
     """
     before, after = chat_frame or ("", "")
     has_context, is_asked = bool(question.context), bool(question.question)
-    frames = [before, "\n\n" * has_context + "Question: " * is_asked, "\n" * is_asked + "Options:"]
-    pieces = [frames[0], question.context, frames[1], question.question, frames[2], ""]
-    for letter, option in zip(ascii_uppercase, question.options, strict=False):
-        pieces += [f"\n({letter}) ", option]
-    opening, context, between, asked, heading, _, *listed, closing = _divided(
-        tokenizer, [*pieces, _CUE + after], add_special_tokens=chat_frame is None
-    )
-    letters, options = listed[::2], listed[1::2]
-    room = length - sum(map(len, (opening, between, heading, *letters, closing)))
+    ending = "\n" * movable
+    pieces = [before, question.context, "\n\n" * has_context + "Question: " * is_asked, question.question]
+    pieces += ["\n" * is_asked + "Options:" + ending, ""]
+    for letter, option in zip(ascii_uppercase, options, strict=False):
+        pieces += [f"({letter})", f" {option}\n"] if movable else [f"\n({letter}) ", option]
+    return [*pieces, CUE.removeprefix(ending) + after]
+
+
+def listed_views(
+    tokenizer: Any,
+    question: Question,
+    *,
+    chat_frame: Sequence[str] | None,
+    prompt: Mapping[str, Any] | None,
+    length: int,
+    is_dialogue: bool,
+) -> tuple[list[View], list[int]]:
+    """Give a question's views, and the tokens that its context, question and worst-hit option lost.
+
+    The prompt is tokenised whole, as the backbone's own users would, and only then divided. View n has option n and
+    letter n, which the model may pair otherwise. `prompt` is the config's `prompt_settings()`.
+    """
+    places: list[Any] = option_places(question) if prompt else [None] * len(question.options)
+    firsts = [place[0] if place else number for number, place in enumerate(places)]
+    in_order = [option for _, option in sorted(zip(firsts, question.options, strict=True))]
+    pieces = _pieces(question, in_order, chat_frame, movable=bool(prompt))
+    spellings = spellings_for(tokenizer, question) if prompt else {}
+    spelled = [Spelled.of(piece, spellings if number % 2 else {}) for number, piece in enumerate(pieces)]
+    parts = _divided(tokenizer, [piece.text for piece in spelled], add_special_tokens=chat_frame is None)
+    opening, context, between, asked, heading, _, *listed, cue = map(Spelled.located, spelled, parts)
+    letters, options = listed[::2], [listed[1::2][first] for first in firsts]
+    if prompt:  # An option's characters count from after its space.
+        options = [Tokens(o.ids, [at - 1 for at in o.starts], [at - 1 for at in o.ends]) for o in options]
+    closing = cue.ids + (prompt["closing_token_ids"] if prompt else [])
+    room = length - sum(map(len, (opening, between, heading, *letters))) - len(closing)
     if room < len(options):
         raise ValueError(
             f"Question {question.id!r} needs {length - room + len(options)} tokens for its letters and cues alone. "
@@ -63,12 +77,13 @@ def listed_views(
     kept_context = context.keeping(min(len(context), room - len(kept_question)), from_end=is_dialogue)
     views = [
         View(
-            Template(opening.ids, between.ids, [], heading.ids, letter.ids, closing.ids),
+            Template(opening.ids, between.ids, [], heading.ids, letter.ids, closing),
             kept_context,
             kept_question,
             own,
+            place,
         )
-        for letter, own in zip(letters, kept, strict=True)
+        for letter, own, place in zip(letters, kept, places, strict=True)
     ]
     return views, [len(context) - len(kept_context), len(asked) - len(kept_question), longest - each]
 

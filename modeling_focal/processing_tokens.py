@@ -81,6 +81,7 @@ class View:
     context: Tokens
     question: Tokens
     option: Tokens
+    place: list[int] | None = None  # In a language model's prompt: this option's entry of `option_places`.
 
     @classmethod
     def fit(
@@ -126,6 +127,8 @@ def view_features(views: list[View], graphs: list[Graph]) -> dict[str, Any]:
         "input_ids": [view.input_ids for view in views],
         "segment_ids": [view.segment_ids for view in views],
     }
+    if views[0].place:
+        tokens["option_places"] = [view.place for view in views]
     if not graphs:
         return tokens
     spans = [[view.span(node) for node in graph.nodes] for graph, view in zip(graphs, views, strict=True)]

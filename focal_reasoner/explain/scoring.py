@@ -31,11 +31,13 @@ class Scorer:
         is_read = batch["attention_mask"].bool()
         if model.config.option_encoding != "separate":
             is_read[:, 1:] &= torch.isin(batch["segment_ids"][:, 1:], batch["segment_ids"].new_tensor([OPTION, LETTER]))
-        self.backbone_tokens = int(is_read.sum())
+        places = {name: batch[name] for name in ["option_places"] if name in batch}
+        passes = int(batch["option_places"][..., 1].sum()) if places and model.config.rotate_options else 1
+        self.backbone_tokens = int(is_read.sum()) * max(passes, 1)
         with torch.no_grad():
             if "node_spans" in batch and hasattr(model, "read"):  # The code in an older checkpoint has no `read`.
                 tokens = {"input_ids": batch["input_ids"]}
-                self.encoded = model.read(tokens, batch["attention_mask"].bool(), batch["segment_ids"], {})
+                self.encoded = model.read(tokens, batch["attention_mask"].bool(), batch["segment_ids"], {}, **places)
             self.output = model(**batch, **self._reusing(1))
         self.whole = _log_probabilities(self.output.logits)[0]
 

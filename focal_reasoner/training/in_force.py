@@ -14,6 +14,7 @@ _UNLISTED_FIELDS = (
     "encoder_config",
     "relations",
     "vocabulary_checksum",
+    "answer_token_ids",
     "letter_token_ids",
     "chat_frame",
     "spacy_model",  # It may be a path.
@@ -26,7 +27,7 @@ def values_in_force(settings: Settings, config: Any, max_seq_length: int, *, tra
     values["max_seq_length"] = max_seq_length
     values |= {name: value for name, value in own_settings(config).items() if name not in _UNLISTED_FIELDS}
     if config.option_encoding != "listed":
-        del values["shuffle_options"]
+        del values["shuffle_options"], values["rotate_options"], values["prompt_version"]
     return {name: value for name, value in values.items() if value is not None}
 
 

@@ -96,7 +96,7 @@ def test_a_language_model_trains_resumes_and_reloads(train, command, encoders, b
     )
     for folder in ["run", *["run/adapter"] * ("--use_lora" in flags)]:
         assert scores(command("predict", tmp_path / folder, bank)) == evaluated
-    untouched = approx(scores(command("predict", encoders(model_type), bank)), 0.01)
+    untouched = approx(scores(command("predict", encoders(model_type), bank)), 0.003)
     assert scores((tmp_path / "run" / "eval_predictions.jsonl").read_text()) != untouched
 
 

@@ -80,7 +80,7 @@ def test_past_the_budget_the_backbone_reads_only_the_top_facts_again(encoders, m
     monkeypatch.setattr(evidence, "HEAD_BUDGET", 0)
     monkeypatch.setattr(evidence, "BACKBONE_BUDGET", size + 1)
     (record,) = explain(model, HEIGHTS, processor=processor).records
-    assert len(tokens) == 2 and tokens[0] == tokens[1] == size
+    assert len(tokens) == 2 * (len(HEIGHTS.options) if model_type == "t5" else 1) and sum(tokens) == 2 * size
     removed = {number: unit for number, unit in enumerate(record["units"]) if unit["removed"]}
     assert len(removed) == 4 < len(record["units"])
     assert all(unit["removed"] == pytest.approx(whole["units"][n]["removed"], abs=1e-5) for n, unit in removed.items())

@@ -23,7 +23,7 @@ HALVES = pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16], ids=s
 @HALVES
 @pytest.mark.parametrize("model_type", [*ENCODERS, *LANGUAGE_MODELS])
 def test_every_family_trains_under_autocast(encoders, model_type, dtype):
-    model, processor = build(encoders(model_type), shuffle_options=False)
+    model, processor = build(encoders(model_type), shuffle_options=False, rotate_options=False)
     batch = batch_of(processor, *QUESTIONS)
     expected = model(**batch).logits.softmax(-1)
     with torch.autocast("cpu", dtype):

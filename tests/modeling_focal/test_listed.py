@@ -28,19 +28,34 @@ def untrained(folder, architecture="plain", *, max_seq_length=None, **settings):
 
 
 @torch.no_grad()
-def stock_scores(folder, model_type, questions):
-    tokenizer, found = AutoTokenizer.from_pretrained(folder), []
-    model = (AutoModelForSeq2SeqLM if model_type == "t5" else AutoModelForCausalLM).from_pretrained(folder)
+def stock_logits(model, tokenizer, q, options, *, reply=""):
+    """The stock model's logits for the letters of one prompt, after it has written `reply`."""
+    lines = [f"{q.context}\n"] * bool(q.context) + [f"Question: {q.question}"] * bool(q.question) + ["Options:"]
+    text = "\n".join([*lines, *(f"({a}) {b}" for a, b in zip(ascii_uppercase, options, strict=False)), "Answer:"])
+    is_t5 = model.config.is_encoder_decoder
+    ids, gap = tokenizer.encode(text), "" if is_t5 else " "
+    if tokenizer.chat_template:
+        chat = [{"role": "user", "content": text}]
+        ids, gap = tokenizer.apply_chat_template(chat, add_generation_prompt=True)["input_ids"], ""
+    replies = [tokenizer.encode(gap + reply + a, add_special_tokens=False) for a in ascii_uppercase[: len(options)]]
+    lead = replies[0][:-1]
+    start = {"decoder_input_ids": torch.tensor([[1, *lead]])} if is_t5 else {}
+    return model(torch.tensor([ids if is_t5 else ids + lead]), **start).logits[0, -1, [each[-1] for each in replies]]
+
+
+def stock_model(folder, model_type):
+    auto = AutoModelForSeq2SeqLM if model_type == "t5" else AutoModelForCausalLM
+    return auto.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+
+
+def stock_scores(folder, model_type, questions, *, reply="", last=()):
+    """The stock model's probabilities, from its mean logits over the rotations of the sorted options."""
+    stock, found = stock_model(folder, model_type), []
     for q in questions:
-        lines = [f"{q.context}\n"] * bool(q.context) + [f"Question: {q.question}"] * bool(q.question) + ["Options:"]
-        text = "\n".join([*lines, *(f"({a}) {b}" for a, b in zip(ascii_uppercase, q.options, strict=False)), "Answer:"])
-        inputs, lead = tokenizer(text, return_tensors="pt"), "" if model_type == "t5" else " "
-        if tokenizer.chat_template:
-            chat = [{"role": "user", "content": text}]
-            inputs, lead = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt"), ""
-        start = {"decoder_input_ids": torch.tensor([[1]])} if model_type == "t5" else {}
-        letters = [tokenizer.encode(lead + a, add_special_tokens=False)[-1] for a in ascii_uppercase[: len(q.options)]]
-        found.append(model(inputs["input_ids"], **start).logits[0, -1, letters].softmax(0))
+        free = sorted(set(q.options) - set(last))
+        orders = [[*free[turn:], *free[:turn], *last] for turn in range(len(free))]
+        logits = [stock_logits(*stock, q, o, reply=reply)[[o.index(each) for each in q.options]] for o in orders]
+        found.append(torch.stack(logits).mean(0).softmax(0))
     return found
 
 
@@ -53,14 +68,14 @@ def own_scores(model, processor, questions):
 def test_untrained_it_is_the_stock_model_and_stays_so_when_saved(encoders, model_type, tmp_path):
     model, processor = untrained(encoders(model_type), "focal")
     expected = stock_scores(encoders(model_type), model_type, UNEVEN)
-    assert model.config.option_encoding == "listed" and expected[0].std() > 0.01
-    assert_close(own_scores(model, processor, UNEVEN), expected, atol=1e-5, rtol=0)
+    assert model.config.option_encoding == "listed" and expected[0].std() > 1e-4
+    assert_close(own_scores(model, processor, UNEVEN), expected, atol=1e-6, rtol=0)
     vocabulary = model.config.encoder_config.vocab_size
     assert sum(vocabulary in weight.shape for weight in model.state_dict().values()) == 1
     model.save_pretrained(tmp_path)
     processor.save_pretrained(tmp_path)
     loaded = AutoModel.from_pretrained(tmp_path), AutoProcessor.from_pretrained(tmp_path)
-    assert_close(own_scores(*loaded, UNEVEN), expected, atol=1e-5, rtol=0)
+    assert_close(own_scores(*loaded, UNEVEN), expected, atol=1e-6, rtol=0)
 
 
 @pytest.mark.parametrize("model_type", ["llama", "t5"])
@@ -83,7 +98,7 @@ def test_every_head_starts_silent_and_then_learns(encoders, model_type, architec
 
 @pytest.mark.parametrize("model_type", ["gpt2", "t5"])
 def test_training_deals_the_options_to_the_letters_by_the_seed(encoders, model_type):
-    model, processor = build(encoders(model_type), ARCHITECTURES["plain"])
+    model, processor = build(encoders(model_type), ARCHITECTURES["plain"], rotate_options=False)
     orders = [[a, b, 3 - a - b] for a in range(3) for b in range(3) if a != b]
     by_order = [own_scores(model, processor, [reordered(RULES, o)])[0][torch.tensor(o).argsort()] for o in orders]
 
