@@ -15,9 +15,8 @@ from .processing_question import Question
 ID = ("id", "id_string", "example_id", "question_id", "qid")
 CONTEXT = tuple("context passage article text paragraph premise story sent1 ctx premises dialogue theory".split())
 QUESTION = ("question", "query", "stem", "question_text", "sent2", "question_stem")
-OPTIONS = ("options", "choices", "answers", "endings", "choice", "multiple_choice_targets")
 SCORED_OPTIONS = ("target_scores", "mc1_targets")  # From each option to its score.
-OPTIONS += SCORED_OPTIONS
+OPTIONS = ("options", "choices", "answers", "endings", "choice", "multiple_choice_targets", *SCORED_OPTIONS)
 LABEL = tuple("label answer answers correct_option answerkey answer_key correct_answer correct key gold".split())
 LABEL += ("gold_label",)
 # These often hold something else, so they count only where the row has no context, or no question, without them.

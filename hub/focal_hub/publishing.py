@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, ModelCard, ModelCardData
+from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, ModelCard, ModelCardData
 
 from modeling_focal.loading_adapter import ADAPTER_FOLDER
 from modeling_focal.saving_card import MARK, snippet_arguments
@@ -59,7 +59,7 @@ class Destination:
                 api.create_branch(repo_id, branch=self.revision, exist_ok=True)
             if CARD in uploads:
                 uploads[CARD] = _pointed_at((folder / CARD).read_bytes(), repo_id, self.revision)
-            operations = [
+            operations: list[CommitOperation] = [
                 *(CommitOperationDelete(prefix + name) for name in self._stale(api, repo_id, prefix, uploads)),
                 *(CommitOperationAdd(prefix + name, content) for name, content in uploads.items()),
             ]
