@@ -19,7 +19,6 @@ from .lora import save_merged
 from .losses import LogsInTime, mean_loss
 
 LOSS_PARTS = ("answer_loss", "regulariser_loss", "chain_loss", "mlm_loss")
-_WHEN_NOT_FINITE = "Earlier checkpoints are kept. Lower the learning rate, or use --bf16 in place of --fp16."
 HOW_TO_GO_ON = "run the same command again, without --overwrite_output_dir, to go on from the last whole checkpoint"
 
 
@@ -80,7 +79,8 @@ class ReasonerTrainer(Trainer):
             return
         weights = state_dict.values() if state_dict else cast(nn.Module, self.model).parameters()
         if not all(weight.isfinite().all() for weight in weights):
-            raise ValueError(f"Some weights are not finite after step {self.state.global_step}. {_WHEN_NOT_FINITE}")
+            step = self.state.global_step
+            raise ValueError(f"Some weights are not finite after step {step}. {_when_not_finite(self.args)}")
         if isinstance(self.model, PreTrainedModel):
             super()._save(output_dir, state_dict)
         elif self.args.should_save:
@@ -151,9 +151,8 @@ class ReasonerTrainer(Trainer):
         loss, outputs = super().compute_loss(model, inputs, True, num_items_in_batch)
         if model.training:
             if not loss.isfinite().all():
-                raise ValueError(
-                    f"The loss is {loss.sum().item()} at step {self.state.global_step + 1}. {_WHEN_NOT_FINITE}"
-                )
+                step = self.state.global_step + 1
+                raise ValueError(f"The loss is {loss.sum().item()} at step {step}. {_when_not_finite(self.args)}")
             # Under nn.DataParallel, the count and each part come once for each replica.
             divisor = (
                 questions / loss.numel() if num_items_in_batch is None else torch.as_tensor(num_items_in_batch).max()
@@ -175,6 +174,11 @@ class ReasonerTrainer(Trainer):
         if "train_loss" in logs:  # Trainer's own is one rank's, and only since the run last resumed.
             logs["train_loss"] = mean_loss(self.state, "loss") or logs["train_loss"]
         super().log(logs, start_time)
+
+
+def _when_not_finite(args: TrainingArguments) -> str:
+    too_large = "This model's values may be too large for --fp16. Use --bf16, or drop the flag."
+    return f"Earlier checkpoints are kept. {too_large if args.fp16 else 'Lower the learning rate.'}"
 
 
 def _is_head(path: list[str]) -> bool:
