@@ -49,10 +49,11 @@ def test_the_tutorials_commands_lead_from_its_spreadsheet_to_a_model_on_the_hub(
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
     text = text.replace("sentence-transformers/all-MiniLM-L6-v2", bert).replace("google/flan-t5-base", encoders("t5"))
+    text = text.replace("focal-reasoner prove", "focal-reasoner prove --matcher none")  # The stand-in Hub has none.
     blocks = re.findall(r"^```bash\n(.*?)^```", text, flags=re.DOTALL | re.MULTILINE)
     lines = [shlex.split(line.partition(" > ")[0]) for line in "".join(blocks).replace("\\\n", " ").splitlines()]
     assert [line[:2] for line in lines] == [
-        ["focal-reasoner", n] for n in ("data", "evaluate", "predict", "train", "predict", "explain", "push")
+        ["focal-reasoner", n] for n in ("data", "prove", "evaluate", "predict", "train", "predict", "explain", "push")
     ]
     done = hub.python("-c", f"from focal_reasoner.cli import main\nfor line in {lines}:\n    main(line[1:])")
     summary, _ = json.JSONDecoder().raw_decode(done.stdout)
