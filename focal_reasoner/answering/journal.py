@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import distributions
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 NAME = ".unfinished"
 
 Answer = dict[str, Any]
-Answers = Iterator[tuple[Question, Answer]]
+Answers = Generator[tuple[Question, Answer], None, None]
 
 
 @dataclass

@@ -4,6 +4,7 @@ import csv
 import json
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from focal_hub.writing import replacing
@@ -28,12 +29,12 @@ def give_answers(
     kept = target.with_name(f".{target.name}{NAME}")
     with replacing(output) as draft:
         _require_our_own(output)
-        with keeping_answers(kept) as journal:
+        with keeping_answers(kept) as journal, closing(answer(journal)) as answers:
             if kind == ".jsonl":
                 with draft.open("w", encoding="utf-8", newline="") as file:
-                    file.writelines(f"{answer_line(*pair)}\n" for pair in answer(journal))
+                    file.writelines(f"{answer_line(*pair)}\n" for pair in answers)
             else:
-                (write_csv if kind == ".csv" else write_workbook)(answer(journal), source, reading, draft)
+                (write_csv if kind == ".csv" else write_workbook)(answers, source, reading, draft)
             _require_our_own(output)  # It may have been edited in the hours since.
     kept.unlink(missing_ok=True)
     print(f"The answers are in {output}.", file=sys.stderr)

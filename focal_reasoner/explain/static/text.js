@@ -13,7 +13,7 @@ const letter = (option) => String.fromCharCode(65 + option);
 const letters = (options) => new Intl.ListFormat("en-GB").format(options.map(letter));
 const plural = (kind) => (kind === "entity" ? "entities" : `${kind}s`);
 const slice = (text, start, end) => Array.from(text).slice(start, end).join(""); // Offsets count code points.
-const isWrong = (record) => record.gold !== null && record.gold !== record.label;
+const isWrong = (record) => record.gold !== null && (record.gold !== record.label || record.best.length > 1);
 
 function percent(share) {
   if (share > 0.999) return "over 99.9%";
