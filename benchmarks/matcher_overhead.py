@@ -31,7 +31,7 @@ def time_the_model(name: str, questions: Sequence[Question], every: int) -> dict
 def time_the_prover(matcher: str, questions: Sequence[Question]) -> dict[str, Any]:
     started = time.process_time()
     bases = Counter(result.basis or "open" for result in Prover(matcher=matcher).prove_all(questions))
-    return {"seconds": time.process_time() - started, **bases}
+    return {"seconds": time.process_time() - started, "bases": bases}
 
 
 def main() -> None:

@@ -50,7 +50,7 @@ def has_longer_walk(steps: Sequence[Row], claims: Sequence[Row], limit: int) -> 
         sources[row[_TARGET]].add(row[_SOURCE])
     if len(sources) <= limit:
         return False
-    paths = [(end,) for claim in claims for end in claim[:2] if end in sources]  # They grow backwards.
+    paths: list[Row] = [(end,) for claim in claims for end in claim[:2] if end in sources]  # They grow backwards.
     for _ in range(_MOST_TRIES):
         if not paths:
             return False

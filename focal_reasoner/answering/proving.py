@@ -102,4 +102,4 @@ def _results(questions: Iterator[Question], proving: Proving, journal: Journal) 
         else:
             logger.warning("Going on without the prover, so the answers are the model's. %s", error)
             reason = "The prover could not be loaded."
-            yield from (Result(verdicts=("unread",) * len(q.options), reason=reason).to_dict() for q in rest)
+            yield from (Result(verdicts=tuple("unread" for _ in q.options), reason=reason).to_dict() for q in rest)
