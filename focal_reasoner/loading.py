@@ -23,6 +23,7 @@ from modeling_focal.loading_adapter import own_settings
 from modeling_focal.loading_entailment import default_entailment_weight
 from modeling_focal.loading_language import describe_prompt
 from modeling_focal.loading_weights import refuse_unused
+from modeling_focal.processing_length import with_length
 from modeling_focal.table_architectures import ARCHITECTURES
 from modeling_focal.table_backbones import backbone_family
 
@@ -30,6 +31,7 @@ from .answering.stock import is_stock_model, load_stock_model
 from .runs.saving import SAVED
 from .settings.architecture import find_architecture
 from .settings.arguments import ModelArguments
+from .settings.new_head import new_config
 from .settings.overrides import apply_overrides
 from .settings.precision import suggest_bf16
 
@@ -75,7 +77,7 @@ def load_model(
                 stored.title,
                 architecture,
             )
-        config = _new_config(model_class, stored.encoder_config if own else stored, architecture, defaults or {})
+        config = new_config(model_class, stored.encoder_config if own else stored, defaults or {})
         config.entailment_weight, config.prompt_version = default_entailment_weight(stored), PROMPT_VERSION
         if needs_head:  # Without training, the backbone reads as it was trained to.
             config.option_encoding = backbone_family(config.encoder_config).encodings[0]
@@ -104,25 +106,27 @@ def load_trained(
     trust_remote_code: bool = False,
     max_chain_steps: int | None = None,
     dtype: Any = None,
+    max_seq_length: int | None = None,
+    one_pass: bool = False,
 ) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
     """Load a model that can answer, onto the accelerator if there is one.
 
     That is one of our checkpoints, an exported folder, a language model, an entailment model, or a stock
-    `AutoModelForMultipleChoice` with its own head.
+    `AutoModelForMultipleChoice` with its own head. Its processor keeps as many tokens as the backbone takes, unless
+    `max_seq_length` is given. `one_pass` has a language model read the options once, in the order given.
     """
     flags = ModelArguments(
         model_name_or_path=name, spacy_model=spacy_model, trust_remote_code=trust_remote_code, dtype=dtype
     )
     stored = stored_config(name, hub := hub_arguments(flags))
     if isinstance(stored, ReasonerConfig) and is_exported(name):
-        if dtype or max_chain_steps is not None:
-            raise ValueError(f"{name} is an ONNX export, so its --dtype and --max_chain_steps are fixed.")
+        if dtype or one_pass or max_chain_steps is not None:
+            raise ValueError(f"{name} is an ONNX export, so its --dtype, --one_pass and --max_chain_steps are fixed.")
         config = _configure(stored, flags, hub, ())
         length = FocalProcessor.get_processor_dict(name, **hub)[0]["max_seq_length"]
         exported: Any = ExportedModel(Path(name), config)
-        return exported.eval(), FocalProcessor.from_encoder_pretrained(
-            name, config=config, max_seq_length=length, **hub
-        )
+        processor = FocalProcessor.from_encoder_pretrained(name, config=config, max_seq_length=length, **hub)
+        return exported.eval(), with_length(processor, config, max_seq_length)
     if max_chain_steps is not None:
         if not getattr(stored, "use_chains", False):
             raise ValueError(f"--max_chain_steps is for a model with chains, and {name} has none.")
@@ -133,7 +137,9 @@ def load_trained(
     torch.nn.Module.to(model, torch.accelerator.current_accelerator(check_available=True) or "cpu")
     if model.dtype == torch.float32 and not dtype:
         suggest_bf16(model.device, "--dtype bfloat16")
-    return model.eval(), processor
+    if one_pass:
+        model.config.rotate_options = False
+    return model.eval(), with_length(processor, model.config, max_seq_length)
 
 
 def load_tokenising_processor(
@@ -198,12 +204,6 @@ def _own_class(stored: Any, name: str, hub: dict[str, Any]) -> type[ReasonerForM
     if listed is None and not hub["trust_remote_code"]:
         raise ValueError(f"{name} holds a model that is not registered. Pass --trust_remote_code to run its own code.")
     return listed or get_class_from_dynamic_module(stored.auto_map["AutoModel"], name, **hub)
-
-
-def _new_config(model_class: Any, backbone: Any, architecture: str, defaults: Mapping[str, Any]) -> ReasonerConfig:
-    encodings, wanted = backbone_family(backbone).encodings, defaults.get("option_encoding")
-    encoding = wanted if wanted in encodings else encodings[0]
-    return model_class.config_class(encoder_config=backbone, option_encoding=encoding, **defaults.get(architecture, {}))
 
 
 def _configure(

@@ -33,7 +33,6 @@ def model_answers(
     journal: Journal,
     *,
     batch_size: int | None,
-    max_seq_length: int | None,
     **loading: Any,
 ) -> Answers:
     """Load a model, and yield each question with its answer under a progress bar.
@@ -46,8 +45,8 @@ def model_answers(
         option_counts.setdefault(len(question.options), question)
     loaded, processor = load_trained(model, **loading)
     processor.check_option_counts(list(option_counts.values()))
-    pipe = _WatchedPipeline(loaded, processor=processor, max_seq_length=max_seq_length)
-    pipe.journal = journal = journal.under("model", _files_of(model), max_seq_length, loading)
+    pipe = _WatchedPipeline(loaded, processor=processor, max_seq_length=processor.max_seq_length)
+    pipe.journal = journal = journal.under("model", _files_of(model), loading)
 
     def counted() -> Iterator[Question]:
         for question in questions:

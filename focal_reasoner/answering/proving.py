@@ -96,7 +96,7 @@ def _results(questions: Iterator[Question], proving: Proving, journal: Journal) 
         if proving.is_required or error.errno is not None:  # An error of the system is not about the prover's parts.
             raise
         rest = chain(waiting, questions)
-        if proving.matcher is None:
+        if proving.matcher is None and "matcher" in str(error):
             logger.warning("Going on without the matcher, so some answers that it would assume are guessed. %s", error)
             yield from _results(rest, replace(proving, matcher="none"), Journal())
         else:

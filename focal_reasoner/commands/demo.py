@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .flags import CommandParser
+from .flags import CommandParser, loading_flags
 
 
 def run(argv: Sequence[str]) -> None:
@@ -15,16 +15,12 @@ def run(argv: Sequence[str]) -> None:
         from focal_hub.app import serve
     except ImportError as error:
         raise ImportError(f"The app needs the `demo` extra ({error}). Install it with `pip install gradio`.") from error
-    from modeling_focal.processing_length import with_length
 
     from ..explain.evidence import measure
     from ..explain.page import Explanations, title_of
     from ..loading import load_trained
 
-    model, processor = load_trained(
-        args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code, dtype=args.dtype
-    )
-    processor = with_length(processor, model.config, args.max_seq_length)
+    model, processor = load_trained(args.model, **loading_flags(args))
     title = title_of(model)
     serve(
         lambda asked: ((Explanations(title, [record]), share) for record, share in measure(model, processor, asked)),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from focal_hub.writing import replacing
 
-from .flags import model_and_file_parser
+from .flags import loading_flags, model_and_file_parser
 
 
 def run(argv: Sequence[str]) -> None:
@@ -20,7 +20,6 @@ def run(argv: Sequence[str]) -> None:
     if args.max_questions is not None and args.max_questions < 1:
         parser.error("--max_questions must be 1 or more")
     from data_collators.reading.questions import stream_questions
-    from modeling_focal.processing_length import with_length
 
     from ..explain import explain
     from ..explain.page import require_our_page
@@ -29,10 +28,8 @@ def run(argv: Sequence[str]) -> None:
     require_our_page(args.output)
     questions = list(islice(stream_questions(args.file, reading), args.max_questions))
     with replacing(args.output) as draft:  # Before the work, so that a page which cannot be written costs none.
-        model, processor = load_trained(
-            args.model, spacy_model=args.spacy_model, trust_remote_code=args.trust_remote_code, dtype=args.dtype
-        )
-        explanations = explain(model, questions, processor=with_length(processor, model.config, args.max_seq_length))
+        model, processor = load_trained(args.model, **loading_flags(args))
+        explanations = explain(model, questions, processor=processor)
         draft.write_text(explanations.to_html(), encoding="utf-8", newline="\n")
     for record in explanations.records:
         print(json.dumps(record, ensure_ascii=False))

@@ -61,6 +61,17 @@ class CommandParser(HfArgumentParser):
                 type=positive,
                 help="the most tokens to read; by default, what the backbone takes",
             )
+            self.add_argument(
+                "--one_pass",
+                action="store_true",
+                help="a language model reads the options once, in the file's order: faster, but that order sways it",
+            )
+
+
+def loading_flags(args: argparse.Namespace) -> dict[str, Any]:
+    """Pick out the flags of `add_model`, as `load_trained` takes them."""
+    names = ("trust_remote_code", "spacy_model", "dtype", "max_seq_length", "one_pass")
+    return {name: getattr(args, name) for name in names}
 
 
 def positive(text: str) -> int:

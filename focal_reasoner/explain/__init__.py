@@ -12,7 +12,6 @@ from modeling_focal import FocalProcessor
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 from modeling_focal.processing_belonging import check_processor
 from modeling_focal.processing_columns import as_question
-from modeling_focal.processing_length import with_length
 
 from ..loading import load_trained
 from .evidence import measure
@@ -38,7 +37,6 @@ def explain(
     """
     if isinstance(model, str | os.PathLike):
         model, processor = load_trained(os.fspath(model), trust_remote_code=trust_remote_code)
-        processor = with_length(processor, model.config)
     if processor is None:
         raise ValueError("A loaded model needs its processor: explain(model, questions, processor=processor).")
     processor = FocalProcessor.adopt(processor)

@@ -15,6 +15,7 @@ from transformers import AutoModelForMultipleChoice, AutoTokenizer
 from focal_reasoner.metrics import calibration_error
 from focal_reasoner.settings.arguments import ModelArguments
 from focal_reasoner.training import lora
+from modeling_focal import MultipleChoicePipeline
 from tests.modeling_focal.test_listed import stock_scores, untrained
 from tests.samples import FERRY, HEIGHTS, QUESTIONS, as_row, read_jsonl, write_jsonl
 
@@ -33,6 +34,14 @@ def test_a_language_model_answers_with_no_training(command, encoders, bank, mode
     assert scores(command("predict", encoders(model_type), bank)) == approx(expected)
     coarse = scores(command("predict", encoders(model_type), bank, "--dtype", "bfloat16"))
     assert coarse == approx(expected, 0.1) and coarse != approx(expected)
+
+
+def test_one_pass_reads_the_options_in_the_files_order_alone(command, encoders, bank, tmp_path):
+    model, processor = untrained(encoders("t5"), rotate_options=False)
+    once = approx(answer["scores"] for answer in MultipleChoicePipeline(model, processor=processor)(QUESTIONS))
+    assert scores(command("predict", encoders("t5"), bank, "--prove", "false")) != once
+    for name, *flags in (["predict", "--prove", "false"], ["explain", "--output", tmp_path / "page.html"]):
+        assert scores(command(name, encoders("t5"), bank, "--one_pass", *flags)) == once
 
 
 @pytest.mark.parametrize("model_type", ["bert", "roberta"])
