@@ -11,8 +11,10 @@ from transformers import BertConfig
 from focal_reasoner.settings import recipes
 from focal_reasoner.settings.new_head import new_config
 from focal_reasoner.training.losses import mean_loss
+from focal_reasoner.training.starting import starting_model
 from focal_reasoner.training.trainer import ReasonerTrainer
-from modeling_focal import FocalReasonerConfig
+from modeling_focal import FocalReasonerConfig, FocalReasonerForMultipleChoice
+from modeling_focal.table_architectures import ARCHITECTURES
 from tests.processes import ROOT
 from tests.samples import QUESTIONS, as_row, write_jsonl
 
@@ -78,6 +80,16 @@ def test_a_subclass_inherits_the_defaults_unless_it_declares_its_own(config_clas
     defaults = recipes.parse_settings([]).new_head | {"head_dropout": 0.3}
     config = new_config(SimpleNamespace(config_class=config_class), BertConfig(), defaults)
     assert (config.regulariser_weight, config.option_encoding, config.head_dropout) == (*expected, 0.3)
+
+
+def test_train_starts_a_subclass_with_the_stock_models_regulariser(bert, monkeypatch):
+    class Model(FocalReasonerForMultipleChoice):
+        config_class = Ablated
+
+    monkeypatch.setitem(ARCHITECTURES, "ablated", Model)
+    settings = recipes.parse_settings(["--model_name_or_path", bert, "--architecture", "ablated", "--use_cpu"])
+    model, _ = starting_model(settings, None, trains=True)
+    assert (type(model), model.config.regulariser_weight) == (Model, 0.01)
 
 
 def test_the_record_has_the_values_in_force_and_a_resumed_run_keeps_its_checkpoints(train, bank, tmp_path):
