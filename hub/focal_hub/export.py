@@ -18,12 +18,16 @@ from modeling_focal.layer_chains import ChainLayer
 from modeling_focal.layer_rgcn import GatedRelationalConv
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 
-from .exported import FILE, NEEDS_THE_EXTRA, TOKEN_INPUTS, open_session
+from .agreement import Agreement, batch_to_trace, logits_of, other_shapes, single_questions
+from .exported import FILE, NEEDS_THE_EXTRA, TOKEN_INPUTS
 from .quantizing import quantize
 
-TOLERANCE = 1e-4
-# The modules that stay in fp32 beside int8. They are small, and every answer or proof turns on them.
-_STAYS_WHOLE = re.compile(r"head\.(score|chains)|letters|_gate")
+logger = logging.getLogger(__name__)
+
+TOLERANCE = 1e-4  # Of a probability.
+MOST_NOISE = 0.15  # In int8. See `Agreement`.
+# The modules that stay in fp32 beside int8. They are small, and every answer or walk turns on them.
+_STAYS_WHOLE = re.compile(r"head\.(score|chains)|letters|encoder\.entailment|_gate")
 
 _THIRD_AXIS = {
     **dict.fromkeys(TOKEN_INPUTS, "length"),
@@ -34,8 +38,6 @@ _THIRD_AXIS = {
     "supernode_edges": "supernode_edges",
     "chain_steps": "chain_steps",
 }
-_CONTEXT = "Rosa is taller than Omar. Omar does not like her. London is a city. If London is a city, it rains. "
-_OPTIONS = ["Rosa is taller than Omar.", "Omar likes London and Rosa.", "No.", "It rains.", "She lives in London."]
 
 
 class _Outputs(nn.Module):
@@ -51,20 +53,20 @@ class _Outputs(nn.Module):
 @contextmanager
 def _without_the_exporters_notices() -> Iterator[None]:
     """Silence what the exporter says of its own insides. The check against PyTorch tells whether it worked."""
-    logger = logging.getLogger("torch.onnx")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
+    notices = logging.getLogger("torch.onnx")
+    level = notices.level
+    notices.setLevel(logging.ERROR)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
-        logger.setLevel(level)
+        notices.setLevel(level)
 
 
 def export_onnx(
     model: ReasonerForMultipleChoice, processor: FocalProcessor, folder: Path, *, int8: bool = False
 ) -> float:
-    """Write model.onnx and the processor. Returns the largest difference from PyTorch's probabilities."""
+    """Write model.onnx, the config and the processor. Returns the largest difference from PyTorch's probabilities."""
     if not isinstance(model, FocalReasonerForMultipleChoice | PlainEncoderForMultipleChoice):
         raise ValueError(f"Export takes Focal Reasoner and the plain model, and this is {model.config.title}.")
     try:
@@ -75,25 +77,41 @@ def export_onnx(
     program = _traced(model.float().eval(), processor)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as name:
-        draft = Path(name, FILE)
-        program.save(draft)
-        if not (worst := _largest_difference(draft, model, processor)) <= TOLERANCE:
+        file, batches = Path(name, FILE), other_shapes(processor)
+        program.save(file)
+        if not (worst := Agreement.of(file, batches, logits_of(model, batches)).largest_difference) <= TOLERANCE:
             raise ValueError(f"The export's probabilities differ from PyTorch's by {worst:.2g}. It is not kept.")
         if int8:
             scopes = {node.name: node.metadata_props.get("namespace", "") for node in program.model.graph}
-            quantize(draft, folder / FILE, keep=[name for name, scope in scopes.items() if _STAYS_WHOLE.search(scope)])
-            worst = _largest_difference(folder / FILE, model, processor)
-        else:
-            for file in draft.parent.iterdir():  # Large weights are in a file of their own.
-                shutil.move(file, folder)
+            keep = [node for node, scope in scopes.items() if _STAYS_WHOLE.search(scope)]
+            file, worst = _fastest_faithful_int8(file, keep, model, processor)
+        for part in file.parent.iterdir():  # Large weights are in a file of their own.
+            shutil.move(part, folder)
     processor.save_pretrained(str(folder))
     model.config.save_pretrained(folder)
     return worst
 
 
-def _batch(processor: FocalProcessor, contexts: list[str], counts: list[int]) -> dict[str, Tensor]:
-    options = [(_OPTIONS * 6)[: processor.option_count or count] for count in counts]
-    return dict(processor(context=contexts, question="Who is tall?", options=options, return_tensors="pt"))
+def _fastest_faithful_int8(
+    source: Path, keep: list[str], model: ReasonerForMultipleChoice, processor: FocalProcessor
+) -> tuple[Path, float]:
+    """Quantize in the fastest way that the answers survive. Gives that file, and its largest difference."""
+    batches = single_questions(processor)
+    expected, target = logits_of(model, batches), source.parent / "int8" / FILE
+    # A few of a language model's values are huge, and leave the rest of their tensor no precision.
+    for inputs_too in [True, False] if model.letters is None else [False]:
+        target.parent.mkdir()
+        quantize(source, target, keep=keep, inputs_too=inputs_too)
+        found = Agreement.of(target, batches, expected)
+        if not found.changed and found.noise <= MOST_NOISE:
+            return target, found.largest_difference
+        shutil.rmtree(target.parent)
+        if inputs_too:
+            logger.warning("Computing in int8 changes this model's answers, so only its weights are stored in int8.")
+    raise ValueError(
+        f"Int8 changes {found.changed} of {found.questions} trial answers, and its errors are {found.noise:.0%} of the "
+        "differences between the options. Nothing is kept. Export this model without --quantize."
+    )
 
 
 def _traced(model: ReasonerForMultipleChoice, processor: FocalProcessor) -> Any:
@@ -102,7 +120,7 @@ def _traced(model: ReasonerForMultipleChoice, processor: FocalProcessor) -> Any:
             module.backend = "native"  # torch-scatter's functions fix sizes that must stay open.
     if model.config.encoder_config.is_encoder_decoder:  # The exporter fails on fused attention with a position bias.
         model.encoder.set_attn_implementation("eager")
-    inputs = _batch(processor, [_CONTEXT, "It rains.", "Omar is short."], [4, 3, 4])
+    inputs = batch_to_trace(processor)
     axes: dict[str, Any] = {name: {0: "batch"} for name in inputs}
     for name in inputs:
         axes[name] |= {} if processor.option_count else {1: "options"}
@@ -117,13 +135,3 @@ def _traced(model: ReasonerForMultipleChoice, processor: FocalProcessor) -> Any:
             dynamic_shapes={"inputs": axes},
             verbose=False,
         )
-
-
-@torch.no_grad()
-def _largest_difference(file: Path, model: ReasonerForMultipleChoice, processor: FocalProcessor) -> float:
-    """Compare the probabilities with PyTorch's, on other shapes than the traced one."""
-    session, differences = open_session(file), []
-    for inputs in (_batch(processor, [""], [2]), _batch(processor, [_CONTEXT * 2, "Red."], [5, 2])):
-        (logits,) = session.run(["logits"], {name: values.numpy() for name, values in inputs.items()})
-        differences.append((torch.from_numpy(logits).softmax(-1) - model(**inputs).logits.softmax(-1)).abs().max())
-    return torch.stack(differences).max().item()

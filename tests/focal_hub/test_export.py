@@ -5,8 +5,9 @@ import onnx
 import onnxruntime
 import pytest
 import torch
+from focal_hub import export
 from torch.testing import assert_close
-from transformers import AutoProcessor
+from transformers import AutoModelForCausalLM, AutoProcessor
 
 from focal_reasoner.cli import main
 from focal_reasoner.explain import explain
@@ -24,6 +25,7 @@ from tests.samples import (
     build,
     read_jsonl,
     save_encoder,
+    save_entailment_model,
     write_jsonl,
 )
 
@@ -86,11 +88,8 @@ def int8(trained, tmp_path_factory):
 
 
 def test_int8_holds_every_large_matrix_and_not_the_score(int8):
-    graph = onnx.load(int8 / "model.onnx").graph
-    weights = {each.name: each for each in graph.initializer}
-    products = [(node.op_type, weights[node.input[1]]) for node in graph.node if set(node.input[1:2]) & set(weights)]
-    whole = [tuple(weight.dims) for kind, weight in products if kind in ("MatMul", "Gemm")]
-    assert {weight.data_type for kind, weight in products if kind == "MatMulInteger"} == {onnx.TensorProto.INT8}
+    whole, kinds = products(int8 / "model.onnx")
+    assert "MatMulInteger" in kinds
     assert (32, 1) in whole and max(map(min, whole)) < 16
     assert {path.suffix for path in int8.iterdir()} == {".onnx", ".json", ".py"}
 
@@ -132,3 +131,72 @@ def test_an_export_refuses_what_it_cannot_do(command, train, int8, bank, tmp_pat
 def test_export_overwrites_nothing(command, trained):
     with pytest.raises(SystemExit, match="is not empty"):
         command("export", trained, "--output", trained)
+
+
+def products(file):
+    """The shapes of the matrices that stay in fp32, and the kinds of operation in a file."""
+    graph = onnx.load(file).graph
+    weights = {each.name: tuple(each.dims) for each in graph.initializer}
+    plain = [node.input[1] for node in graph.node if node.op_type in ("MatMul", "Gemm")]
+    return [weights[name] for name in plain if name in weights], {node.op_type for node in graph.node}
+
+
+def test_a_language_model_with_huge_values_keeps_its_answers_in_int8(command, bank, tmp_path):
+    model = AutoModelForCausalLM.from_pretrained(folder := save_encoder("llama", tmp_path / "llama", **ONE_LAYER))
+    layer = model.model.layers[0]
+    layer.post_attention_layernorm.weight.data[0] = 300  # As in real models, one channel dwarfs the rest.
+    layer.mlp.gate_proj.weight.data[:, 0] = layer.mlp.up_proj.weight.data[:, 0] = 0
+    model.save_pretrained(folder)
+    command("export", folder, "--output", tmp_path / "int8", "--quantize", "--one_pass")
+    found = read_jsonl(command("predict", tmp_path / "int8", bank, "--prove", "false"))
+    expected = read_jsonl(command("predict", folder, bank, "--prove", "false", "--one_pass"))
+    assert found == [row | {"scores": pytest.approx(row["scores"], abs=0.02)} for row in expected]
+    assert "MatMulNBits" in products(tmp_path / "int8" / "model.onnx")[1]
+
+
+@pytest.fixture(scope="module")
+def entailment(tmp_path_factory):
+    return save_entailment_model("bert", tmp_path_factory.mktemp("entailment"), **ONE_LAYER)
+
+
+def test_an_untrained_entailment_model_exports_with_its_classifier_whole(command, entailment, bank, tmp_path):
+    command("export", entailment, "--output", tmp_path, "--quantize")
+    found, expected = (
+        read_jsonl(command("predict", each, bank, "--prove", "false")) for each in (tmp_path, entailment)
+    )
+    assert found == [row | {"scores": pytest.approx(row["scores"], abs=0.02)} for row in expected]
+    assert products(tmp_path / "model.onnx")[0].count((16, 16)) == 1
+
+
+def test_int8_that_changes_the_answers_is_tried_more_exactly_and_then_refused(
+    command, entailment, tmp_path, monkeypatch
+):
+    tried = []
+
+    def turning_the_scores_round(source, target, *, keep, inputs_too):
+        tried.append(inputs_too)
+        model = onnx.load(source)
+        (last,) = (node for node in model.graph.node if "logits" in node.output)
+        last.output[0] = "right"
+        model.graph.node.append(onnx.helper.make_node("Neg", ["right"], ["logits"]))
+        onnx.save(model, target)
+
+    monkeypatch.setattr(export, "quantize", turning_the_scores_round)
+    with pytest.raises(SystemExit, match="errors are 200% .* without --quantize"):
+        command("export", entailment, "--output", tmp_path / "int8", "--quantize")
+    assert tried == [True, False] and not (tmp_path / "int8").exists()
+
+
+def test_an_interrupted_export_leaves_nothing_and_a_second_one_waits_its_turn(
+    command, entailment, tmp_path, monkeypatch
+):
+    def interrupted(model, processor, folder, **_):
+        (folder / "model.onnx").write_text("half")
+        with pytest.raises(SystemExit, match="Another command is writing"):
+            command("export", entailment, "--output", tmp_path)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(export, "export_onnx", interrupted)
+    with pytest.raises(SystemExit):
+        command("export", entailment, "--output", tmp_path)
+    assert list(tmp_path.iterdir()) == []
