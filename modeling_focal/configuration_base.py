@@ -8,7 +8,7 @@ from transformers.utils.versions import require_version
 
 from .configuration_papers import FOCAL_REASONER
 from .saving_code import PREFIX, SavesCode
-from .table_backbones import backbone_family, families_with
+from .table_backbones import backbone_family, families_with, text_part
 from .table_graphs import GraphSpec, graph_spec
 
 FORMAT_VERSION = 1
@@ -53,6 +53,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         answer_token_ids: Under `listed`, the tokens that the backbone writes before its letter, such as a bracket.
         letter_token_ids: Under `listed`, the token with which the backbone then answers A, B and so on.
         chat_frame: Under `listed`, the texts that the tokenizer's chat template puts before and after a message.
+        fp32_layers: The layers of a backbone in half precision that stay in fp32, since LoRA was merged into them.
         base_model: The Hub id of the pretrained encoder, for the model card. None if it came from a folder.
         vocabulary_checksum: Tells the model's tokenizer from others. The processor's `from_encoder_pretrained` sets it.
         format_version: The version of the checkpoint's layout.
@@ -94,6 +95,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     answer_token_ids: list[int] | None = None
     letter_token_ids: list[int] | None = None
     chat_frame: list[str] | None = None
+    fp32_layers: list[str] | None = None
     base_model: str | None = None
     vocabulary_checksum: int | None = None
     format_version: int = FORMAT_VERSION
@@ -121,7 +123,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
                 raise ValueError(f"{name} is {getattr(self, name)}. Use 1 or more.")
         if not 0 <= self.label_smoothing < 1:
             raise ValueError(f"label_smoothing is {self.label_smoothing}. Use a value from 0 up to 1.")
-        encoder = self.encoder_config
+        encoder = self.encoder_config = self.encoder_config and text_part(self.encoder_config)
         if encoder is not None and self.option_encoding not in backbone_family(encoder).encodings:
             raise ValueError(
                 f"The {self.option_encoding} option encoding is not proven for {encoder.model_type} backbones, only "

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import PreTrainedConfig
+from transformers import PreTrainedConfig, PreTrainedModel
+from transformers.utils import logging
 
 from .layer_attention import BlockDiagonal
 from .layer_packing import bucket, pack, runs_of
@@ -16,6 +17,8 @@ from .layer_selection import selected_first
 from .modeling_inputs import CONTEXT, FIRST, OPTION, QUESTION
 from .modeling_sizes import BatchSizes, sent
 from .table_backbones import backbone_family
+
+logger = logging.get_logger(f"transformers.{__name__}")
 
 
 @dataclass(frozen=True)
@@ -144,6 +147,13 @@ class OptionEncoding:
             place = torch.where(self.common, place[:, :1], place)
         flat = torch.cat([each.flatten(0, 1) for each in states])
         return flat.index_select(0, place.flatten().to(flat.device)).view(*place.shape, -1)
+
+
+def use_attention_with_masks(encoder: PreTrainedModel) -> None:
+    """Put SDPA in place of flash attention, which takes no mask per pair of tokens, as shared and packed rows have."""
+    if "flash" in (encoder.config._attn_implementation or ""):
+        logger.warning_once("Flash attention cannot take this model's masks, so the encoder uses SDPA.")
+        encoder.set_attn_implementation("sdpa")
 
 
 def _additive(visible: Tensor, dtype: torch.dtype) -> Tensor:

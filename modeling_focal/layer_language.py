@@ -14,7 +14,8 @@ from .layer_backbone import Encoded
 from .layer_encoding import Rows
 from .layer_listing import ListedEncoding
 from .layer_packing import bucket
-from .layer_pooling import linear_in_fp32
+from .layer_pooling import linear_in_fp32, span_members
+from .layer_precision import within_range
 from .modeling_sizes import sent
 from .processing_question import MAX_OPTIONS
 
@@ -84,8 +85,12 @@ def _calls(lengths: Sequence[int], batch: int, *, is_padded: bool) -> list[list[
 
 def for_a_head(states: Tensor) -> Tensor:
     """Bring a language model's vectors to the size and width of an encoder's. T5's are tiny, and GPT-2's huge."""
-    if states.shape[-1] > WIDEST_HEAD:
-        states = nn.functional.adaptive_avg_pool1d(states.flatten(0, -2), WIDEST_HEAD).unflatten(0, states.shape[:-1])
+    if (width := states.shape[-1]) > WIDEST_HEAD:
+        # Adaptive pooling gives the same, but needs divisible sizes on MPS, and has no deterministic CUDA backward.
+        edges = torch.arange(WIDEST_HEAD + 1, device=states.device) * width
+        spans = torch.stack([edges[:-1] // WIDEST_HEAD, (edges[1:] + WIDEST_HEAD - 1) // WIDEST_HEAD], -1)
+        members = span_members(spans, width).to(states.dtype)
+        states = nn.functional.linear(states, members) / members.sum(-1)
     return nn.functional.layer_norm(states, states.shape[-1:])
 
 
@@ -96,7 +101,8 @@ def _call(
     inputs = {name: rows.take(values) for name, values in tokens.items() if values is not None}
     settings = {"attention_mask": rows.real.long(), "use_cache": False, "return_dict": True, **wanted}
     if not backbone.config.is_encoder_decoder:
-        states = (output := backbone(**inputs, **settings)).last_hidden_state
+        with within_range(backbone.config, rows.real.device):
+            states = (output := backbone(**inputs, **settings)).last_hidden_state
         last = (rows.real.sum(1) - 1).to(states.device)
         return states, states[torch.arange(states.shape[0], device=states.device), last], output
     embed = backbone.get_input_embeddings()

@@ -5,8 +5,10 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import torch
 from transformers import PreTrainedConfig
 
+from .layer_precision import keep_in_fp32
 from .loading_weights import refuse_unused, refusing_damage
 
 ADAPTER_FOLDER = "adapter"
@@ -48,7 +50,23 @@ def load_adapter(model_class: Any, folder: str | os.PathLike[str], config: PreTr
     lora.base_model_name_or_path = None  # PEFT would drop the name too, with a warning.
     wrapped = get_peft_model(model, lora)
     load_adapter_weights(wrapped, folder)
-    return wrapped.merge_and_unload().requires_grad_().eval()
+    return merged(wrapped).requires_grad_().eval()
+
+
+def merged(wrapped: Any) -> Any:
+    """Merge a PEFT model's LoRA weights into its encoder, and give the ordinary model.
+
+    Half precision would round most of the update away, so the layers that have one then stay in fp32.
+    """
+    model = wrapped.get_base_model()
+    adapted = {name: layer.base_layer for name, layer in model.encoder.named_modules() if hasattr(layer, "base_layer")}
+    coarse = [name for name, layer in adapted.items() if layer.weight.dtype != torch.float32]
+    for name in coarse:
+        adapted[name].float()
+    model = wrapped.merge_and_unload()
+    keep_in_fp32(model.encoder, coarse)
+    model.config.fp32_layers = [*(model.config.fp32_layers or []), *coarse] or None
+    return model
 
 
 def load_adapter_weights(wrapped: Any, folder: str | os.PathLike[str]) -> None:

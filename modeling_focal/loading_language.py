@@ -40,7 +40,7 @@ def load_language_model(name: Any, own: Any, tokenizer_name: Any, **loading: Any
         own.answer_token_ids, own.letter_token_ids = place.lead, place.letters
     rows, config = whole.get_output_embeddings().weight.detach()[own.letter_token_ids], whole.config
     if not is_seq2seq:
-        return whole.base_model, rows
+        return getattr(whole.base_model, "language_model", whole.base_model), rows
     with torch.device("meta"):  # T5's class has its stacks beside the output matrix, and no inner model.
         backbone = AutoModel.from_config(config)
     backbone.shared, backbone.encoder, backbone.decoder = whole.shared, whole.encoder, whole.decoder

@@ -15,7 +15,7 @@ from .loading_devices import keep_head_loaded, placed
 from .loading_entailment import default_entailment_weight, load_entailment_model
 from .loading_language import load_language_model
 from .loading_weights import HUB_ARGUMENTS, load_whole
-from .table_backbones import backbone_family, families_with
+from .table_backbones import backbone_family, families_with, text_part
 
 logger = logging.get_logger(f"transformers.{__name__}")
 
@@ -86,7 +86,10 @@ class LoadsWhole:
                 raise ValueError(f"{name_or_path} has no output matrix, which `listed` needs. Start from its backbone.")
             if is_listed:
                 config.update({name: getattr(stored, name) for name in PROMPT_FIELDS})
-        loading |= {"config": stored if is_ours else encoder_config, "dtype": dtype}
+            config.fp32_layers = getattr(stored, "fp32_layers", None)
+        elif has_pictures := text_part(stored) is not stored:
+            stored.text_config = config.encoder_config
+        loading |= {"config": stored if is_ours or has_pictures else encoder_config, "dtype": dtype}
         letters: Any = None
         classifier = None
         if is_listed and not is_ours:

@@ -13,10 +13,12 @@ from .configuration_base import ReasonerConfig
 from .layer_backbone import Encoded, encode, mend_deberta_for_autocast
 from .layer_deberta import use_rowwise_attention
 from .layer_dropout import use_cheap_dropout
+from .layer_encoding import use_attention_with_masks
 from .layer_entailment import Entailment
 from .layer_language import Letters, for_a_head, keep_one_embedding, read_prompt
 from .layer_listing import ListedEncoding
 from .layer_one_query import use_one_query_attention
+from .layer_precision import guard_against_overflow, keep_in_fp32
 from .loading_model import LoadsWhole
 from .modeling_inputs import OPTION, GraphBatch, HeadOutput, OptionViews
 from .modeling_sizes import BatchSizes
@@ -87,6 +89,10 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         if "add_pooling_layer" in inspect.signature(type(self.encoder).__init__).parameters:
             self.encoder.pooler = None  # No head reads it, and a weight without a gradient stops DDP.
         mend_deberta_for_autocast(self.encoder)
+        guard_against_overflow(self.encoder)
+        keep_in_fp32(self.encoder, config.fp32_layers or [])
+        if backbone_family(config.encoder_config).can_pack:
+            use_attention_with_masks(self.encoder)
         if backbone_family(config.encoder_config).is_disentangled:
             use_rowwise_attention(self.encoder)
         use_cheap_dropout(self.encoder)

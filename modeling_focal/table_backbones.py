@@ -30,6 +30,7 @@ class BackboneFamily:
         has_window: Some layers attend to nearby tokens only, and take a mask of their own.
         is_disentangled: It has DeBERTa v2's attention, and takes explicit positions only through `read_deberta`.
         is_causal: A token sees only those before it.
+        overflows_fp16: The states that pass from layer to layer are too large for fp16.
         classifier: Its classifier of sentence pairs, from which a model can start if that was trained on entailment.
         feeds_the_lowest_layers: Modules that are stored after the layers, and that the lowest of those depend on.
         lora_targets: The names of its query and value projections, or of the one layer that holds both.
@@ -41,6 +42,7 @@ class BackboneFamily:
     has_window: bool = False
     is_disentangled: bool = False
     is_causal: bool = False
+    overflows_fp16: bool = False
     classifier: ClassifierParts | None = None
     feeds_the_lowest_layers: tuple[str, ...] = ()
     lora_targets: tuple[str, ...] = tuple("query value q_lin v_lin query_proj value_proj q v in_proj Wqkv".split())
@@ -55,9 +57,9 @@ class BackboneFamily:
         return config.pad_token_id + 1 if self.counts_after_padding else 0
 
     def position_limit(self, config: PreTrainedConfig) -> int | None:
-        """Give the most tokens in a row, or None where positions are relative, as DeBERTa's can be."""
+        """Give the most tokens in a row, or None where positions are relative, as XLNet's are and DeBERTa's can be."""
         positions = getattr(config, "max_position_embeddings", None)
-        if positions is None or not getattr(config, "position_biased_input", True):
+        if positions is None or positions < 0 or not getattr(config, "position_biased_input", True):
             return None
         return positions - self.first_position(config)
 
@@ -99,7 +101,8 @@ BACKBONE_FAMILIES = {
     ),
     "roberta": _ROBERTA,
     "xlm-roberta": _ROBERTA,
-    **dict.fromkeys(["gemma", "gemma2", "gemma3_text", "llama", "mistral", "qwen2", "qwen3"], _DECODER),
+    **dict.fromkeys(["gemma", "llama", "mistral", "qwen2", "qwen3"], _DECODER),
+    **dict.fromkeys(["gemma2", "gemma3_text"], replace(_DECODER, overflows_fp16=True)),
     "gpt2": replace(_DECODER, lora_targets=("c_attn",)),
     "t5": BackboneFamily(encodings=("listed",), lora_targets=("q", "v")),
 }
@@ -107,9 +110,14 @@ BACKBONE_FAMILIES = {
 
 def backbone_family(config: PreTrainedConfig) -> BackboneFamily:
     """Look up the family of the backbone with this config."""
-    kind = config.model_type
+    kind = text_part(config).model_type
     is_decoder = kind in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES and kind not in MODEL_FOR_MASKED_LM_MAPPING_NAMES
     return BACKBONE_FAMILIES.get(kind, BackboneFamily(is_causal=is_decoder and kind != "xlnet"))
+
+
+def text_part(config: PreTrainedConfig) -> PreTrainedConfig:
+    """Give the config of the part of a backbone that reads text. From 4B up, Gemma 3 has one for pictures too."""
+    return config.text_config if config.model_type == "gemma3" else config
 
 
 def families_with(encoding: str) -> list[str]:

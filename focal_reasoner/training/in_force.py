@@ -17,6 +17,7 @@ _UNLISTED_FIELDS = (
     "answer_token_ids",
     "letter_token_ids",
     "chat_frame",
+    "fp32_layers",
     "spacy_model",  # It may be a path.
 )
 

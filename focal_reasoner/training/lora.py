@@ -13,7 +13,7 @@ from transformers.pytorch_utils import Conv1D
 from transformers.utils.hub import resolve_revision
 
 from modeling_focal import FocalProcessor
-from modeling_focal.loading_adapter import ADAPTER_FOLDER
+from modeling_focal.loading_adapter import ADAPTER_FOLDER, merged
 from modeling_focal.modeling_base import ReasonerForMultipleChoice
 from modeling_focal.table_backbones import backbone_family
 
@@ -70,5 +70,5 @@ def save_merged(model: Any, processor: FocalProcessor, folder: Path, state: dict
     base.config.save_code(adapter)
     base.config.to_json_file(adapter / "config.json")
     processor.save_pretrained(str(adapter))
-    twin.merge_and_unload().save_pretrained(folder)
+    merged(twin).save_pretrained(folder)
     processor.save_pretrained(str(folder))

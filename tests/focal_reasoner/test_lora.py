@@ -9,6 +9,7 @@ from transformers import AutoModel
 
 from focal_reasoner.settings.arguments import ModelArguments
 from focal_reasoner.training import lora
+from modeling_focal.table_architectures import ARCHITECTURES
 from tests.processes import python
 from tests.samples import ENCODERS, HEIGHTS, batch_of, build, read_jsonl
 
@@ -113,3 +114,26 @@ def test_a_run_never_replaces_its_adapters_encoder_nor_leaves_an_old_adapter(lor
         lora_run("--model_name_or_path", folder, "--overwrite_output_dir")
     train("--train_file", bank, "--overwrite_output_dir")
     assert not (folder / "adapter").exists()
+
+
+@pytest.mark.parametrize("model_type", ["bert", "gpt2", "t5"])
+def test_merging_into_half_precision_loses_nothing_of_the_update(encoders, model_type, tmp_path):
+    model, processor = build(encoders(model_type), ARCHITECTURES["plain"], dtype="bfloat16")
+    wrapped, expected = lora.with_lora(model, ModelArguments(model_name_or_path=encoders(model_type))), {}
+    for name, layer in wrapped.get_base_model().named_modules():
+        if hasattr(layer, "lora_B"):
+            torch.nn.init.normal_(layer.lora_B["default"].weight, std=1e-4)  # Less than bfloat16 could hold.
+            expected[name] = layer.base_layer.weight.float() + layer.get_delta_weight("default")
+    lora.save_merged(wrapped, processor, tmp_path, None)
+    new_head = ARCHITECTURES["focal"].from_encoder_pretrained(tmp_path, dtype="bfloat16")
+    for loaded in (AutoModel.from_pretrained(tmp_path), AutoModel.from_pretrained(tmp_path / "adapter"), new_head):
+        assert_close({name: loaded.get_submodule(name).weight for name in expected}, expected, atol=1e-7, rtol=0)
+        assert loaded.dtype == torch.bfloat16 and len(loaded.config.fp32_layers) == len(expected)
+        (name, weight), *_ = expected.items()
+        layer, inputs = loaded.get_submodule(name), torch.eye(16)
+        with torch.autocast("cpu", torch.bfloat16):
+            assert_close(layer(inputs) - layer(inputs * 0), weight if model_type == "gpt2" else weight.T)
+    with torch.autocast("cpu", torch.bfloat16):
+        scored = wrapped.eval()(**batch_of(processor, HEIGHTS)).logits.softmax(-1)
+    reloaded = AutoModel.from_pretrained(tmp_path)(**batch_of(processor, HEIGHTS)).logits.softmax(-1)
+    assert_close(reloaded, scored, atol=0.02, rtol=0)

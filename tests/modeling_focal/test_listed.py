@@ -150,6 +150,15 @@ def test_a_wide_backbone_gets_a_narrower_head(encoders, monkeypatch):
     assert model.head.score.in_features == 12 and model(**batch_of(processor, RULES)).loss.isfinite()
 
 
+@pytest.mark.parametrize("width", [1152, 2048, 3584])
+def test_narrowing_gives_what_adaptive_pooling_does(width):
+    states = torch.randn(2, 3, width, generator=torch.Generator().manual_seed(0))
+    pooled = torch.nn.functional.adaptive_avg_pool1d(states, 1024)
+    with torch.profiler.profile() as profile:
+        assert_close(layer_language.for_a_head(states), torch.nn.functional.layer_norm(pooled, [1024]))
+    assert not [event.name for event in profile.events() if "pool" in event.name]
+
+
 def test_a_processor_of_another_encoding_is_refused(encoders):
     (listed, own), (separate, other) = (untrained(encoders("gpt2"), option_encoding=e) for e in ("listed", "separate"))
     for processor, model in ((other, listed), (own, separate)):
