@@ -9,9 +9,9 @@ import torch
 from transformers import AutoConfig, RobertaConfig
 
 from modeling_focal import FocalProcessor, MultipleChoicePipeline
-from modeling_focal.modeling_sizes import BatchSizes
-from modeling_focal.processing_padding import pad_features
-from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.architectures.registry import ARCHITECTURES
+from modeling_focal.base.sizes import BatchSizes
+from modeling_focal.processing.padding import pad_features
 
 BATCH_SIZE = 16
 MAX_LENGTH = 384  # The paper's, for ReClor.

@@ -9,7 +9,7 @@ from time import perf_counter
 from data_collators import Question
 from focal_reasoner.explain import explain
 from modeling_focal import FocalProcessor
-from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.architectures.registry import ARCHITECTURES
 
 NAMES = "Ann Ben Carla Dev Emma Finn Gita Hugo Ida Jon Kim Lena".split()
 VERBS = ("is taller than", "trusts", "sent a letter to", "does not work with", "lives next to")

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from contenders import Features
 
-from modeling_focal.modeling_inputs import CONTEXT, QUESTION
+from modeling_focal.base.inputs import CONTEXT, QUESTION
 
 
 def row_lengths(features: Features, *, is_shared: bool) -> list[int]:

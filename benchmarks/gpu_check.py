@@ -24,7 +24,7 @@ from contenders import LARGE, TINY, Features, on_device
 from timing import BASELINE, DTYPES, Job, contender, prediction, training
 
 from modeling_focal import graph_spec
-from modeling_focal.modeling_inputs import CONTEXT, FIRST, OPTION, QUESTION
+from modeling_focal.base.inputs import CONTEXT, FIRST, OPTION, QUESTION
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 LAYOUTS = ("padded", "bucketed", "packed", "unpadded")

@@ -14,7 +14,7 @@ from data_collators import DataCollatorForFocal, Question, featurize
 from data_collators.puzzles import generate_splits
 from focal_reasoner.loading import load_trained
 from modeling_focal import FocalProcessor
-from modeling_focal.graph_supergraph import AGGREGATE, COREF, SAME
+from modeling_focal.graphs.v1.supergraph import AGGREGATE, COREF, SAME
 
 Batch = dict[str, torch.Tensor]
 

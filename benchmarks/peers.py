@@ -12,7 +12,7 @@ from transformers import AutoModelForMultipleChoice, AutoModelForSeq2SeqLM, Auto
 from transformers.modeling_outputs import MultipleChoiceModelOutput
 
 from data_collators import Question
-from modeling_focal.table_backbones import backbone_family
+from modeling_focal.backbones.families import backbone_family
 
 # On a CPU, a step with more tokens is accumulated in parts, which keep its padding. Whole, it would need over 20 GB.
 # DeBERTa keeps more for each token, and gets half as many.

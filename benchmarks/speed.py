@@ -20,8 +20,8 @@ from timing import BASELINE, DTYPES, Job, alone, contender, prediction, training
 
 from data_collators import Question, load_questions
 from focal_reasoner.settings.precision import has_fast_bf16
-from modeling_focal.configuration_base import ReasonerConfig
-from modeling_focal.table_backbones import backbone_family
+from modeling_focal.backbones.families import backbone_family
+from modeling_focal.base.config import ReasonerConfig
 
 TASKS = {"training": training, "prediction": prediction}
 ON_ENCODERS = [BASELINE, "stock, grouped", "focal, separate", "focal, shared", "chains, shared"]

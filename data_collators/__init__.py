@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from modeling_focal.processing_question import Question
+    from modeling_focal.processing.question import Question
 
     from .collator import DataCollatorForFocal
     from .features import featurize
@@ -14,7 +14,7 @@ __all__ = ["DataCollatorForFocal", "Question", "featurize", "load_questions"]
 
 _MODULES = {
     "DataCollatorForFocal": ".collator",
-    "Question": "modeling_focal.processing_question",
+    "Question": "modeling_focal.processing.question",
     "featurize": ".features",
     "load_questions": ".reading.questions",
 }

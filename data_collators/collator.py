@@ -7,8 +7,8 @@ from typing import Any
 import torch
 
 from modeling_focal import FocalProcessor
-from modeling_focal.modeling_sizes import BatchSizes
-from modeling_focal.processing_padding import pad_features
+from modeling_focal.base.sizes import BatchSizes
+from modeling_focal.processing.padding import pad_features
 
 
 @dataclass
@@ -16,7 +16,7 @@ class DataCollatorForFocal:
     """Pads rows of `featurize` to the batch's own sizes, or the tokens to `max_seq_length` on request.
 
     `with_sizes` adds `sizes`, with which `forward` never waits for an accelerator. It is not a tensor: `to` leaves it
-    on the host, and neither an ONNX file nor the code in an older checkpoint takes it.
+    on the host, and an ONNX file does not take it.
     """
 
     processor: FocalProcessor

@@ -8,11 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from modeling_focal import FocalProcessor
-from modeling_focal.processing_padding import CHAIN_FEATURES, GRAPH_FEATURES
-from modeling_focal.processing_question import Question
-from modeling_focal.processing_tally import Tally
-from modeling_focal.saving_code import outside_sources
-from modeling_focal.table_graphs import spec_of
+from modeling_focal.checkpoints.extensions import outside_sources
+from modeling_focal.graphs.specs import spec_of
+from modeling_focal.processing.padding import CHAIN_FEATURES, GRAPH_FEATURES
+from modeling_focal.processing.question import Question
+from modeling_focal.processing.tally import Tally
 
 from .caching import cached_map
 
@@ -41,7 +41,6 @@ def featurize(
     """
     if not questions:
         raise ValueError(f"There are no {name} to featurize.")
-    processor = FocalProcessor.adopt(processor)
     processor.check_option_counts(questions)
     texts: dict[str, list[Any]] = {
         "context": [question.context for question in questions],

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain, combinations
 
-from modeling_focal.processing_question import Question
+from modeling_focal.processing.question import Question
 
 logger = logging.getLogger(__name__)
 

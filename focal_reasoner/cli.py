@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         commands.add_parser(name, help=summary)
     command = parser.parse_args(argv[:1]).command
 
-    # modeling_focal/pipeline_memory.py says why. It cannot be imported here, since `--help` needs no torch.
+    # modeling_focal/processing/memory.py says why. It cannot be imported here, since `--help` needs no torch.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "32")
     logging.basicConfig(format="%(levelname)s: %(message)s")

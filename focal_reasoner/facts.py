@@ -9,15 +9,15 @@ from tqdm.auto import tqdm
 
 from data_collators.reading.files import read_lines
 from modeling_focal import FocalReasonerConfig
-from modeling_focal.graph_coref import Discourse
-from modeling_focal.graph_coref2 import Discourse2
-from modeling_focal.graph_facts import Fact, extract_facts
-from modeling_focal.graph_facts2 import extract_facts_2
-from modeling_focal.graph_literals import Literal, quantifier_of
-from modeling_focal.graph_logic import read_logic
-from modeling_focal.processing_question import check_text
-from modeling_focal.text_parsing import load_parser
-from modeling_focal.text_words import ParsedText, Phrase
+from modeling_focal.graphs.v1.coreference import Discourse
+from modeling_focal.graphs.v1.facts import Fact, extract_facts
+from modeling_focal.graphs.v2.coreference import Discourse2
+from modeling_focal.graphs.v2.facts import extract_facts_2
+from modeling_focal.graphs.v2.literals import Literal, quantifier_of
+from modeling_focal.graphs.v2.logic import read_logic
+from modeling_focal.processing.question import check_text
+from modeling_focal.text.parsing import load_parser
+from modeling_focal.text.words import ParsedText, Phrase
 
 LINES_PER_BATCH = 256
 

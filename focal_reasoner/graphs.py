@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 import networkx
 
 from modeling_focal import FocalReasonerConfig, Graph, GraphReasonerConfig
-from modeling_focal.processing_question import check_text
-from modeling_focal.table_graphs import graph_builder
-from modeling_focal.text_parsing import load_parser
+from modeling_focal.graphs.specs import graph_builder
+from modeling_focal.processing.question import check_text
+from modeling_focal.text.parsing import load_parser
 
 __all__ = ["fact_graph"]
 

@@ -18,14 +18,14 @@ from modeling_focal import (
     ReasonerConfig,
     ReasonerForMultipleChoice,
 )
-from modeling_focal.configuration_base import PROMPT_FIELDS, PROMPT_VERSION
-from modeling_focal.loading_adapter import own_settings
-from modeling_focal.loading_entailment import default_entailment_weight
-from modeling_focal.loading_language import describe_prompt
-from modeling_focal.loading_weights import refuse_unused
-from modeling_focal.processing_length import with_length
-from modeling_focal.table_architectures import ARCHITECTURES
-from modeling_focal.table_backbones import backbone_family
+from modeling_focal.architectures.registry import ARCHITECTURES
+from modeling_focal.backbones.families import backbone_family
+from modeling_focal.base.config import PROMPT_FIELDS, PROMPT_VERSION
+from modeling_focal.checkpoints.adapter import own_settings
+from modeling_focal.checkpoints.entailment_models import default_entailment_weight
+from modeling_focal.checkpoints.language_models import describe_prompt
+from modeling_focal.checkpoints.weights import refuse_unused
+from modeling_focal.processing.length import with_length
 
 from .answering.stock import is_stock_model, load_stock_model
 from .runs.saving import SAVED

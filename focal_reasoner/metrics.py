@@ -15,7 +15,7 @@ from transformers import EvalPrediction
 
 from data_collators import Question
 from data_collators.reading.names import reach
-from modeling_focal.pipeline_ties import best_options, is_above
+from modeling_focal.processing.ties import best_options, is_above
 
 
 def ranking(scores: Sequence[float]) -> list[int]:

@@ -14,7 +14,7 @@ from data_collators.passages import passage_key, sharing_a_passage, warn_of_shar
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import read_set
 from data_collators.reading.splits import check_label_file, dataset_splits, find_splits
-from modeling_focal.processing_tally import Tally
+from modeling_focal.processing.tally import Tally
 
 from .compare.baselines import trivial_baselines
 

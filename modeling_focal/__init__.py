@@ -1,9 +1,16 @@
 """Graph reasoners for multiple-choice reading comprehension. Importing this registers them with the Auto classes."""
 
-from . import exports, table_architectures
+import sys
+
+from . import exports
+from .architectures import registry
 from .exports import *  # noqa: F403
 
 __all__ = exports.__all__
 
-for _name, _model in table_architectures.ARCHITECTURES.items():
-    table_architectures.register_architecture(_name, _model)
+for _name, _model in registry.ARCHITECTURES.items():
+    registry.register_architecture(_name, _model)
+
+# Stored checkpoints of users' own architectures import the processor under this name. With their own copy of it, they
+# would not find the graph builders that they have registered here.
+sys.modules[f"{__name__}.processing_focal"] = exports

@@ -1,22 +1,23 @@
 """The package's public names. A checkpoint's code imports them from its copy of this file if the package is absent."""
 
-from .configuration_base import GraphReasonerConfig, ReasonerConfig
-from .configuration_dagn import DagnConfig
-from .configuration_dependency import DepReasonerConfig
-from .configuration_focal import FocalReasonerConfig
-from .configuration_plain import PlainEncoderConfig
-from .graph_structure import Graph, Node
-from .modeling_base import ReasonerForMultipleChoice
-from .modeling_dagn import DagnForMultipleChoice
-from .modeling_dependency import DepReasonerForMultipleChoice
-from .modeling_focal_reasoner import FocalReasonerForMultipleChoice
-from .modeling_inputs import GraphBatch, HeadOutput, OptionViews
-from .modeling_plain import PlainEncoderForMultipleChoice
-from .pipeline_multiple_choice import MultipleChoicePipeline
-from .processing_focal import FocalProcessor
-from .table_architectures import register_architecture
-from .table_graphs import graph_spec, register_graph_builder
-from .text_words import ParsedText
+from .architectures.dagn.config import DagnConfig
+from .architectures.dagn.model import DagnForMultipleChoice
+from .architectures.dependency.config import DepReasonerConfig
+from .architectures.dependency.model import DepReasonerForMultipleChoice
+from .architectures.focal.config import FocalReasonerConfig
+from .architectures.focal.model import FocalReasonerForMultipleChoice
+from .architectures.plain.config import PlainEncoderConfig
+from .architectures.plain.model import PlainEncoderForMultipleChoice
+from .architectures.registry import register_architecture
+from .base.config import ReasonerConfig
+from .base.inputs import GraphBatch, HeadOutput, OptionViews
+from .base.model import ReasonerForMultipleChoice
+from .graphs.config import GraphReasonerConfig
+from .graphs.specs import graph_spec, register_graph_builder
+from .graphs.structure import Graph, Node
+from .processing.pipeline import MultipleChoicePipeline
+from .processing.processor import FocalProcessor
+from .text.words import ParsedText
 
 __all__ = [
     "DagnConfig",

@@ -11,14 +11,13 @@ os.environ["HF_HUB_CACHE"] = os.devnull  # Or `predict` would find a real matche
 
 import pytest
 import torch
-from transformers import dynamic_module_utils
 
 from focal_reasoner.cli import main
-from modeling_focal.layer_scatter import resolve_backend
-from modeling_focal.text_parsing import load_parser
-from modeling_focal.text_repairs import REPAIRS_1
+from modeling_focal.layers.scatter import resolve_backend
+from modeling_focal.text.parsing import load_parser
+from modeling_focal.text.repairs import REPAIRS_1
 from tests.fake_hub import TOKEN, FakeHub
-from tests.processes import ROOT, python
+from tests.processes import python
 from tests.samples import QUESTIONS, as_row, save_encoder, save_entailment_model, write_jsonl
 
 torch.set_num_threads(1)  # The tensors are tiny, and threads only wait for each other.
@@ -28,14 +27,6 @@ torch.set_num_threads(1)  # The tensors are tiny, and threads only wait for each
 def _short_collections():
     """Every Trainer collects garbage, and would walk all of the imported libraries' objects each time."""
     gc.freeze()
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _short_saves():
-    """At every save, transformers would search this package's files for their imports hundreds of times."""
-    search = dynamic_module_utils.get_relative_imports
-    once, own = cache(search), str(ROOT / "modeling_focal")
-    dynamic_module_utils.get_relative_imports = lambda file: list((once if str(file).startswith(own) else search)(file))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -16,7 +16,7 @@ from transformers import (
 
 from data_collators import Question
 from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice
-from modeling_focal.layer_symbols import SymbolNetwork
+from modeling_focal.chains.symbols import SymbolNetwork
 
 HEIGHTS = Question(
     id="heights",

@@ -12,8 +12,8 @@ from modeling_focal import (
     graph_spec,
     register_architecture,
     register_graph_builder,
-    table_graphs,
 )
+from modeling_focal.graphs import specs
 from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python
 from tests.samples import HEIGHTS, as_row, read_jsonl
 
@@ -174,7 +174,7 @@ def test_nothing_that_stored_checkpoints_need_can_be_replaced():
 
 
 def test_two_builders_under_one_name_and_version_are_refused(monkeypatch):
-    monkeypatch.setattr(table_graphs, "_SPECS", dict(table_graphs._SPECS))
+    monkeypatch.setattr(specs, "_SPECS", dict(specs._SPECS))
     config_class = type("Config", (GraphReasonerConfig,), {"builder": "mine"})
     with pytest.raises(ValueError, match="Import the module that registers it"):
         config_class()

@@ -12,8 +12,8 @@ from transformers import AutoModel, Trainer, TrainingArguments
 
 from data_collators import DataCollatorForFocal
 from modeling_focal import FocalProcessor, PlainEncoderConfig
-from modeling_focal.modeling_sizes import BatchSizes
-from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.architectures.registry import ARCHITECTURES
+from modeling_focal.base.sizes import BatchSizes
 from tests.samples import (
     ENCODERS,
     HEIGHTS,

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from importlib import import_module
+from importlib.util import resolve_name
 
 import pytest
 
@@ -17,6 +18,15 @@ MAY_IMPORT = {
     "focal_reasoner": {"modeling_focal", "data_collators", "focal_hub", "focal_logic"},
     "benchmarks": {"modeling_focal", "data_collators", "focal_hub", "focal_logic", "focal_reasoner"},
     "examples": {"modeling_focal", "data_collators", "focal_logic"},
+}
+# By folder of `modeling_focal`: a pattern for what it never imports, and what it imports only on demand.
+NEVER_IMPORTS = {
+    **dict.fromkeys(["base", "backbones", "checkpoints"], ("architectures|graphs|chains|text", ())),
+    "processing": (r"architectures|graphs\.v", ("graphs", "chains", "text")),
+    "layers": ("(?!layers)", ()),
+    "text": (r"(?!text|processing\.dialogue)", ()),
+    **dict.fromkeys(["graphs", "chains"], ("architectures", ())),
+    **{f"architectures/{own}": (rf"architectures\.(?!{own})", ()) for own in ("focal", "dagn", "dependency", "plain")},
 }
 RELEASED = json.loads((ROOT / "tests" / "released_interface.json").read_text())
 
@@ -52,9 +62,21 @@ def test_imports_go_one_way_and_no_package_uses_anothers_underscore_names(packag
     assert not {node.attr for node in reached} & theirs
 
 
-def test_the_command_package_keeps_its_work_in_folders_and_the_model_package_stays_flat():
-    assert len(list((ROOT / "focal_reasoner").glob("*.py"))) <= 10
-    assert not list((ROOT / "modeling_focal").glob("*/*.py"))
+def imports_of(path):
+    """The modules of `modeling_focal` that one of its files imports, and whether each import is at the top."""
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            yield resolve_name("." * node.level + node.module, package).partition(".")[2], node.col_offset == 0
+
+
+@pytest.mark.parametrize("folder", NEVER_IMPORTS)
+def test_the_shared_path_knows_no_architecture_and_no_architecture_knows_another(folder):
+    never, not_at_the_top = NEVER_IMPORTS[folder]
+    found = [each for path in (ROOT / "modeling_focal" / folder).rglob("*.py") for each in imports_of(path)]
+    assert found
+    assert not [module for module, _ in found if re.match(never, module)]
+    assert not [module for module, is_at_the_top in found if is_at_the_top and module.startswith(not_at_the_top)]
 
 
 @pytest.mark.parametrize("module", RELEASED["names"])

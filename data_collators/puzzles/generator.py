@@ -5,7 +5,7 @@ from itertools import accumulate, cycle, islice, product
 from random import Random
 from typing import Any
 
-from modeling_focal.processing_question import Question
+from modeling_focal.processing.question import Question
 
 from . import checker, people, wording
 from .families import conditional, ordering, syllogism

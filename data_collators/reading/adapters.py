@@ -6,7 +6,7 @@ from itertools import product, zip_longest
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
-from modeling_focal.processing_columns import LABEL, QUESTION, SCORED_OPTIONS, TEXTS, matching
+from modeling_focal.processing.columns import LABEL, QUESTION, SCORED_OPTIONS, TEXTS, matching
 
 from .files import Row
 

@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterable
 from itertools import islice
 
-from modeling_focal.processing_choices import unwritten
-from modeling_focal.processing_columns import ID, LABEL, TEXTS, key, matching
+from modeling_focal.processing.choices import unwritten
+from modeling_focal.processing.columns import ID, LABEL, TEXTS, key, matching
 
 from .adapters import LAYOUTS
 from .files import Row

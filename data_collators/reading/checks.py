@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from modeling_focal.processing_choices import Choices
-from modeling_focal.processing_columns import CONTEXT, matching
-from modeling_focal.processing_leftovers import unread_texts
-from modeling_focal.processing_lettering import without_letters
-from modeling_focal.processing_question import Question
+from modeling_focal.processing.choices import Choices
+from modeling_focal.processing.columns import CONTEXT, matching
+from modeling_focal.processing.leftovers import unread_texts
+from modeling_focal.processing.lettering import without_letters
+from modeling_focal.processing.question import Question
 
 from .columns import Columns, ReadRow
 from .files import Row

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from modeling_focal.processing_choices import Choices, as_text, unwritten
-from modeling_focal.processing_columns import (
+from modeling_focal.processing.choices import Choices, as_text, unwritten
+from modeling_focal.processing.columns import (
     CONTEXT,
     ID,
     LABEL,
@@ -20,9 +20,9 @@ from modeling_focal.processing_columns import (
     matching,
     option_runs,
 )
-from modeling_focal.processing_leftovers import Part
-from modeling_focal.processing_marks import as_flags, marked_option
-from modeling_focal.processing_question import Question
+from modeling_focal.processing.leftovers import Part
+from modeling_focal.processing.marks import as_flags, marked_option
+from modeling_focal.processing.question import Question
 
 from .advice import how_to_name_options, how_to_separate_options
 from .files import Row

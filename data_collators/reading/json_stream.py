@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from modeling_focal.processing_choices import WrittenNumber
+from modeling_focal.processing.choices import WrittenNumber
 
 from .adapters import LAYOUTS, dream_row
 from .files import Row

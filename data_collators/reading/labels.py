@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
 
-from modeling_focal.processing_choices import Choices, as_text, unwritten
-from modeling_focal.processing_lettering import without_letters
-from modeling_focal.processing_marks import marked_option
+from modeling_focal.processing.choices import Choices, as_text, unwritten
+from modeling_focal.processing.lettering import without_letters
+from modeling_focal.processing.marks import marked_option
 
 from .marking import one_hot
 from .options import ReadingOptions

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from modeling_focal.processing_choices import unwritten
-from modeling_focal.processing_columns import ID, TEXTS, key, matching, option_runs
-from modeling_focal.processing_marks import as_flags, as_marks, text_and_mark_names
+from modeling_focal.processing.choices import unwritten
+from modeling_focal.processing.columns import ID, TEXTS, key, matching, option_runs
+from modeling_focal.processing.marks import as_flags, as_marks, text_and_mark_names
 
 from .files import Row
 from .names import reach

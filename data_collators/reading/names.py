@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from modeling_focal.processing_columns import LABEL, OPTIONS, TEXTS, key, matching, option_runs
-from modeling_focal.processing_marks import text_and_mark_names
+from modeling_focal.processing.columns import LABEL, OPTIONS, TEXTS, key, matching, option_runs
+from modeling_focal.processing.marks import text_and_mark_names
 
 from . import clutrr
 from .options import ReadingOptions

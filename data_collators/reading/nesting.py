@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from modeling_focal.processing_choices import unwritten
-from modeling_focal.processing_columns import CONTEXT, ID, LABEL, OPTIONS, QUESTION, TEXTS, key, matching, option_runs
-from modeling_focal.processing_lettering import split_at_letters
+from modeling_focal.processing.choices import unwritten
+from modeling_focal.processing.columns import CONTEXT, ID, LABEL, OPTIONS, QUESTION, TEXTS, key, matching, option_runs
+from modeling_focal.processing.lettering import split_at_letters
 
 from . import adapters
 from .clutrr import as_question_row

@@ -8,8 +8,8 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from modeling_focal.processing_columns import LABEL, matching
-from modeling_focal.processing_question import Question
+from modeling_focal.processing.columns import LABEL, matching
+from modeling_focal.processing.question import Question
 
 from .checks import to_questions
 from .files import Row, open_text, read_lines, require_path

@@ -7,7 +7,7 @@ from itertools import chain, islice, product, zip_longest
 from string import ascii_uppercase
 from typing import TextIO
 
-from modeling_focal.processing_columns import LABEL, key, listed, matching
+from modeling_focal.processing.columns import LABEL, key, listed, matching
 
 from .files import Row
 from .names import header_among

@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import stream_questions
 from focal_logic import DEFAULT_MATCHER, Prover, Result
-from modeling_focal.processing_question import Question
+from modeling_focal.processing.question import Question
 
 from .journal import Answer, Answers, Journal
 

@@ -5,8 +5,8 @@ import math
 from string import ascii_uppercase
 from typing import Any
 
-from modeling_focal.pipeline_ties import best_options
-from modeling_focal.processing_question import Question
+from modeling_focal.processing.question import Question
+from modeling_focal.processing.ties import best_options
 
 from .journal import Answer
 

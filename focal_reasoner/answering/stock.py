@@ -7,9 +7,9 @@ from torch import Tensor
 from transformers import AutoModelForMultipleChoice
 
 from modeling_focal import FocalProcessor, PlainEncoderConfig, PlainEncoderForMultipleChoice, ReasonerConfig
-from modeling_focal.loading_weights import load_whole
-from modeling_focal.modeling_base import ReasonerOutput
-from modeling_focal.modeling_inputs import QUESTION
+from modeling_focal.base.inputs import QUESTION
+from modeling_focal.base.losses import ReasonerOutput
+from modeling_focal.checkpoints.weights import load_whole
 
 
 class _StockConfig(PlainEncoderConfig):
@@ -20,7 +20,7 @@ class _StockModel(PlainEncoderForMultipleChoice):
     """Its `encoder` is the whole stock model, which reads the pair (context, question and option) for each option."""
 
     def forward(
-        self, input_ids: Tensor, attention_mask: Tensor, segment_ids: Tensor, option_mask: Tensor
+        self, input_ids: Tensor, attention_mask: Tensor, segment_ids: Tensor, option_mask: Tensor, sizes: Any = None
     ) -> ReasonerOutput:
         has_types = getattr(self.encoder.config, "type_vocab_size", 0) > 1
         types = {"token_type_ids": (segment_ids >= QUESTION).long()} if has_types else {}

@@ -11,7 +11,7 @@ from data_collators import Question
 from data_collators.reading.files import read_text
 from data_collators.reading.names import reach
 from modeling_focal import FocalReasonerConfig, GraphReasonerConfig
-from modeling_focal.table_graphs import unit_kind
+from modeling_focal.graphs.specs import unit_kind
 
 from ..graphs import passage_graphs
 from ..loading import stored_config

@@ -9,9 +9,9 @@ from tqdm.auto import tqdm
 
 from data_collators import Question
 from modeling_focal import FocalProcessor
-from modeling_focal.modeling_base import ReasonerForMultipleChoice
-from modeling_focal.processing_belonging import check_processor
-from modeling_focal.processing_columns import as_question
+from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.processing.belonging import check_processor
+from modeling_focal.processing.columns import as_question
 
 from ..loading import load_trained
 from .evidence import measure
@@ -39,7 +39,6 @@ def explain(
         model, processor = load_trained(os.fspath(model), trust_remote_code=trust_remote_code)
     if processor is None:
         raise ValueError("A loaded model needs its processor: explain(model, questions, processor=processor).")
-    processor = FocalProcessor.adopt(processor)
     check_processor(processor, model.config)
     rows: Any = [questions] if isinstance(questions, Question | Mapping) else questions
     checked = [_labelled(row, number) for number, row in enumerate(rows)]

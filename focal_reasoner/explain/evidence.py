@@ -8,10 +8,10 @@ from torch import Tensor
 
 from data_collators import Question
 from modeling_focal import FocalProcessor
-from modeling_focal.graph_structure import Graph
-from modeling_focal.modeling_base import ReasonerForMultipleChoice
-from modeling_focal.processing_tokens import Tokens, View, view_features
-from modeling_focal.table_graphs import spec_of, unit_kind
+from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.graphs.specs import spec_of, unit_kind
+from modeling_focal.graphs.structure import Graph
+from modeling_focal.processing.tokens import Tokens, View, view_features
 
 from .scoring import Scorer, log_odds
 from .units import Unit, describe, find_sentences, find_units, links

@@ -8,9 +8,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from modeling_focal.modeling_inputs import LETTER, OPTION
-from modeling_focal.processing_padding import pad_features
-from modeling_focal.processing_walks import walk_spans
+from modeling_focal.base.inputs import LETTER, OPTION
+from modeling_focal.chains.rows import walk_spans
+from modeling_focal.processing.padding import pad_features
 
 Features = dict[str, Any]
 
@@ -35,7 +35,7 @@ class Scorer:
         passes = int(batch["option_places"][..., 1].sum()) if places and model.config.rotate_options else 1
         self.backbone_tokens = int(is_read.sum()) * max(passes, 1)
         with torch.no_grad():
-            if "node_spans" in batch and hasattr(model, "read"):  # The code in an older checkpoint has no `read`.
+            if "node_spans" in batch:
                 tokens = {"input_ids": batch["input_ids"]}
                 self.encoded = model.read(tokens, batch["attention_mask"].bool(), batch["segment_ids"], {}, **places)
             self.output = model(**batch, **self._reusing(1))

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from data_collators import Question
-from modeling_focal.graph_structure import Graph, Node
-from modeling_focal.processing_tokens import View
-from modeling_focal.table_graphs import GraphSpec, spec_of
+from modeling_focal.graphs.specs import GraphSpec, spec_of
+from modeling_focal.graphs.structure import Graph, Node
+from modeling_focal.processing.tokens import View
 
 from ..graphs import ROLES
 

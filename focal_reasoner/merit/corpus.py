@@ -10,8 +10,8 @@ from data_collators.reading.files import Row, open_text
 from data_collators.reading.hub_datasets import streamed_rows
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import file_rows
-from modeling_focal.processing_columns import listed
-from modeling_focal.processing_question import check_text
+from modeling_focal.processing.columns import listed
+from modeling_focal.processing.question import check_text
 
 from ..settings.arguments import CorpusArguments
 

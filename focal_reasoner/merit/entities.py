@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from modeling_focal.text_parsing import load_parser
-from modeling_focal.text_repairs import REPAIRS_1
-from modeling_focal.text_words import ParsedText
+from modeling_focal.text.parsing import load_parser
+from modeling_focal.text.repairs import REPAIRS_1
+from modeling_focal.text.words import ParsedText
 
 PARAGRAPHS_PER_SECTION = 50  # Entities are linked within a section, which keeps a book's cost linear.
 _NOT_NAMES = frozenset("CARDINAL DATE MONEY ORDINAL PERCENT QUANTITY TIME".split())

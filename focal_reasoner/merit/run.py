@@ -13,9 +13,8 @@ from datasets import Dataset, Features, List, Value
 from data_collators.caching import cached_map
 from data_collators.reading.questions import QuestionSet
 from modeling_focal import FocalProcessor, FocalReasonerConfig
-from modeling_focal.modeling_base import ReasonerForMultipleChoice
-from modeling_focal.modeling_sizes import takes_sizes
-from modeling_focal.text_parsing import load_parser
+from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.text.parsing import load_parser
 
 from ..loading import hub_arguments
 from ..settings.recipes import Settings
@@ -112,7 +111,7 @@ class Pretraining(Run):
         if processor.tokenizer.mask_token is None:
             raise ValueError("Masked-language modelling needs a tokenizer with a mask token. Use a BERT-like encoder.")
         flags = self.settings.model
-        collator = MeritCollator(processor, self.settings.data.pad_to_max_length, with_sizes=takes_sizes(model))
+        collator = MeritCollator(processor, self.settings.data.pad_to_max_length, with_sizes=True)
         return MeritModel(model, flags.model_name_or_path, **hub_arguments(flags)), collator
 
     def figures_before_training(self, trainer: ReasonerTrainer) -> dict[str, Any]:

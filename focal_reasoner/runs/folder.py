@@ -8,9 +8,9 @@ from pathlib import Path
 
 from focal_hub.writing import LOCK, locking
 
-import modeling_focal
-from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter
-from modeling_focal.saving_code import PREFIX
+from modeling_focal.checkpoints.code import ENTRY_PREFIX, EXTENSION_PREFIX
+from modeling_focal.checkpoints.flattening import is_a_module
+from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
 
 from .checkpoints import find_fault, last_whole_checkpoint, list_checkpoints
 from .predictions import SPLIT_IDS
@@ -27,8 +27,8 @@ _FILES_BY_SPLIT = {
 _OR_ELSE = "Choose another --output_dir, or pass --overwrite_output_dir to replace it."
 _MODEL_FILES = (
     *("config.json", "processor_config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"),
-    *("training_args.bin", "trainer_state.json", "mlm_head.safetensors", f"{PREFIX}*.py"),
-    *(path.name for path in Path(modeling_focal.__file__).parent.glob("[!_]*.py")),
+    *("training_args.bin", "trainer_state.json", "mlm_head.safetensors", f"{EXTENSION_PREFIX}*.py"),
+    *(f"{ENTRY_PREFIX}_{part}.py" for part in ("config", "model", "processor")),
 )
 
 
@@ -49,7 +49,8 @@ def refuse_to_replace_own_files(folder: Path, *, with_adapter: bool, overwrite: 
     config = folder / "config.json"
     if overwrite or (config.is_file() and b'"option_encoding"' in config.read_bytes()):
         return
-    if found := [path for pattern in _MODEL_FILES for path in folder.glob(pattern)]:
+    code = [path for path in folder.glob("[!_]*.py") if is_a_module(path.stem)]
+    if found := [path for pattern in _MODEL_FILES for path in folder.glob(pattern)] + code:
         raise FileExistsError(f"{found[0]} is not from a run, and saving a model would replace it. {_OR_ELSE}")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from focal_hub.writing import replacing, write_text
 
 from data_collators.reading.questions import QuestionSet
-from modeling_focal.pipeline_ties import best_options
+from modeling_focal.processing.ties import best_options
 
 from ..metrics import ranking
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from focal_hub.card_notes import replace_card
 
-from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter
+from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
 
 SAVING, SAVED = ".saving", ".saved"  # A model that is being written, and a whole one that is being moved into place.
 

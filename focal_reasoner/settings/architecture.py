@@ -5,8 +5,8 @@ import os
 import sys
 
 from modeling_focal import ReasonerForMultipleChoice, register_architecture
-from modeling_focal.saving_code import outside_sources
-from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.architectures.registry import ARCHITECTURES
+from modeling_focal.checkpoints.extensions import outside_sources
 
 
 def find_architecture(name: str) -> type[ReasonerForMultipleChoice]:

@@ -10,8 +10,8 @@ from typing import Any
 from transformers import PreTrainedConfig
 
 from modeling_focal import ReasonerConfig, ReasonerForMultipleChoice
-from modeling_focal.table_architectures import ARCHITECTURES
-from modeling_focal.table_backbones import backbone_family
+from modeling_focal.architectures.registry import ARCHITECTURES
+from modeling_focal.backbones.families import backbone_family
 
 _NOT_KEPT = ("spacy_model", "format_version")  # The first is a place, which may have moved.
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from modeling_focal.loading_adapter import own_settings
+from modeling_focal.checkpoints.adapter import own_settings
 
 from ..settings.recipes import Settings
 

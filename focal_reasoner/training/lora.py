@@ -13,9 +13,10 @@ from transformers.pytorch_utils import Conv1D
 from transformers.utils.hub import resolve_revision
 
 from modeling_focal import FocalProcessor
-from modeling_focal.loading_adapter import ADAPTER_FOLDER, merged
-from modeling_focal.modeling_base import ReasonerForMultipleChoice
-from modeling_focal.table_backbones import backbone_family
+from modeling_focal.backbones.families import backbone_family
+from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.checkpoints.adapter import merged
+from modeling_focal.checkpoints.weights import ADAPTER_FOLDER
 
 from ..settings.arguments import ModelArguments
 from .freezing import lower_weights
@@ -67,7 +68,6 @@ def save_merged(model: Any, processor: FocalProcessor, folder: Path, state: dict
     twin.save_pretrained(str(adapter), save_embedding_layers=False)
     (adapter / "README.md").unlink(missing_ok=True)  # PEFT's empty template.
     base.save_code(adapter)
-    base.config.save_code(adapter)
     base.config.to_json_file(adapter / "config.json")
     processor.save_pretrained(str(adapter))
     merged(twin).save_pretrained(folder)

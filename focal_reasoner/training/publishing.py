@@ -10,7 +10,7 @@ from focal_hub.publishing import Destination, PushError
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from data_collators.reading.questions import QuestionSet
-from modeling_focal.saving_paths import cut_local_paths
+from modeling_focal.checkpoints.local_paths import cut_local_paths
 
 logger = logging.getLogger(__name__)
 

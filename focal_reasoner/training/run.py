@@ -16,9 +16,8 @@ from transformers import EarlyStoppingCallback, set_seed
 from data_collators import DataCollatorForFocal, featurize
 from data_collators.reading.questions import QuestionSet
 from modeling_focal import FocalProcessor
-from modeling_focal.modeling_base import ReasonerForMultipleChoice
-from modeling_focal.modeling_sizes import takes_sizes
-from modeling_focal.saving_code import PREFIX
+from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.checkpoints.code import EXTENSION_PREFIX
 
 from ..metrics import compute_metrics
 from ..runs.folder import claim, holding, refuse_to_replace_own_files, remove_old_run
@@ -74,7 +73,7 @@ class Run:
         """Write the command that a user would want after this run."""
         flags = self.settings.model
         model = self.folder if "train" in self.splits else flags.model_name_or_path
-        needs_trust = flags.trust_remote_code or any(self.folder.glob(f"{PREFIX}*.py"))
+        needs_trust = flags.trust_remote_code or any(self.folder.glob(f"{EXTENSION_PREFIX}*.py"))
         return predict_command(self.settings, model, needs_trust=needs_trust)
 
     def _results(self) -> dict[str, Any]:
@@ -149,7 +148,7 @@ class Run:
     def model_and_collator(self, model: ReasonerForMultipleChoice, processor: FocalProcessor) -> tuple[Any, Any]:
         """Give the model and the collator that the Trainer gets."""
         flags = self.settings.model
-        collator = DataCollatorForFocal(processor, self.settings.data.pad_to_max_length, with_sizes=takes_sizes(model))
+        collator = DataCollatorForFocal(processor, self.settings.data.pad_to_max_length, with_sizes=True)
         return with_lora(model, flags) if flags.use_lora and "train" in self.splits else model, collator
 
     def figures_before_training(self, trainer: ReasonerTrainer) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import torch
 from datasets import Dataset
 
 from data_collators.reading.questions import QuestionSet
-from modeling_focal.processing_question import MAX_OPTIONS
+from modeling_focal.processing.question import MAX_OPTIONS
 
 from ..metrics import accuracy_by
 from ..runs.predictions import write_predictions, write_submission

@@ -13,7 +13,8 @@ from transformers import EarlyStoppingCallback, PreTrainedModel, Trainer, Traini
 from typing_extensions import override
 
 from modeling_focal import FocalProcessor
-from modeling_focal.loading_adapter import ADAPTER_FOLDER, is_adapter, load_adapter_weights
+from modeling_focal.checkpoints.adapter import load_adapter_weights
+from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
 
 from .lora import save_merged
 from .losses import LogsInTime, mean_loss

@@ -9,8 +9,8 @@ from typing import Any
 
 import gradio
 
-from modeling_focal.processing_choices import Choices
-from modeling_focal.processing_question import Question
+from modeling_focal.processing.choices import Choices
+from modeling_focal.processing.question import Question
 
 _EXAMPLES = {
     "Heights": [

@@ -9,8 +9,8 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard
 
-from modeling_focal.configuration_papers import MERIT, bibtex
-from modeling_focal.saving_card import as_text, model_card
+from modeling_focal.base.papers import MERIT, bibtex
+from modeling_focal.checkpoints.card import as_text, model_card
 
 from .card_notes import replace_card
 

@@ -16,7 +16,7 @@ from typing import Any
 
 import yaml
 
-from modeling_focal.saving_card import MARK
+from modeling_focal.checkpoints.card import MARK
 
 from .writing import replacing
 

@@ -14,9 +14,9 @@ import torch
 from torch import Tensor, nn
 
 from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
-from modeling_focal.layer_chains import ChainLayer
-from modeling_focal.layer_rgcn import GatedRelationalConv
-from modeling_focal.modeling_base import ReasonerForMultipleChoice
+from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.chains.layer import ChainLayer
+from modeling_focal.layers.rgcn import GatedRelationalConv
 
 from .agreement import Agreement, batch_to_trace, logits_of, other_shapes, single_questions
 from .exported import FILE, NEEDS_THE_EXTRA, TOKEN_INPUTS

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from modeling_focal.modeling_base import ReasonerOutput
+from modeling_focal.base.losses import ReasonerOutput
 
 FILE = "model.onnx"
 NEEDS_THE_EXTRA = "ONNX needs the `onnx` extra. In a checkout: pip install '.[onnx]'"

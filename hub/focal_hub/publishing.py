@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, ModelCard, ModelCardData
 
-from modeling_focal.loading_adapter import ADAPTER_FOLDER
-from modeling_focal.saving_card import MARK, snippet_arguments
+from modeling_focal.checkpoints.card import MARK, snippet_arguments
+from modeling_focal.checkpoints.weights import ADAPTER_FOLDER
 
 from .uploads import CARD, Uploads, code_files, has_our_name, model_uploads
 

@@ -3,7 +3,7 @@
 import pytest
 
 from data_collators import load_questions
-from modeling_focal.processing_columns import as_question
+from modeling_focal.processing.columns import as_question
 from tests.data_collators.test_formats import written
 from tests.samples import write_jsonl
 

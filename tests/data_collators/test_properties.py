@@ -9,10 +9,10 @@ from string import ascii_uppercase
 import pytest
 
 from data_collators import Question, featurize, load_questions
-from modeling_focal import graph_structure
-from modeling_focal.modeling_inputs import OPTION
-from modeling_focal.table_architectures import ARCHITECTURES
-from modeling_focal.table_graphs import graph_builder
+from modeling_focal.architectures.registry import ARCHITECTURES
+from modeling_focal.base.inputs import OPTION
+from modeling_focal.graphs import structure
+from modeling_focal.graphs.specs import graph_builder
 from tests.samples import FERRY, HEIGHTS, batch_of, build
 
 PIECES = [
@@ -104,7 +104,7 @@ def test_the_graph_grows_no_faster_than_a_repetitive_passage(parse, passage):
 
 
 def test_a_graph_past_the_limit_is_refused_by_its_id(bert, monkeypatch):
-    monkeypatch.setattr(graph_structure, "MAX_GRAPH_SIZE", 1000)
+    monkeypatch.setattr(structure, "MAX_GRAPH_SIZE", 1000)
     with pytest.raises(ValueError, match="question 'long' have more than 1,000 nodes and edges"):
         featurize([FERRY, replace(FERRY, id="long", context=FERRY.context * 9)], build(bert)[1])
 

@@ -12,7 +12,7 @@ from transformers import pipeline
 
 from focal_reasoner.runs.checkpoints import find_fault
 from modeling_focal import MultipleChoicePipeline
-from modeling_focal.saving_paths import CONFIG_FILES, hiding_local_paths
+from modeling_focal.checkpoints.local_paths import CONFIG_FILES, hiding_local_paths
 from tests.fake_hub import TOKEN
 from tests.processes import WITHOUT_THE_PACKAGE, snippets
 
@@ -45,7 +45,7 @@ def test_a_lora_run_is_pushed_downloaded_and_predicts_the_same(hub, training, tm
     assert files["model.safetensors"] == (tmp_path / "run" / "model.safetensors").read_bytes()
     assert max(map(len, hub.parts.values())) > 1
     assert "adapter/adapter_model.safetensors" in files
-    assert not [name for name in files if "predictions" in name or "notes" in name or name.startswith("checkpoint")]
+    assert not [name for name in files if "predictions" in name or "notes" in name or name.startswith("checkpoint-")]
     assert len(ModelCard(files["README.md"].decode()).data.eval_results) == 3
     assert not [name for name, content in files.items() if str(tmp_path.parent).encode() in content]
     assert json.loads(files["adapter/adapter_config.json"])["base_model_name_or_path"].startswith("./bert")
@@ -125,13 +125,18 @@ main(["push", old, "org/model", "--private"])
 
 def test_a_push_takes_the_models_own_files_and_removes_those_of_the_one_before(hub, trained, tmp_path):
     old = shutil.copytree(trained, tmp_path / "old", ignore=shutil.ignore_patterns("checkpoint-*"))
-    for name in ("layer_pooling", "processing_focal"):  # As an earlier release's: one is imported, and one is named.
+    for name in ("layers__pooling", "auto_processor"):  # As an earlier release's: one is imported, and one is named.
         (old / f"{name}.py").rename(old / f"former_{name}.py")
         for path in [*old.glob("*.py"), *old.glob("*config.json")]:
             path.write_text(path.read_text(encoding="utf-8").replace(name, f"former_{name}"), encoding="utf-8")
     expected = {path.name for path in old.glob("*.py")} | {f"{name}_results.json" for name in ("train", "eval", "all")}
     expected |= {"README.md", "model.safetensors", "tokenizer.json", *CONFIG_FILES, "adapter/adapter_config.json"}
-    own = ["modeling_dagn.py", "models/secret/model.safetensors", "model-backup.safetensors", "adapter/notes.txt"]
+    own = [
+        "architectures__dagn__model.py",
+        "models/secret/model.safetensors",
+        "model-backup.safetensors",
+        "adapter/notes.txt",
+    ]
     for name in [*own, "adapter/adapter_config.json"]:
         (old / name).parent.mkdir(parents=True, exist_ok=True)
         (old / name).write_text("{}")

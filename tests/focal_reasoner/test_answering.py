@@ -16,7 +16,7 @@ from focal_reasoner.metrics import calibration_error
 from focal_reasoner.settings.arguments import ModelArguments
 from focal_reasoner.training import lora
 from modeling_focal import MultipleChoicePipeline
-from tests.modeling_focal.test_listed import stock_scores, untrained
+from tests.modeling_focal.backbones.test_listed import stock_scores, untrained
 from tests.samples import FERRY, HEIGHTS, QUESTIONS, as_row, read_jsonl, write_jsonl
 
 
@@ -66,7 +66,7 @@ def test_progress_follows_the_scoring_inside_a_window(command, encoders, tmp_pat
     monkeypatch.setattr(
         "focal_reasoner.answering.prediction.tqdm", partial(tqdm, file=screen, mininterval=0, miniters=1)
     )
-    monkeypatch.setattr("modeling_focal.pipeline_multiple_choice.PART", 2)
+    monkeypatch.setattr("modeling_focal.processing.pipeline.PART", 2)
     path = write_jsonl(tmp_path / "bank.jsonl", [as_row(HEIGHTS, id=number) for number in range(5)])
     command(name, encoders("t5"), path, "--batch_size", "2")
     assert set(re.findall(r"(\d)/5", screen.getvalue())) == {"0", "2", "4", "5"}

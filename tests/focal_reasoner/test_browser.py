@@ -13,8 +13,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from focal_reasoner.explain import explain
-from modeling_focal.table_architectures import ARCHITECTURES
-from tests.modeling_focal.test_listed import untrained
+from modeling_focal.architectures.registry import ARCHITECTURES
+from tests.modeling_focal.backbones.test_listed import untrained
 from tests.processes import ROOT, environment
 from tests.samples import FERRY, HEIGHTS, build
 

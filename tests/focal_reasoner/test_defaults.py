@@ -14,7 +14,7 @@ from focal_reasoner.training.losses import mean_loss
 from focal_reasoner.training.starting import starting_model
 from focal_reasoner.training.trainer import ReasonerTrainer
 from modeling_focal import FocalReasonerConfig, FocalReasonerForMultipleChoice
-from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.architectures.registry import ARCHITECTURES
 from tests.processes import ROOT
 from tests.samples import QUESTIONS, as_row, write_jsonl
 

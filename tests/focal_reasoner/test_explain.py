@@ -5,7 +5,7 @@ import torch
 
 from focal_reasoner.explain import evidence, explain
 from focal_reasoner.explain.scoring import Scorer
-from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.architectures.registry import ARCHITECTURES
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, batch_of, build, read_jsonl
 
 

@@ -11,7 +11,7 @@ from torch.testing import assert_close
 from transformers import AutoModel
 
 from focal_reasoner.runs.checkpoints import last_whole_checkpoint
-from modeling_focal.text_parsing import load_parser
+from modeling_focal.text.parsing import load_parser
 from tests.processes import python
 from tests.samples import read_jsonl
 

@@ -9,7 +9,7 @@ from transformers import AutoModel
 
 from focal_reasoner.settings.arguments import ModelArguments
 from focal_reasoner.training import lora
-from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.architectures.registry import ARCHITECTURES
 from tests.processes import python
 from tests.samples import ENCODERS, HEIGHTS, batch_of, build, read_jsonl
 

@@ -109,7 +109,7 @@ def test_an_empty_card_is_written_again(train, bank, tmp_path):
     assert "# Focal Reasoner" in (tmp_path / "run" / "README.md").read_text()
 
 
-@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "layer_pooling.py", "adapter/notes.txt"])
+@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "layers__pooling.py", "adapter/notes.txt"])
 def test_the_users_own_files_are_not_replaced(train, bank, tmp_path, name):
     write_jsonl(tmp_path / "run" / name, ["mine"])
     with pytest.raises(SystemExit, match=f"{name.split('/')[0]} is not from a run"):

@@ -17,7 +17,7 @@ from focal_reasoner.merit.instances import build_instances, meta_path
 from focal_reasoner.merit.training import MeritModel
 from focal_reasoner.settings.arguments import CorpusArguments
 from modeling_focal import PlainEncoderForMultipleChoice
-from modeling_focal.table_architectures import ARCHITECTURES
+from modeling_focal.architectures.registry import ARCHITECTURES
 from tests.samples import HEIGHTS, batch_of, build, write_jsonl
 
 PEOPLE = "Maria Lopez, John Carter, Emma Wilson, David Brown, Laura Fischer, Peter Novak, Sarah Kim, Mark Davis"

@@ -46,7 +46,7 @@ def is_noticed(path: Path, tree: ast.Module, version: int, builders: list[str]) 
         return os.waitpid(child, 0)[1] != 0
     try:
         signal.alarm(SECONDS_PER_RULE)
-        module = importlib.import_module(f"modeling_focal.{path.stem}")
+        module = importlib.import_module(".".join(path.with_suffix("").parts))
         before = dict(vars(module))
         exec(compile(ast.fix_missing_locations(tree), path, "exec"), vars(module))
         for name, old in before.items():  # Other modules hold the old functions and classes.

@@ -10,9 +10,10 @@ import pytest
 from transformers import AutoConfig, AutoProcessor, EvalPrediction, pipeline
 
 from focal_reasoner.metrics import compute_metrics, credit
-from modeling_focal import MultipleChoicePipeline, graph_structure
-from modeling_focal.processing_length import with_length
-from modeling_focal.processing_walks import has_longer_walk
+from modeling_focal import MultipleChoicePipeline
+from modeling_focal.chains.rows import has_longer_walk
+from modeling_focal.graphs import structure
+from modeling_focal.processing.length import with_length
 from tests.processes import ROOT
 from tests.samples import FERRY, HEIGHTS, as_row, batch_of, build, read_jsonl, write_jsonl
 
@@ -93,7 +94,7 @@ def test_a_backbone_without_a_near_limit_gets_one_that_memory_allows(trained, po
 def test_a_batch_of_long_questions_holds_fewer(bert, monkeypatch):
     model, processor = build(bert)
     long, sizes = replace(HEIGHTS, context=HEIGHTS.context * 20), []
-    monkeypatch.setattr("modeling_focal.pipeline_multiple_choice.USUAL_LENGTH", 129)
+    monkeypatch.setattr("modeling_focal.processing.pipeline.USUAL_LENGTH", 129)
     model.register_forward_hook(lambda _, __, output: sizes.append(len(output.logits)))
     MultipleChoicePipeline(model, processor=processor)([long, FERRY] * 4, batch_size=4)
     assert sizes == [4, 2, 2]
@@ -104,7 +105,7 @@ def test_a_passage_whose_graph_is_too_large_gets_that_of_the_part_which_is_read(
     _, processor = build(bert, max_seq_length=80)
     long = replace(FERRY, context=" ".join([sentence] * 40))
     (whole,) = processor.features([long])
-    monkeypatch.setattr(graph_structure, "MAX_GRAPH_SIZE", 2000)
+    monkeypatch.setattr(structure, "MAX_GRAPH_SIZE", 2000)
     (part,) = processor.features([long])
     assert part["input_ids"] == whole["input_ids"] and part["cut"][3] < whole["cut"][3] / 10
     assert len(set(part["node_spans"][0]) ^ set(whole["node_spans"][0])) <= 2 < len(part["node_spans"][0])

@@ -8,7 +8,9 @@ import pytest
 
 import focal_logic
 from focal_reasoner.answering import prediction
-from modeling_focal import MultipleChoicePipeline, graph_structure, pipeline_multiple_choice
+from modeling_focal import MultipleChoicePipeline
+from modeling_focal.graphs import structure
+from modeling_focal.processing import pipeline
 from tests.samples import FERRY, as_row, read_jsonl, write_jsonl
 
 ROWS = [as_row(FERRY, id=n, context=f"{FERRY.context} It is {'very ' * (7 * n % 9)}late.") for n in range(9)]
@@ -33,8 +35,8 @@ def scored(monkeypatch):
         return real(pipe, outputs, **parameters)
 
     monkeypatch.setattr(MultipleChoicePipeline, "postprocess", postprocess)
-    monkeypatch.setattr(pipeline_multiple_choice, "WINDOW", 4)
-    monkeypatch.setattr(pipeline_multiple_choice, "PART", 1)
+    monkeypatch.setattr(pipeline, "WINDOW", 4)
+    monkeypatch.setattr(pipeline, "PART", 1)
     return ids
 
 
@@ -85,8 +87,8 @@ def test_a_kept_answer_serves_only_the_same_model_flags_and_question(
 def test_a_question_that_is_refused_costs_no_other_its_answer(
     command, trained, questions, tmp_path, scored, monkeypatch, capsys
 ):
-    monkeypatch.setattr(pipeline_multiple_choice, "PART", 4)
-    monkeypatch.setattr(graph_structure, "MAX_GRAPH_SIZE", 2000)
+    monkeypatch.setattr(pipeline, "PART", 4)
+    monkeypatch.setattr(structure, "MAX_GRAPH_SIZE", 2000)
     write_jsonl(questions, [*ROWS[:6], ROWS[6] | {"question": FERRY.context * 40}, *ROWS[7:]])
     with pytest.raises(SystemExit, match="question 6 have more than 2,000"):
         command("predict", trained, questions, *NONE)

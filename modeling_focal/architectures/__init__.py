@@ -1,0 +1,1 @@
+"""The models, each with its config, head and graph builder."""

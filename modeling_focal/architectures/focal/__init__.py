@@ -1,0 +1,1 @@
+"""Focal Reasoner."""

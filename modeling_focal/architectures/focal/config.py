@@ -1,0 +1,75 @@
+"""The config of Focal Reasoner."""
+
+from typing import Any, ClassVar
+
+from ...graphs.config import GraphReasonerConfig
+from ...graphs.v2.supergraph import FACTS_2
+
+
+class FocalReasonerConfig(GraphReasonerConfig):
+    """Focal Reasoner's sizes, losses and ablation switches. The defaults are the full model.
+
+    Args:
+        num_graph_layers: Layers of equation 1, at each of the two levels.
+        option_interaction: `mean` over the rivals, `concat` (equation 2 to the letter) or `none`.
+        num_options: The option count that `concat` is built for. The other modes ignore it.
+        answer_weight: The paper's alpha.
+        regulariser_weight: The paper's beta. 0 is its ablation.
+        regulariser_reduction: The `mean` over complete facts, or the paper's `sum`.
+        fusion_starts_at_zero: In a new head, the graph adds nothing to the tokens until it has learnt to.
+        use_global_node: Keep the question-option node and its aggregate edges.
+        use_same_edges: Keep the edges between equal arguments.
+        use_coref_edges: Keep the edges between coreferent arguments.
+        use_edge_types: False gives all edges of a level one weight matrix.
+        graph_units: `facts`, or named `entities` in their place.
+        shuffle_edges: The control: keep each relation's count and draw its endpoints at random.
+        reach_hops: Mark the nodes within so many edges of the option's subject, and of its object. 0 marks none.
+        use_chains: Add the chain layer, which follows chains of facts and rules and returns its walk.
+        chain_states: The states of its automaton. With 16, some seeds fail to learn contraposition.
+        max_chain_steps: The longest chain that it follows. It may be raised after training.
+    """
+
+    model_type = "focal_reasoner"
+    title = "Focal Reasoner"
+    builder = FACTS_2.name
+    counts = ("num_graph_layers", "num_options", "chain_states", "max_chain_steps")
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {
+        **GraphReasonerConfig.choices,
+        "option_interaction": ("mean", "concat", "none"),
+        "regulariser_reduction": ("mean", "sum"),
+        "graph_units": ("facts", "entities"),
+    }
+
+    num_graph_layers: int = 2
+    option_interaction: str = "mean"
+    num_options: int = 4
+    answer_weight: float = 1.0
+    regulariser_weight: float = 0.5
+    regulariser_reduction: str = "mean"
+    fusion_starts_at_zero: bool = False
+    use_global_node: bool = True
+    use_same_edges: bool = True
+    use_coref_edges: bool = True
+    use_edge_types: bool = True
+    graph_units: str = "facts"
+    shuffle_edges: bool = False
+    reach_hops: int = 0
+    use_chains: bool = False
+    chain_states: int = 32
+    max_chain_steps: int = 16
+    graph_version: int = 2
+
+    def check_values(self) -> None:
+        super().check_values()
+        if not isinstance(self.reach_hops, int) or self.reach_hops < 0:
+            raise ValueError(f"reach_hops is {self.reach_hops}. Use a whole number, 0 or more.")
+        if self.use_chains and not (self.graph_spec.has_walks and self.graph_units == "facts"):
+            raise ValueError("use_chains needs graph_units=facts, and graph_version 2 or later.")
+
+    @property
+    def required_option_count(self) -> int | None:
+        return self.num_options if self.option_interaction == "concat" else None
+
+    def graph_settings(self) -> dict[str, Any]:
+        own = {"units": self.graph_units, "shuffle_edges": self.shuffle_edges}
+        return super().graph_settings() | own | ({"chains": True} if self.use_chains else {})

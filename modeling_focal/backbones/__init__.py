@@ -1,0 +1,1 @@
+"""Running a pretrained model: its families, option encodings and row layouts."""

@@ -1,0 +1,1 @@
+"""The path that every architecture shares: config, model, inputs and losses."""

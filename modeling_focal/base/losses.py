@@ -1,0 +1,66 @@
+"""A model's output, and the losses that every architecture has."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+from transformers.utils import ModelOutput
+
+
+@dataclass
+class ReasonerOutput(ModelOutput):
+    """The scores of a batch and, if it has labels, its loss.
+
+    Args:
+        loss: The weighted sum of the other losses. They all need `labels`.
+        logits: [batch, options]. An option that is padding has the dtype's lowest value.
+        answer_loss: The cross-entropy of the answer.
+        regulariser_loss: The head's regulariser, unweighted, if it has one.
+        hidden_states: The encoder's, by encoder row.
+        attentions: The encoder's, by encoder row.
+        chain_loss: With chains, the cross-entropy of the answer by `chain_scores` alone.
+        chain_scores: With chains, [batch, options]: the score of each option's best walk.
+        chain: With chains, in eval mode, [batch, options, rows]: the place of each of `chain_steps` on that walk, from
+            1, and 0 for the others.
+    """
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None
+    answer_loss: Tensor | None = None
+    regulariser_loss: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
+    attentions: tuple[Tensor, ...] | None = None
+    chain_loss: Tensor | None = None
+    chain_scores: Tensor | None = None
+    chain: Tensor | None = None
+
+
+@dataclass(frozen=True)
+class Targets:
+    """A batch's right answers, and the number of questions that its losses are a mean over."""
+
+    labels: Tensor  # [batch]
+    present: Tensor  # [batch, options], False for an option that is padding
+    count: Tensor | int
+
+    @classmethod
+    def of(cls, labels: Tensor, present: Tensor, count: Tensor | int | None) -> Self:
+        """Take the questions in the whole optimiser step as `count`, or None for the batch's own."""
+        if isinstance(count, Tensor):  # nn.DataParallel hands each replica its count as [1, 1].
+            count = count.to(present.device).reshape(())
+        return cls(labels.to(present.device), present, labels.shape[0] if count is None else count)
+
+    def cross_entropy(self, logits: Tensor, *, smoothing: float = 0.0) -> Tensor:
+        """Score logits [batch, options]. `smoothing` is the share of the target that is spread over the options."""
+        logits = without_padding(logits.float(), self.present)
+        loss = nn.functional.cross_entropy(logits, self.labels, reduction="sum") / self.count
+        if not smoothing:
+            return loss
+        uniform = -logits.log_softmax(-1).masked_fill(~self.present, 0).sum(-1) / self.present.sum(-1)
+        return torch.lerp(loss, uniform.sum() / self.count, smoothing)
+
+
+def without_padding(logits: Tensor, present: Tensor) -> Tensor:
+    """Give the options that are padding the dtype's lowest value."""
+    return logits.masked_fill(~present, torch.finfo(logits.dtype).min)

@@ -1,0 +1,1 @@
+"""The learned walk over facts and rules: its steps, automaton and layer."""

@@ -1,0 +1,1 @@
+"""From questions to tensors and answers: the processor and the pipeline."""

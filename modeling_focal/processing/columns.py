@@ -1,0 +1,137 @@
+"""Which column is which part of a question, in a file's row and in the pipeline's input."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from string import ascii_lowercase
+from typing import Any
+
+from .choices import Choices, as_text, unwritten
+from .leftovers import Part, unread_texts
+from .question import Question
+
+# In order of preference.
+ID = ("id", "id_string", "example_id", "question_id", "qid")
+CONTEXT = tuple("context passage article text paragraph premise story sent1 ctx premises dialogue theory".split())
+QUESTION = ("question", "query", "stem", "question_text", "sent2", "question_stem")
+SCORED_OPTIONS = ("target_scores", "mc1_targets")  # From each option to its score.
+OPTIONS = ("options", "choices", "answers", "endings", "choice", "multiple_choice_targets", *SCORED_OPTIONS)
+LABEL = tuple("label answer answers correct_option answerkey answer_key correct_answer correct key gold".split())
+LABEL += ("gold_label",)
+# These often hold something else, so they count only where the row has no context, or no question, without them.
+LONE_CONTEXT = ("input", "inputs", "sentence")
+LONE_QUESTION = ("prompt", "goal", "conclusion", "hypothesis", "statement", "problem")
+TEXTS = (*CONTEXT, *QUESTION, *LONE_CONTEXT, *LONE_QUESTION)
+_ONE_OPTION = re.compile(r"(?:(option|choice|answer|ending|opt|op|sol)_?)?\(?([a-z]|\d{1,2})[.)]?")
+
+
+@lru_cache(maxsize=4096)  # Every row asks for those of its columns, many times over.
+def key(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+def listed(names: Collection[str]) -> str:
+    return ", ".join(f"{name!r:.40}" for name in list(names)[:40])
+
+
+def matching(names: Collection[str], usual: Sequence[str]) -> list[str]:
+    """List the columns that have one of the usual names, the preferred first."""
+    return sorted((name for name in names if key(name) in usual), key=lambda name: usual.index(key(name)))
+
+
+def option_runs(names: Collection[str]) -> list[dict[int, str]]:
+    """Find each family of columns such as A, B, C or option_1, option_2, by their places from 0."""
+    families: dict[tuple[str | None, bool], dict[int, str]] = defaultdict(dict)
+    for name in names:
+        if match := _ONE_OPTION.fullmatch(key(name)):
+            stem, mark = match.groups()
+            place = int(mark) if mark.isdigit() else ascii_lowercase.index(mark)
+            families[stem, mark.isdigit()][place] = name
+    runs = []
+    for (stem, is_numbered), family in families.items():
+        first = int(is_numbered and 0 not in family)
+        # A bare letter far from the others, such as Q or N, is another column.
+        run = {place - first: name for place, name in sorted(family.items()) if stem or place < len(family) + 2}
+        if 0 in run and len(run) > 1:
+            runs.append(run)
+    return runs
+
+
+def joined(value: Any, what: str) -> Any:
+    """Join a list of sentences with spaces, or one of turns with line ends. Anything else stays as it is."""
+    if not (isinstance(items := unwritten(value), list) and all(isinstance(item, str | dict) for item in items)):
+        return value
+    lines = [_line(item, f"an item of {what}") for item in items]
+    are_turns = 2 * sum(bool(re.match(r"[^\W\d][\w .]{0,20}: ", line)) for line in lines) > len(lines)
+    return ("\n" if are_turns else " ").join(lines)
+
+
+def _line(item: str | dict[str, Any], what: str) -> str:
+    """Write a sentence, or a turn that is stored as its speaker and their words."""
+    if isinstance(item, dict) and (words := matching(item, ("text", "utterance", "content", "value", "sentence"))):
+        return ": ".join(as_text(item[n], what) for n in (*matching(item, ("speaker", "role", "from"))[:1], words[0]))
+    return as_text(item, what)
+
+
+def as_question(row: Any, number: int) -> Question:
+    """Check one of the pipeline's inputs, and turn it into a question. `number` is its place among them.
+
+    Texts stay as they are given, so that spans count from their start.
+    """
+    if isinstance(row, Question):
+        return row
+    usage = 'Pass {"context": ..., "question": ..., "options": [...]}.'
+    if not isinstance(row, Mapping):
+        raise ValueError(f"Question {number} is a {type(row).__name__}. {usage}")
+    cells = {str(name): _plain(value) for name, value in row.items()}
+    asked = matching(cells, (*QUESTION, *LONE_QUESTION))
+    context = matching(cells, CONTEXT) or matching(cells, () if asked else LONE_CONTEXT)
+    try:
+        options = _options(cells)
+        if options is not None and (context or asked):
+            parts = {"context": context, "question": asked}
+            texts = {part: _text(cells[found[0]], f"the {part}") if found else "" for part, found in parts.items()}
+            identifier = next((cells[name] for name in matching(cells, ID)), number)
+            question = Question(id=identifier, context=texts["context"], question=texts["question"], options=options)
+            _check_nothing_is_left_out(cells, question, [*context[:1], *asked[:1]], has_context=bool(context))
+            return question
+    except ValueError as error:
+        raise ValueError(f"Question {number}: {error}.") from error
+    raise ValueError(f"Question {number} has the keys {list(row)}. {usage}")
+
+
+def _check_nothing_is_left_out(
+    cells: dict[str, Any], question: Question, read: list[str], *, has_context: bool
+) -> None:
+    if len(read) == 2:
+        return
+    others = {name: value for name, value in cells.items() if name not in read and key(name) not in OPTIONS}
+    part: Part = "question" if has_context else "context"
+    for name, is_prose in unread_texts(others, question, part).items():
+        if is_prose:
+            raise ValueError(
+                f'there is no {part}, and {name!r} holds a text that the model would not read. Name that key "{part}" '
+                f'or, if it is something else, add "{part}": ""'
+            )
+
+
+def _plain(value: Any) -> Any:
+    """Turn an array, a series or a tuple into a list."""
+    value = value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, tuple) else value
+    return {name: _plain(item) for name, item in value.items()} if isinstance(value, Mapping) else value
+
+
+def _text(value: Any, what: str) -> str:
+    return value if isinstance(value := joined(value, what), str) else as_text(value, what)
+
+
+def _options(cells: dict[str, Any]) -> list[str] | None:
+    names, runs = matching(cells, OPTIONS), option_runs(cells)
+    if names and (choices := Choices.from_cell(cell := cells[names[0]], are_scores=key(names[0]) in SCORED_OPTIONS)):
+        return cell if isinstance(cell, list) and all(isinstance(item, str) for item in cell) else choices.written
+    if len(runs) == 1 and list(runs[0]) == list(range(len(runs[0]))):
+        return Choices.from_columns([cells[name] for name in runs[0].values()]).written
+    if names and key(names[0]) not in LABEL:
+        raise ValueError("the options are not a list. Give a list with one text per option")
+    return None

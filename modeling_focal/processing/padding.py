@@ -1,0 +1,66 @@
+"""From the features of several questions to one padded batch."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..base.inputs import CLAIM_COLUMNS, STEP_COLUMNS
+from .belonging import graph_mark
+
+# Each feature holds one list per option: the shape of that list's items, and the value that pads it.
+GRAPH_FEATURES: dict[str, tuple[tuple[int, ...], int]] = {
+    "node_spans": ((2,), 0),
+    "node_types": ((), 0),
+    "node_edges": ((3,), -1),
+    "supernodes": ((3,), -1),
+    "supernode_edges": ((3,), -1),
+}
+CHAIN_FEATURES = {"chain_steps": ((len(STEP_COLUMNS),), -1), "chain_claims": ((len(CLAIM_COLUMNS),), -1)}
+PROMPT_FEATURES = {"option_places": ((), -1)}
+
+
+def pad_features(
+    features: Sequence[Mapping[str, Any]],
+    *,
+    pad_token_id: int,
+    length: int | None = None,
+    graph: Mapping[str, Any] | None = None,
+) -> dict[str, np.ndarray]:
+    """Pad every dimension to the batch's largest, or the tokens to `length`.
+
+    `graph` is the settings that the graphs were built with, and leaves its mark in one more edge of padding.
+    """
+    counts = np.array([len(feature["input_ids"]) for feature in features])
+    option_mask = np.arange(counts.max()) < counts[:, None]
+
+    def pad(rows: list[Any], item: tuple[int, ...], fill: int, size: int | None = None) -> np.ndarray:
+        padded = np.full((*option_mask.shape, max(size or 1, *map(len, rows)), *item), fill, dtype=np.int64)
+        for (question, option), row in zip(np.argwhere(option_mask), rows, strict=True):
+            if len(row):
+                padded[question, option, : len(row)] = row
+        return padded
+
+    def rows_of(name: str) -> list[Any]:
+        return [row for feature in features for row in feature[name]]
+
+    batch = {
+        "input_ids": pad(rows_of("input_ids"), (), pad_token_id, length),
+        "attention_mask": pad([[1] * len(row) for row in rows_of("input_ids")], (), 0, length),
+        "segment_ids": pad(rows_of("segment_ids"), (), 0, length),
+        "option_mask": option_mask.astype(np.int64),
+    }
+    batch |= {
+        name: pad(rows_of(name), *layout)
+        for name, layout in (GRAPH_FEATURES | CHAIN_FEATURES | PROMPT_FEATURES).items()
+        if name in features[0]
+    }
+    if graph is not None and "node_edges" in batch:
+        mark = np.broadcast_to([-1, graph_mark(graph), -1], (*option_mask.shape, 1, 3))
+        batch["node_edges"] = np.concatenate([batch["node_edges"], mark], axis=2)
+    labels = [feature.get("labels", feature.get("label")) for feature in features]
+    if None not in labels:
+        batch["labels"] = np.array(labels, dtype=np.int64)
+    elif any(label is not None for label in labels):
+        raise ValueError("Only some questions of this batch have a label. Label all of them, or drop the column.")
+    return batch

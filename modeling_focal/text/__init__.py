@@ -1,0 +1,1 @@
+"""Parsing English with spaCy, and the repairs around that."""
