@@ -14,7 +14,7 @@ from data_collators import DataCollatorForFocal, featurize
 from modeling_focal import FocalProcessor
 from modeling_focal.architectures.registry import ARCHITECTURES
 from modeling_focal.layers import scatter
-from tests.focal_reasoner.test_pretrain import article
+from tests.focal_reasoner.merit.test_pretrain import article
 from tests.processes import WITHOUT_THE_PACKAGE, python
 from tests.samples import ENCODERS, LANGUAGE_MODELS, QUESTIONS, RULES, batch_of, build
 

@@ -9,7 +9,7 @@ from datasets import Dataset
 from data_collators import load_questions
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import stream_questions
-from tests.data_collators.test_reading import CASES
+from tests.data_collators.reading.test_reading import CASES
 from tests.samples import FERRY, as_row, read_jsonl, write_jsonl
 
 XY = ["x", "y"]

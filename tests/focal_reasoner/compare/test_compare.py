@@ -9,7 +9,7 @@ from focal_reasoner.cli import main
 from focal_reasoner.runs.record import RunRecord
 from tests.samples import CLERK, FERRY, HEIGHTS, as_row, write_jsonl
 
-STUDIES = Path(__file__).parents[2] / "recipes" / "studies"
+STUDIES = Path(__file__).parents[3] / "recipes" / "studies"
 
 
 @pytest.fixture

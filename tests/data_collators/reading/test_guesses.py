@@ -4,7 +4,7 @@ import pytest
 
 from data_collators import load_questions
 from modeling_focal.processing.columns import as_question
-from tests.data_collators.test_formats import written
+from tests.data_collators.reading.test_formats import written
 from tests.samples import write_jsonl
 
 WXYZ = list("wxyz")

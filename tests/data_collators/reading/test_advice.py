@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 
 from data_collators import load_questions
-from tests.data_collators.test_formats import written
-from tests.data_collators.test_reading import CASES
+from tests.data_collators.reading.test_formats import written
+from tests.data_collators.reading.test_reading import CASES
 from tests.processes import ROOT
 from tests.samples import read_jsonl, write_jsonl
 

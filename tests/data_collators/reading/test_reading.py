@@ -8,7 +8,7 @@ from data_collators import load_questions
 from data_collators.reading.splits import find_splits
 from tests.samples import CLERK, FERRY, HEIGHTS, as_row, read_jsonl, write_jsonl, write_mutual
 
-CASES = Path(__file__).parents[1] / "cases"
+CASES = Path(__file__).parents[2] / "cases"
 
 
 def essentials(questions):

@@ -8,7 +8,7 @@ from focal_reasoner.settings.recipes import parse_settings
 from focal_reasoner.training.trainer import set_total_batch_size
 from tests.samples import write_mutual
 
-RECIPES = Path(__file__).parents[2] / "recipes"
+RECIPES = Path(__file__).parents[3] / "recipes"
 PAPER = {
     "reclor-roberta-large": ("FacebookAI/roberta-large", 8e-6, 384, 2),
     "reclor-deberta-xlarge": ("microsoft/deberta-xlarge", 8e-6, 384, 2),

@@ -15,8 +15,8 @@ from data_collators import load_questions
 from data_collators.reading import sheets
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import file_rows, question_rows
-from tests.data_collators.test_nested import XY, parts
-from tests.data_collators.test_reading import CASES
+from tests.data_collators.reading.test_nested import XY, parts
+from tests.data_collators.reading.test_reading import CASES
 from tests.processes import ROOT
 
 HEADER = ["question", "A", "B", "answer"]

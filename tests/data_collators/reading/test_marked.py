@@ -7,8 +7,8 @@ from datasets import Dataset
 
 from data_collators import load_questions
 from modeling_focal.processing.columns import as_question
-from tests.data_collators.test_formats import XYZ, written
-from tests.data_collators.test_nested import parts
+from tests.data_collators.reading.test_formats import XYZ, written
+from tests.data_collators.reading.test_nested import parts
 from tests.samples import write_jsonl
 
 

@@ -9,7 +9,7 @@ import pytest
 from safetensors.torch import load_file
 from torch.testing import assert_close
 
-from tests.focal_reasoner.test_pretrain import article
+from tests.focal_reasoner.merit.test_pretrain import article
 from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, read_jsonl, write_jsonl
 
