@@ -40,18 +40,26 @@ class RowwiseAttention(DisentangledSelfAttention):
     """
 
     def forward(
-        self, hidden_states: Tensor, attention_mask: Any, output_attentions: bool = False, **relative: Any
+        self,
+        hidden_states: Tensor,
+        attention_mask: Any,
+        output_attentions: bool = False,
+        query_states: Tensor | None = None,
+        relative_pos: Any = None,
+        rel_embeddings: Tensor | None = None,
     ) -> tuple[Tensor, Tensor | None]:
         if isinstance(attention_mask, Tensor):
-            return super().forward(hidden_states, attention_mask, output_attentions, **relative)
+            return super().forward(
+                hidden_states, attention_mask, output_attentions, query_states, relative_pos, rel_embeddings
+            )
         blocks: list[Block] = attention_mask
         # Keys and relative keys carry the scale, so that no [tokens, tokens] matrix is multiplied by it.
         scale = (self.attention_head_size * (1 + len({"c2p", "p2c"} & set(self.pos_att_type)))) ** -0.5
         projected = self.query_proj(hidden_states), self.key_proj(hidden_states) * scale, self.value_proj(hidden_states)
-        kept = relative["relative_pos"]
+        kept = relative_pos
         if self not in kept:
             kept = {} if torch.is_grad_enabled() else kept  # Activation checkpointing has to repeat every step.
-            kept[self] = self._project(relative["rel_embeddings"], scale)
+            kept[self] = self._project(rel_embeddings, scale)
         relative_keys, relative_queries = kept[self]
         attended = []
         for block, *parts in zip(blocks, *(_by_block(each, blocks) for each in projected), strict=True):
@@ -160,14 +168,12 @@ def _with_buckets(
     ], slice(first, last)
 
 
-def _convolve(
-    layer: nn.Module, embedded: Tensor, states: Tensor, blocks: list[Block], distances: list[Tensor]
-) -> Tensor:
+def _convolve(layer: Any, embedded: Tensor, states: Tensor, blocks: list[Block], distances: list[Tensor]) -> Tensor:
     """Run v2's convolution over each token's neighbours in its view, which need not be those in its row.
 
     The passage's last token has a neighbour in every option that it attends to, and takes their mean.
     """
-    reach = layer.conv.kernel_size[0] // 2  # type: ignore[index,union-attr]
+    reach = layer.conv.kernel_size[0] // 2
     offsets, around = torch.arange(reach, -reach - 1, -1, device=embedded.device)[:, None, None], []
     for block, apart, part in zip(blocks, distances, _by_block(embedded, blocks), strict=True):
         is_neighbour = (apart.to(part.device) == offsets) & (block.mask.to(part.device) == 0)

@@ -55,11 +55,9 @@ def _load_adapter(model_class: Any, folder: str | os.PathLike[str], config: PreT
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         path = Path(folder, "adapter_config.json")
         raise OSError(f"{path} is damaged ({error}). Copy it again, or load the merged model beside it.") from error
-    loading = {"dtype": config.encoder_config.dtype or "float32"} | loading
+    loading = {"dtype": config.encoder_config.dtype or "float32", **loading, "revision": lora.revision}
     try:
-        model = with_new_head(
-            model_class, lora.base_model_name_or_path, **own_settings(config), **loading | {"revision": lora.revision}
-        )
+        model = with_new_head(model_class, lora.base_model_name_or_path, **own_settings(config), **loading)
     except OSError as error:
         raise OSError(
             f"The adapter {folder} needs the encoder {lora.base_model_name_or_path}, which did not load ({error}). "
