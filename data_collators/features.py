@@ -81,7 +81,7 @@ def _schema(processor: FocalProcessor) -> "datasets.Features":
     number = Value("int32")
     columns = {"input_ids": List(List(number)), "segment_ids": List(List(Value("int8"))), "cut": List(number)}
     columns["lacks_facts"] = Value("bool")
-    if processor.prompt:
+    if getattr(processor, "prompt", None):  # That of an older checkpoint's own code has none.
         columns["option_places"] = List(List(number))
     if (graph := processor.graph) is not None:
         layouts = GRAPH_FEATURES | (CHAIN_FEATURES if graph.get("chains") else {})

@@ -101,8 +101,8 @@ BACKBONE_FAMILIES = {
     ),
     "roberta": _ROBERTA,
     "xlm-roberta": _ROBERTA,
-    **dict.fromkeys(["gemma", "llama", "mistral", "qwen2", "qwen3"], _DECODER),
-    **dict.fromkeys(["gemma2", "gemma3_text"], replace(_DECODER, overflows_fp16=True)),
+    **dict.fromkeys(["gemma", "gemma2", "llama", "mistral", "qwen2", "qwen3"], _DECODER),
+    "gemma3_text": replace(_DECODER, overflows_fp16=True),
     "gpt2": replace(_DECODER, lora_targets=("c_attn",)),
     "t5": BackboneFamily(encodings=("listed",), lora_targets=("q", "v")),
 }

@@ -34,6 +34,11 @@ def vocabulary_checksum(tokenizer: Any) -> int:
     return _checksum(tokenizer.backend_tokenizer.get_vocab(with_added_tokens=False))
 
 
+def prompt_of(config: Any) -> dict[str, Any] | None:
+    """Give a config's `prompt_settings()`, which the code in an older checkpoint does not have."""
+    return config.prompt_settings() if hasattr(config, "prompt_settings") else None
+
+
 def check_processor(processor: Any, config: Any) -> None:
     """Raise a ValueError if a processor would not give the model with this config the inputs it was trained on."""
     pairs = {"prompt tokens": (processor.prompt_token_ids or None, config.prompt_token_ids or None)}
@@ -42,8 +47,7 @@ def check_processor(processor: Any, config: Any) -> None:
     if config.option_encoding != "separate" or processor.option_encoding == "listed":  # `shared` serves `separate`.
         pairs["chat frame"] = (getattr(processor, "chat_frame", None), getattr(config, "chat_frame", None))
         pairs["option encoding"] = (processor.option_encoding, config.option_encoding)
-    if hasattr(config, "prompt_settings"):  # The code in an older checkpoint has none.
-        pairs["prompt"] = (getattr(processor, "prompt", None), config.prompt_settings())
+    pairs["prompt"] = (getattr(processor, "prompt", None), prompt_of(config))
     if (checksum := getattr(config, "vocabulary_checksum", None)) is not None:
         pairs["vocabulary checksum"] = (vocabulary_checksum(processor.tokenizer), checksum)
     for what, (found, needed) in pairs.items():

@@ -16,7 +16,7 @@ from ..backbones.families import backbone_family
 from ..base.config import ReasonerConfig
 from ..checkpoints.code import EXTENSION_PREFIX, SavesCode
 from ..checkpoints.weights import HUB_ARGUMENTS, load_tokenizer, require_tokenizer_config
-from .belonging import vocabulary_checksum
+from .belonging import prompt_of, vocabulary_checksum
 from .dialogue import is_dialogue
 from .padding import pad_features
 from .question import Question
@@ -128,7 +128,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
             option_count=config.required_option_count,
             prompt_token_ids=config.prompt_token_ids,
             chat_frame=config.chat_frame,
-            prompt=config.prompt_settings(),
+            prompt=prompt_of(config),
         )
         config.vocabulary_checksum = vocabulary_checksum(tokenizer)
         for name in ("pad_token_id", "bos_token_id", "eos_token_id"):  # Or Trainer would set them, with a warning.
