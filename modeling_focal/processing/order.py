@@ -4,6 +4,7 @@ The order follows from the options' texts, so that of the file does not matter, 
 """
 
 import re
+from string import ascii_uppercase
 
 from .question import Question
 
@@ -18,6 +19,7 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _NAMED_OUTRIGHT = re.compile(rf"\b(?i:{_KIND})\s+(?:[A-H1-9]\b(?![.,]\d)|\({_NAME}\))")
+_INSTRUCTION = re.compile(r"\(?\bA\)?(?:, \(?[B-H]\)?)*,? or \(?[B-H]\b")  # As in "Answer A, B or C".
 # "Both of the first two", and not "He regrets his first choice".
 _COUNTED = re.compile(rf"\b{_ORDINAL} (?:two|three|four|{_KIND})\b|\b{_ORDINAL} and {_ORDINAL} {_KIND}", re.IGNORECASE)
 _INSIDE_A_SENTENCE = re.compile(r"\(([A-Ha-h])\)|(?:^|\b(?i:both|n?either) )([A-H]),? (?:and|n?or|&) ([A-H])\b")
@@ -38,6 +40,8 @@ def option_places(question: Question) -> list[list[int]]:
     they were given where one is named by its letter or position, as in "Both A and B".
     """
     options = question.options
+    if sorted(bare := [option.strip("(). ") for option in options]) == list(ascii_uppercase[: len(options)]):
+        return [[_number(letter), 0] for letter in bare]  # After "(A) C", an answer of A could mean either.
     closers = {number: found for number, option in enumerate(options) if (found := _THE_REST.search(option))}
     if _names_an_option(question) or any(_means_only_some(number, closers, len(options)) for number in closers):
         return [[number, 0] for number in range(len(options))]
@@ -58,7 +62,7 @@ def _means_only_some(number: int, closers: dict[int, re.Match[str]], count: int)
 
 def _names_an_option(question: Question) -> bool:
     stem, options = f"{question.context}\n{question.question}", question.options
-    if any(map(_NAMED_OUTRIGHT.search, (question.question, *options))) or any(map(_is_counting, options)):
+    if _names_one_outright(question) or any(map(_is_counting, options)):
         return True
     names = [_bare_names(option, len(options)) for option in options]
     for option, own in zip(options, names, strict=True):
@@ -72,6 +76,16 @@ def _names_an_option(question: Question) -> bool:
             if max(map(_number, letters)) < len(options) and not all(_is_in(stem, letter) for letter in letters):
                 return True
     return False
+
+
+def _names_one_outright(question: Question) -> bool:
+    """Tell whether a text speaks of "option B", unless the passage uses that name, or every option does."""
+    in_options = list(map(_NAMED_OUTRIGHT.search, question.options))
+    mentions = [
+        _NAMED_OUTRIGHT.search(_INSTRUCTION.sub("", question.question)),
+        *([] if all(in_options) else in_options),
+    ]
+    return any(found and found[0].lower() not in question.context.lower() for found in mentions)
 
 
 def _is_counting(option: str) -> bool:

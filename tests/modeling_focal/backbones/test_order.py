@@ -108,6 +108,12 @@ def test_above_means_only_the_options_before_it():
 
 def test_a_question_may_name_an_option_too():
     assert places("pear", "fig", question="Apart from option B, which is a fruit?") == [[0, 0], [1, 0]]
+    assert places("pear", "fig", question="Which is small? Answer A or B.") == [[1, 1], [0, 1]]
+    assert places("Option 2", "Neither", context="Option 1 is a lease, and option 2 a loan.") == [[1, 1], [0, 1]]
+
+
+def test_options_that_are_just_the_letters_stand_at_their_own():
+    assert places("C", "A", "B") == places("(C)", "(A)", "(B)") == [[2, 0], [0, 0], [1, 0]]
 
 
 @pytest.mark.parametrize(
@@ -116,6 +122,7 @@ def test_a_question_may_name_an_option_too():
         ("A and B", "B and C", "A and C"),
         ("1 only", "2 only", "Both 1 and 2"),
         ("3", "1", "2", "1.2"),
+        ("Choice 2", "Choice 1"),
         ("I only", "I and II", "II and III"),
         ("Vitamins A and C", "Plan B", "A cat"),
         ("He regrets his first choice", "Two of them left", "None of the cats sleep"),
