@@ -91,7 +91,7 @@ def other_shapes(processor: FocalProcessor) -> list[Batch]:
 
 def single_questions(processor: FocalProcessor) -> list[Batch]:
     """Give a batch for each of a dozen ordinary questions, since an int8 file is run on one at a time."""
-    batches = []
+    batches: list[Batch] = []
     for line in _QUESTIONS.strip().split("\n"):
         context, question, *options = (part.strip() for part in line.split("|"))
         options = (options + _OPTIONS * 6)[: processor.option_count or len(options)]
