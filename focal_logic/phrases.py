@@ -32,7 +32,11 @@ class Phrase:
             return f"it is not true that {self.rest}" if negated else self.rest
         plural = plural or subject.lower() in ("i", "you", "we", "they")
         modals = [word for word in self.modifiers if word in _MODALS][:1]
-        adverbs = [word for word in self.modifiers if word not in modals]
+        adverbs = [word for word in self.modifiers if word not in modals and not word.endswith(" to")]
+        if verbs := [word for word in self.modifiers if word.endswith(" to")]:  # As in "decides to go".
+            modifiers = tuple(word for word in self.modifiers if word != verbs[0])
+            whole = Phrase(verb=verbs[0].split()[0], rest=f"to {self.verb} {self.rest}", modifiers=modifiers)
+            return whole.say(subject, plural=plural, negated=negated)
         denial = ["not"] * negated
         if modals:
             group = [*modals, *denial, *adverbs, self.verb]

@@ -51,6 +51,15 @@ class Problem:
     allows_both: bool
 
     @property
+    def leniently(self) -> bool:
+        """Whether to read it as informal prose, in which a writer drops and adds detail without meaning anything else.
+
+        A question that offers "Unknown", or asks what follows from a plainly worded passage, tests just such detail.
+        """
+        open_answer = any("may" in pick[1] for pick in self.task.picks if not isinstance(pick, str))
+        return self.task.judgement and len(self.task.picks) == 2 and (bool(self.unread) or not open_answer)
+
+    @property
     def premises(self) -> list[Premise]:
         return [
             replace(p, formula=all_of([p.formula, given])) for p, given in zip(self.told, self.presupposed, strict=True)
@@ -83,7 +92,10 @@ def pose(
         raise OpenError("The question could not be read as one of deduction.")
 
     sentences = [*passage, *map(Sentence, task.premises)]
-    statements = read_passage(sentences, discourse)
+    forced = task.judgement and len(task.picks) == 2
+    statements = [
+        None if found and found.reported and not forced else found for found in read_passage(sentences, discourse)
+    ]
     claims = [_read_claim(alternatives, discourse, len(sentences)) for alternatives in task.claims]
     setting = tuple(span for i in discourse.layout.setting if i < len(passage) and (span := passage[i].span))
     orders = find_orders(
@@ -96,10 +108,21 @@ def pose(
     staged = setting if any(premise.spans for premise in orders.premises) else ()
     kept = [(s, found) for s, found in zip(sentences, statements, strict=True) if s.span not in staged]
     known = [(s, found) for s, found in kept if found]
-    formulas = [found.formula for _, found in known], [claim.formula for claim in claims if claim]
+    formulas = (
+        [(found.formula, sentence.words) for sentence, found in known],
+        [
+            (claim.formula, said[0] if len(said) == 1 else ())
+            for claim, said in zip(claims, task.claims, strict=True)
+            if claim
+        ],
+    )
     return Problem(
         task=task,
-        survey=survey(*formulas, [found.presupposed for found in [*statements, *claims] if found]),
+        survey=survey(
+            *formulas,
+            [found.presupposed for found in [*statements, *claims] if found],
+            sum(not s.span for s, _ in known),
+        ),
         discourse=discourse,
         orders=orders,
         told=[

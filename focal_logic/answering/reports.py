@@ -69,7 +69,13 @@ def _grounds(problem: Problem, attempt: Attempt, number: int, budget: Budget, *,
     if explained:
         try:
             formulas = [theory.premises[i].formula for i in theory.used]
-            situation = describe(formulas, claim, budget, true=("must" in wanted) == ("may" in wanted))
+            situation = describe(
+                formulas,
+                [premise.formula for premise in problem.told],
+                claim,
+                budget,
+                true=("must" in wanted) == ("may" in wanted),
+            )
         except LimitError:
             notes.append(("The solver's limit was reached before it could describe the counterexample.",))
     return Grounds(assumptions=_merged([*notes, _doubts(problem)]), counterexample=situation)

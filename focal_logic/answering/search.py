@@ -66,11 +66,18 @@ def _offers(problem: Problem, matcher: Matcher | None) -> Iterator[list[Premise]
     literal = [premise for premise in known if not premise.assumptions]
     yield literal
     assumed = [premise for premise in known if premise.assumptions]
-    assumed += [*paraphrases.rewordings(found), *referents.same_things(found), *words.assumed_links(found, glossary)]
-    assumed += [*referents.other_readings(problem.told, found), *referents.members(problem.told, asked, found)]
+    assumed += [
+        *paraphrases.rewordings(found),
+        *referents.same_things(found),
+        *words.assumed_links(found, glossary, leniently=problem.leniently),
+    ]
+    assumed += [*referents.other_readings(problem.told, found), *referents.members(problem.told, asked)]
+    assumed += referents.shared_kinds(problem.told, asked, found)
+    if problem.leniently:
+        assumed += paraphrases.shortenings(found)
     if assumed:
         yield [*literal, *assumed[:MAX_ASSUMPTIONS]]
-    if matcher and (proposed := paraphrases.proposed(found, matcher)):
+    if matcher and (proposed := paraphrases.proposed(found, matcher, leniently=problem.leniently)):
         yield [*literal, *assumed[:MAX_ASSUMPTIONS], *proposed]
 
 

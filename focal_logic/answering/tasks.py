@@ -9,11 +9,11 @@ from ..grammar.frames import enumerated, without_lead_in
 from ..grammar.parser import Parser
 from ..meaning.passage import Sentence
 from ..text.vocabulary import AUXILIARIES, PREPOSITIONS
-from ..text.words import Words, function_word, has, lows, match, split, trimmed
+from ..text.words import Words, function_word, has, lows, split, trimmed
 from .stems import ANY, CANNOT, ENTAILMENT, INSTRUCTION, MAY, MUST, Role, Wanted, wanted_by
 
 _WH = ("which", "who", "whom", "what", "where", "when", "whose", "how")
-_ONE_OF = re.compile(r".*\bat least one of\b.*")
+_ONE_OF = re.compile(r".*\bat least one of (?:the following|these)\b.*")
 _CUES = ENTAILMENT | {"true", "correct", "case", "possible", "statement", "conclusion", "claim", "hypothesis", "false"}
 _ABOUT_THE_PASSAGE = re.compile(
     r".*\b(?:statements?|information|claims?|above|passage|premises)\b.* (?:true|correct|accurate)"
@@ -49,7 +49,7 @@ def split_supposition(words: Words) -> tuple[tuple[Words, ...], Words]:
                 supposed = tuple(
                     w for j, w in enumerate(words[:i]) if j >= opening and (w.low, words[j - 1].low) != ("if", "and")
                 )
-                idle = all(word.low in INSTRUCTION for word in supposed) or match(_ABOUT_THE_PASSAGE, supposed)
+                idle = all(word.low in INSTRUCTION for word in supposed) or _ABOUT_THE_PASSAGE.fullmatch(lows(supposed))
                 return () if idle else (supposed,), rest
     return (), words
 
@@ -63,7 +63,7 @@ def judging(p: Parser, question: Sequence[Sentence], roles: Sequence[Role | None
         supposed, words = split_supposition(sentence.words) if sentence.closing == "?" else ((), sentence.words)
         told += supposed
         items = next((found for i in range(len(words)) if (found := enumerated(words[i:]))), [])
-        if match(_ONE_OF, words) and (items or not has(words, {"or"})):
+        if _ONE_OF.fullmatch(lows(words)) and (items or not has(words, {"or"})):
             cues |= {"must", "one of"}
             alternatives = tuple(items)
         elif items and "one of" in cues:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..text.vocabulary import (
     AUXILIARIES,
+    BE,
     COLLECTIVE,
     DETERMINERS,
     DO,
@@ -14,6 +15,7 @@ from ..text.vocabulary import (
     INDEFINITES,
     MODALS,
     NUMBERS,
+    POSSESSIVES,
     PREPOSITIONS,
     PRONOUNS,
     RELATIVES,
@@ -33,7 +35,8 @@ _BETWEEN = re.compile(
 )
 _MUTUAL = re.compile(
     r"(?P<first>.+) and (?P<second>.+?) (?P<verb>(?:are|were|sit|sat|stand|stood|live|must|can|do|did)\b.*?) "
-    r"(?:(?:next to|beside|adjacent to) (?:each other|one another)|adjacent|side by side|neighbou?rs)"
+    r"(?:(?:next to|beside|adjacent to) (?:each other|one another)|adjacent|side by side|neighbou?rs|(?:on|in) "
+    r"(?:consecutive|adjacent) \w+)"
 )
 _PAST = frozenset(("was", "were", "did", "had"))
 _SINGULAR = frozenset(("is", "was", "has", "does"))
@@ -74,7 +77,7 @@ def _verb_rank(words: Words, i: int) -> int | None:
         return 0
     if word.name or word.low in FUNCTION_WORDS or word.form == "ing" or before.low in PREPOSITIONS:
         return None
-    if not word.verb:
+    if not word.verb or before.low in BE:
         return None
     singular = not any(w.plural or w.low in ("i", "you", "we", "they", "and", "those", "nor", "or") for w in words[:i])
     if word.form == "base" and singular:
@@ -84,17 +87,17 @@ def _verb_rank(words: Words, i: int) -> int | None:
     following = words[i + 1] if i + 1 < len(words) else None
     if word.form == "past" and following and following.low == "by":
         return None
-    return 1 if following and (following.low in DETERMINERS | PRONOUNS or following.name) else 2
+    if following and (following.low in DETERMINERS | PRONOUNS or following.name):
+        return 1
+    return 2 if before.tag != "JJ" or before.name or words[0].low not in POSSESSIVES and before.known else None
 
 
 def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
     before, after = trimmed(words[:i]), words[i:]
     verb = next((word for word in after if word.verb or word.low in AUXILIARIES), after[0])
     past = verb.low in _PAST or (verb.form == "past" and verb.low not in AUXILIARIES)
-    if verb.low in FINITE_BE and before[0].low == "the" and placement(p, "be", before):
-        other = p.noun_phrase(after[1:])  # "The tallest is Tom."
-        if isinstance(other, Named | Joined) and not placement(p, "be", after[1:]):
-            return Clause(other, p.predicate((after[0], *before)) or Elided(), words, past)
+    if after[0].low in FINITE_BE and (turned := _turned_round(p, before, after)):
+        return turned
     subject = p.noun_phrase(before)
     body, ending = without_ending(after)
     if ending and isinstance(subject, Joined) and subject.operator != "and" and not has(body, {"or"}):
@@ -122,6 +125,21 @@ def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
     if before[0].low == "all" and isinstance(predicate, Negated) and len(before) <= 3:
         return Assuming(found, f'"{text_of(words)}" is taken to mean that none is so, and not only that some are not.')
     return found
+
+
+def _turned_round(p: Parser, before: Words, after: Words) -> Tree | None:
+    """Read "The tallest is Tom" as "Tom is the tallest", and "The thief is Ann or Bob" likewise."""
+    denied = lows(after[1:2]) == "not"
+    rest = after[1 + denied :]
+    if not rest or not (before[0].low == "the" or has(before, {"'s"})) or placement(p, "be", rest):
+        return None
+    names = all(
+        (word.name and word.tag != "JJ") or word.low in ("either", "neither", "or", "nor", ",") for word in rest
+    )
+    other = p.noun_phrase(rest) if names or placement(p, "be", before) else None
+    predicate = p.predicate((after[0], *before)) if isinstance(other, Named | Joined) else None
+    found = other and predicate and Clause(other, predicate, before + after, after[0].low in _PAST)
+    return Negated(found) if found and denied else found
 
 
 def _floats(after: Words, i: int) -> bool:

@@ -7,7 +7,7 @@ from ..text.words import Word, Words, has, lows, match
 from .layout import number_of
 from .parser import Parser
 from .scales import SENSES, scale_of
-from .trees import Joined, Named, Placed, Pronoun, Quantified, Tree
+from .trees import Joined, Named, Others, Placed, Pronoun, Quantified, Tree
 
 _NUMBER = rf"(?:{'|'.join(NUMBERS)}|[\d.,]+)"
 _COMPARATIVE = re.compile(
@@ -34,7 +34,9 @@ _SUPERLATIVE = re.compile(
     rf"(?P<what>(?: (?!of |among |in )\S+){{0,2}})(?: (?:of|among|in) "
     rf"(?:all|them|them all|these|the group|the lot|(?:all|the|these) {_NUMBER}(?: \S+)?|(?:all )?the (?P<noun>\S+)))?"
 )
-_EVERYONE_ELSE = re.compile(r"(?:every|any)(?:one|body|thing) else|(?:all|any|each)(?: of)?(?: the)? others?|the rest")
+_EVERYONE_ELSE = re.compile(
+    r"every(?:one|body|thing) else|(?:all|each)(?: of)?(?: the)? (?:others|rest)|the (?:others|rest)"
+)
 _DOWN = frozenset(("less", "fewer", "least", "fewest"))
 _PLAIN = _DOWN | {"more", "most"}
 
@@ -50,6 +52,8 @@ def compared_with(p: Parser, words: Words, verb: str) -> Tree | None:
         words = words[:-1]
     if not words or number_of(words[0]) or words[0].low in ("$", "usual", "ever", "before", "average", "expected"):
         return None
+    if match(_EVERYONE_ELSE, words):
+        return Others()
     if has(words, {"other", "others", "else"}) or has(words, PREPOSITIONS - {"of"}):
         return None
     found = p.noun_phrase(words)
@@ -90,8 +94,6 @@ def _scale(p: Parser, verb: str, degree: Word | None, what: Words, objects: Word
 def comparison(p: Parser, verb: str, words: Words) -> Tree | None:
     if (found := match(_COMPARATIVE, words)) and not (verb == "be" and found["object"]):
         scale = _scale(p, verb, found["degree"][0], found["what"], found["object"])
-        if scale and not found["no"] and match(_EVERYONE_ELSE, found["other"]):
-            return Placed(scale=scale[0], sign=-scale[1], relation="place", numbers=(1,))
         if scale and (other := compared_with(p, found["other"], verb)):
             measured = any(number_of(word) or word.low[0].isdigit() for word in found["amount"])
             if found["no"]:
@@ -125,6 +127,8 @@ def _superlative(p: Parser, verb: str, words: Words) -> Tree | None:
         what = what[:-1]
     # "The tallest boy" is compared with the boys alone, and who those are is not known.
     if verb == "be" and len(what) != (degree.low in _PLAIN) or has(what, FUNCTION_WORDS):
+        return None
+    if verb != "be" and len(what) > (degree.low in _PLAIN or verb in ("have", "get")):
         return None
     scale = _scale(p, verb, degree, what)
     number = ordinal_of(found["ordinal"][0]) if found["ordinal"] else 1

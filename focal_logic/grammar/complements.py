@@ -39,6 +39,7 @@ _STOPS = (
     | SUBJECT_PRONOUNS
     | listed("not never only than except either neither both , ; : — (")
 )
+_BEFORE_A_NOUN = DETERMINERS - {"her"} | listed("at from")
 _OPENERS = listed("either neither both")
 _STARTS = DETERMINERS | PRONOUNS | INDEFINITES.keys()
 
@@ -65,9 +66,16 @@ def simple_act(p: Parser, verb: str, words: Words, participle: Word | None = Non
             elif word.low not in EMPHASIS:
                 adverbs.append(lows(words[i : i + length]))
             i += length
-        elif word.low == "to" and rest and (rest[0].form == "base" and not rest[0].name or rest[0].low == "be"):
+        elif (
+            word.low == "to"
+            and rest
+            and (rest[0].form == "base" and not (rest[0].name or rest[0].plural) or rest[0].low == "be")
+        ):
             pieces.append(f"to {rest[0].low}")
             unreal, i = True, i + 2
+        elif lows(words[i : i + 2]) in ("at least", "at most") and not has(rest, AUXILIARIES):
+            pieces.append(Opaque(words[i:]))
+            break
         elif word.low in PREPOSITIONS:
             pieces.append(word.low)
             unreal, i = unreal or word.low in WITHOUT_OBJECT, i + 1
@@ -92,7 +100,11 @@ def _may_stay_opaque(verb: str, words: Words, i: int) -> bool:
     """Say whether the words from `i` on can belong to this verb. They cannot if they hold a clause of equal rank."""
     rest = words[i:]
     reported = verb in REPORTS or any({word.low, word.verb} & REPORTS for word in words[:i])
-    if has(rest, {";", ":"}) or has(rest, CONDITIONS | {"then"}) and not (reported and rest[0].low in ("that", "if")):
+    if (
+        has(rest, {";", ":", "_"})
+        or has(rest, CONDITIONS | {"then"})
+        and not (reported and rest[0].low in ("that", "if"))
+    ):
         return False
     if has(rest, {"either", "neither"}) and not reported and not has(rest, {"or", "nor"}):
         return False
@@ -115,7 +127,7 @@ def _adverb_length(words: Words, i: int) -> int:
         return 2
     ends = not rest or rest[0].adverb or rest[0].low in FUNCTION_WORDS or rest[0].low in ("last", "next")
     governs = word.low in PREPOSITIONS and bool(rest) and rest[0].low in _STARTS
-    return int(word.adverb and ends and not governs and (not i or words[i - 1].low not in DETERMINERS - {"her"}))
+    return int(word.adverb and ends and not governs and (not i or words[i - 1].low not in _BEFORE_A_NOUN))
 
 
 def _phrase_end(words: Words, start: int) -> int:
@@ -173,6 +185,10 @@ def _distributed(p: Parser, verb: str, words: Words, participle: Word | None) ->
     def part(side: Words) -> Tree | None:
         if side[0].low == "not":
             return (denied := part(side[1:]) if side[1:] else None) and Negated(denied)
+        if verb == "be" and not shared:
+            return p.predicate(side + ending, "be")
+        if side[0].adverb and len(side) == 1 and shared and shared[-1].low in PREPOSITIONS:
+            return act(p, verb, shared[:-1] + side, participle)  # "In person or remotely".
         return act(p, verb, shared + side + ending, participle)
 
     def fits(left: Words, right: Words, _: int) -> bool:

@@ -13,12 +13,10 @@ from .trees import Clause, Conditional, Joined, Negated, Quantified, Tree
 
 _MARKER = re.compile(
     r"(?:(?P<both>(?:if|when)(?: ,)? (?:and|but) only (?:if|when)|(?:exactly|precisely) (?:if|when))"
-    r"|(?P<only>only (?:if|when|provided(?: that)?))|(?P<unless>unless|except (?:if|when))"
-    r"|even if|even when"
-    r"|if|when|whenever|(?:provided|providing|assuming|supposing|on condition|in the event) that|(?:as|so) long as"
-    r"|(?:every|any|each) time(?: that)?|(?P<leading>once|provided|assuming|supposing))(?: (?P<rest>.+))"
+    r"|(?P<only>only (?:if|when))|(?P<unless>unless|except (?:if|when))"
+    r"|even if|even when|if|when|whenever|(?:every|any|each) time(?: that)?|once)(?: (?P<rest>.+))"
 )
-_FIRST_WORDS = CONDITIONS | set("only except even exactly precisely supposing on in as so every any each once".split())
+_FIRST_WORDS = CONDITIONS | set("only except even exactly precisely every any each once".split())
 _IMPLIES = re.compile(r"(?P<first>.+?) (?:implies|entails)(?: that)? (?P<second>.+)")
 _OTHERWISE = re.compile(r"(?P<rule>if .+?) [,;](?: and| but)? (?:otherwise|else|if not) (?P<other>.+)")
 _PURPOSE = re.compile(r"(?:in order )?to (?P<aim>[^,]+) , (?P<who>.+?) (?:must|ha(?:s|ve) to|needs? to) (?P<need>.+)")
@@ -80,7 +78,7 @@ def trailing(words: Words, part: Part) -> Tree | None:
         return Conditional(first, "->", second)
     for i in range(1, len(words) - 1):
         marker = _marker(words[i:])
-        if not marker or (marker["leading"] and words[i].low != "provided"):
+        if not marker or words[i].low == "once":
             continue
         before = words[i - 1]
         # "Ann asks if Bob sings" and "as if" state no condition.
@@ -89,8 +87,5 @@ def trailing(words: Words, part: Part) -> Tree | None:
         ):
             return None
         main, condition = part(words[:i]), part(marker["rest"])
-        if main and condition:
-            return _rule(marker, condition, main, main_first=True)
-        if words[i].low != "provided":
-            return None
+        return main and condition and _rule(marker, condition, main, main_first=True)
     return None

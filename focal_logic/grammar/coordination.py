@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..text.vocabulary import CONDITIONS, DETERMINERS, HEDGES, PRONOUNS, REPORTS
-from ..text.words import Words, match, split, text_of, trimmed
+from ..text.words import Words, function_word, has, match, split, text_of, trimmed
 from .trees import Assuming, Joined, Operator, Tree
 
 Part = Callable[[Words], Tree | None]
@@ -15,7 +15,7 @@ _ENDING = re.compile(
     r"(?P<body>.+?)(?: ,)? (?P<ending>(?:(?P<denied>(?:but|and|though) (?:not|never)(?: always)?)"
     r"|(?:or|or (?:maybe|perhaps|possibly)|maybe|perhaps|possibly)(?: even)?)"
     r"(?: (?:he|she|they|i|we))?(?: even)?(?: (?:do|does|did|is|are))? both"
-    r"(?: (?:of|them|these|things?|statements|are|were|will|could|can|may|be|true|happen(?:ed)?|occur(?:red)?))*)"
+    r"(?:(?: \w+){0,3} (?:true|happen(?:ed)?|occur(?:red)?)(?: \w+)?| of them| things| to \w+(?: \w+){0,4})?)"
 )
 _OPENERS: dict[str, tuple[str, Operator]] = {
     "either": ("or", "either"),
@@ -26,17 +26,18 @@ _OPENERS: dict[str, tuple[str, Operator]] = {
 
 def without_ending(words: Words) -> tuple[Words, Operator | None]:
     """Take off a closing "or both" or "but not both", and give the kind of "or" that it makes."""
-    found = any(word.low == "both" for word in words[-6:]) and match(_ENDING, words)
+    found = any(word.low == "both" for word in words[-8:]) and match(_ENDING, words)
     return (found["body"], "xor" if found["denied"] else "or") if found else (words, None)
 
 
 def opens_clause(words: Words) -> bool:
     """Say whether the words start an embedded clause, to which what follows them may still belong."""
-    if words[0].low in HEDGES and words[0].adverb:
+    if (words[0].low in HEDGES and words[0].adverb) or words[-1].low == "that":
         return True
-    for word, following in zip(words, words[1:], strict=False):
+    for before, word, following in zip(words, words[1:], words[2:], strict=False):
         starts = following.name or following.low in DETERMINERS | PRONOUNS | CONDITIONS | {"either", "there", ":"}
-        if word.low == "whether" or (word.low == "that" and starts):
+        framing = {before.low, before.verb} & (REPORTS | {"be", "case"})
+        if word.low == "whether" or (word.low == "that" and (starts or framing)):
             return True
     reports = [i for i, word in enumerate(words) if not word.name and {word.low, word.verb} & REPORTS]
     return bool(reports) and any(word.tag in ("VBZ", "VBP", "VBD", "MD") for word in words[reports[0] + 2 :])
@@ -46,6 +47,9 @@ def coordinate(words: Words, part: Part, fits: Fits) -> Tree | None:
     """Split words at the conjunction with the widest scope, if `part` parses each side and `fits` allows it."""
     body, operator = without_ending(words)
     if operator:
+        commas = [i for i, word in enumerate(body) if word.low == ","]
+        if commas and operator == "or" and not has(body, {"or"}):  # "A, B, or both" shares its "or".
+            body = (*body[: commas[-1] + 1], function_word("or"), *body[commas[-1] + 1 :])
         found = coordinate(body, part, fits)
         if isinstance(found, Joined) and found.operator in ("or", "either"):
             return Joined(operator, found.parts, 2)
@@ -59,7 +63,8 @@ def coordinate(words: Words, part: Part, fits: Fits) -> Tree | None:
             continue
         listed = split(left, {",", words[i].low} if bracket and operator != "and" else {","})
         for sides in ([*listed, right], [left, right])[len(listed) < 2 :]:
-            if all(fits(before, after, bracket) for before, after in zip(sides, sides[1:], strict=False)):
+            firm = 2 if words[i].low == "but" and words[i - 1].low == "," else bracket
+            if all(fits(before, after, firm) for before, after in zip(sides, sides[1:], strict=False)):
                 parts = [found for side in sides if (found := part(side))]
                 if len(parts) == len(sides):
                     return _join(operator, parts, bracket, words)
@@ -76,7 +81,8 @@ def _conjunctions(words: Words) -> Iterator[tuple[int, int, Operator, int]]:
     if [word.low for word in words[:2]] == ["not", "only"]:
         yield from ((2, i, "and", 2) for i in positions("but", True) + positions("but", False))
         return
-    yield from ((0, i, "and", 1) for i in positions("but", True) + positions("but", False))
+    yield from ((0, i, "and", 1) for i in positions("but", True))
+    yield from ((0, i, "and", 1) for i in positions("but", False) if not positions("or", True))
     if words[0].low in _OPENERS:
         conjunction, operator = _OPENERS[words[0].low]
         if conjunction != "and":

@@ -18,7 +18,10 @@ _ROW = re.compile(
     r"|first to last|front to back|numbered|one (?:\w+ )?(?:per|each|on each|in each|to each|a) \w+|no ties?"
     r"|(?:different|separate|own) (?:floor|day|time|seat|slot|position|place|level)s?)\b"
 )
-_NO_TIES = re.compile(r"\b(?:no ties?|without (?:any )?ties|no two|not tie|(?:all|a|of|have|has) different|distinct)\b")
+_NAMING = re.compile(r"(?:they|these|(?:the|their) \w+s) (?:are|were)\b")
+_NO_TIES = re.compile(
+    r"\b(?:no ties?|without (?:any )?ties|no two|not tie|(?:all|a|at|of|have|has) different|distinct)\b"
+)
 _CIRCLE = re.compile(r"\b(?:circle|circular|round table|around (?:a|the)|clockwise|ring|facing|faces|two rows|grid)\b")
 _CROWDED = re.compile(
     r"\b(?:at least|at most|or more|more than one|some of|from among|selected|chosen|twice|simultaneous\w*|others"
@@ -26,9 +29,7 @@ _CROWDED = re.compile(
 )
 _RANKING = re.compile(r"\b(?:rank\w*|finish\w*|placed|league|tournament|race|contest|competition|standings|list)\b")
 _AXES = {
-    ACROSS: re.compile(
-        r"\b(?:(?:the|immediately|directly|is|far|from|immediate|'s) (?:left|right)|(?:left|right)(?:most| of))\b"
-    ),
+    ACROSS: re.compile(r"\b(?:(?:the|far|from|immediate|s) (?:left|right)|(?:left|right)(?:most| of| than))\b"),
     UPWARD: re.compile(r"\b(?:above|below|beneath|under|underneath|top|topmost|bottom|bottommost|floors?|storeys?)\b"),
     TIME: re.compile(
         r"\b(?:before|after(?! (?:another|the other))|ahead|behind|front|earlier|later|preced\w+|follows)\b"
@@ -87,7 +88,8 @@ def find_layout(passage: Sequence[Words], asked: Sequence[Words]) -> Layout:
     if _CROWDED.search(said) or any(n != count for n, _ in counts if not numbered or n > (count or 0)):
         count = None
     days = [i for i, day in enumerate(WEEKDAYS) if day in said]
-    scheduled = bool(days) and days[-1] - days[0] + 1 == count
+    starts = len(days) == 1 and bool(re.search(r"\b(?:start|begin)\w* (?:on |from )?\w+day", said))
+    scheduled = bool(days) and (starts or days[-1] - days[0] + 1 == count)
     circular, ranking = bool(_CIRCLE.search(whole)), bool(_RANKING.search(whole))
     in_row = bool(_ROW.search(said)) and not circular and (scheduled or len(days) < 2)
     axes = frozenset(TIME if ranking and axis == UPWARD else axis for axis, cue in _AXES.items() if cue.search(whole))
@@ -135,9 +137,10 @@ def _counts(words: Words) -> list[tuple[str, int]]:
 
 def _roster(words: Words) -> tuple[Words, ...]:
     """Find the list of things in a sentence that introduces them."""
-    if has(words, _RELATIONS) or not (_counts(words) or _ROW.search(lows(words))):
+    if has(words, _RELATIONS) or not (_counts(words) or _ROW.search(lows(words)) or _NAMING.match(lows(words))):
         return ()
-    for region in split(words, {":", "—", "(", ")", ";"})[1:]:
+    naming = {"are", "were"} if _NAMING.match(lows(words)) else set()
+    for region in split(words, {":", "—", "(", ")", ";", *naming})[1:]:
         items = split(region, {",", "and"})
         if len(items) > 1 and all(_is_item(item) for item in items):
             return tuple(items)

@@ -37,7 +37,7 @@ _COUNTED = re.compile(
 _DETERMINER = re.compile(
     r"(?:(?P<denied>not )?(?P<every>all|every single|every|each|the only)|(?P<any>any)|(?P<no>no|none|not a single)"
     r"|(?P<some>some|at least one|at least some|one(?= of )|one or more)|(?P<only>only|none but)"
-    r"|(?P<many>most|many|several|a few|a lot|lots|a number|almost all|nearly all)|(?P<a>an?))"
+    r"|(?P<many>most|many|several|a few|a lot|lots|a number(?= of)|almost all|nearly all)|(?P<a>an?))"
     r"(?P<partitive> of the| of| the)? (?P<rest>.+)"
 )
 _TYPE_OF = re.compile(r"(?:type|kind|sort|form|species)s? of (?P<rest>.+)")
@@ -52,7 +52,10 @@ def noun_phrase(p: Parser, words: Words) -> Tree | None:
         return counted
     if first.low == "not" and words[1:] and INDEFINITES.get(words[1].low) == "every":
         return (every := p.noun_phrase(words[1:])) and Negated(every)
-    if first.low in INDEFINITES or (first.low in ("those", "all") and words[1:] and words[1].low in RELATIVES):
+    if lows(words[:2]) == "all those":
+        return p.noun_phrase(words[1:])
+    modified = words[1:] and (words[1].low in RELATIVES or (first.low == "those" and words[1].form in ("ing", "past")))
+    if first.low in INDEFINITES or (first.low in ("those", "all") and modified):
         return _indefinite(p, words)
     listing = first.low not in QUANTIFIERS | {"only"} or any(word.low in QUANTIFIERS for word in words[1:])
     if listing and (joined := coordinate(words, p.noun_phrase, _fits)):
@@ -103,7 +106,10 @@ def _described(p: Parser, words: Words) -> Tree | None:
     sides = split(words, {","})
     if len(sides) != 2 or not isinstance(named := p.noun_phrase(sides[0]), Named):
         return None
+    if not (sides[0][0].low in DETERMINERS or all(word.name for word in sides[0]) and not sides[0][0].adverb):
+        return None
     relative, article = sides[1][0].low in ("who", "which"), sides[1][0].low in ("a", "an", "the")
+    article = article or (all(word.name for word in sides[1]) and not all(word.name for word in sides[0]))
     aside = p.predicate(sides[1][1:]) if relative else p.predicate(sides[1], "be") if article else None
     return aside and Described(named, aside)
 
@@ -111,7 +117,12 @@ def _described(p: Parser, words: Words) -> Tree | None:
 def _quantified(p: Parser, words: Words, found: dict[str, Words]) -> Tree | None:
     quantifier: Any = next(name for name in ("every", "any", "no", "some", "only", "many", "a") if found[name])
     rest = found["rest"]
-    if rest[0].low in AMOUNTS or rest[0].low in PRONOUNS - {"her"} or rest[0].low[0].isdigit():
+    if (
+        rest[0].low in AMOUNTS
+        or lows(rest[:2]) == "couple of"
+        or rest[0].low in PRONOUNS - {"her"}
+        or rest[0].low[0].isdigit()
+    ):
         return (
             Quantified("few", Kind(()), words)
             if not has(words, AUXILIARIES) and rest[-1].low not in PREPOSITIONS
@@ -119,6 +130,8 @@ def _quantified(p: Parser, words: Words, found: dict[str, Words]) -> Tree | None
         )
     if quantifier == "only" and isinstance(one := p.noun_phrase(rest), Named | Joined | Quantified):
         parts = one.parts if isinstance(one, Joined) else (one,)
+        if any(isinstance(part, Quantified) and part.quantifier in ("few", "many") for part in parts):
+            return Quantified("few", Kind(()), words)
         kinds = [part.kind if isinstance(part, Quantified) else Identical(part, rest) for part in parts]
         return Quantified("only", Joined("or", tuple(kinds)) if len(kinds) > 1 else kinds[0], words)
     members = _union(p, rest) if quantifier in ("every", "any", "no") else None
@@ -153,6 +166,7 @@ def _particular(p: Parser, words: Words) -> Tree | None:
     if marks or first.low in POSSESSIVES:
         owner_words, noun = (words[: marks[-1]], words[marks[-1] + 1 :]) if marks else (words[:1], words[1:])
         owner = p.noun_phrase(owner_words) if marks and owner_words else Pronoun(first)
+        owner = Named(owner_words) if isinstance(owner, Quantified) and owner_words[0].name else owner
         owned = kind(p, noun)
         if not owner or not owned:
             return None
@@ -177,7 +191,7 @@ def kind(p: Parser, words: Words) -> Kind | None:
     end = next((i for i in range(1, len(words)) if _ends_noun(words, i)), len(words))
     noun, rest = words[:end], words[end:]
     plain = tuple(word for word in noun if word.low not in (",", "and"))
-    if not plain or has(plain, FUNCTION_WORDS - {"'s", "(", ")"}) or GAP in noun or noun[-1] is not plain[-1]:
+    if not plain or has(plain, FUNCTION_WORDS - {"'s", "(", ")"}) or noun[0].low == "(" or noun[-1] is not plain[-1]:
         return None
     if (noun[0].adverb and len(noun) < 3 and not noun[-1].tag.startswith(("NN", "JJ"))) or _is_adverbial(noun):
         return None
@@ -185,18 +199,22 @@ def kind(p: Parser, words: Words) -> Kind | None:
     if noun[-1].stem in ANYTHING | ANYBODY and len(noun) > 1:  # "Rough, quiet things" are rough and quiet.
         clauses += [p.predicate(side, "be") for side in _adjectives(noun[:-1])]
         noun = noun[-1:]
-    elif len(plain) < len(noun) and any(word.tag.startswith("NN") and word.plural for word in noun[:-1]):
+    elif len(plain) < len(noun) and (
+        noun[0].adverb or noun[-1].name and has(noun, {","}) or any(word.plural for word in noun[:-1])
+    ):
         return None
     start = next((i for i, word in enumerate(rest) if word.low in RELATIVES), len(rest))
     start -= bool(start and start < len(rest) and rest[start - 1].low in PREPOSITIONS)
     phrase, relative = rest[:start], rest[start:]
     relation = None
     if phrase and phrase[0].low in PREPOSITIONS:
-        if len(phrase) == 1 or phrase[-1].low in PREPOSITIONS:
+        if has(phrase, {","}) and not has(phrase, CONJUNCTIONS) and phrase[-1].name:
+            return None
+        if len(phrase) == 1 or (phrase[-1].low in PREPOSITIONS and phrase[0].low != "to"):
             return None
         if relative and not _modifies_head(relative, noun, phrase):
             phrase, relative = rest, ()
-        if phrase[0].low in ("with", "without") and phrase[1].low not in PRONOUNS | {"the"} and not phrase[1].name:
+        if phrase[0].low in ("with", "without") and phrase[1].low not in PRONOUNS and not phrase[1].name:
             having = p.predicate((Word(text="have", low="have", stem="have", verb="have", form="base"), *phrase[1:]))
             clauses.append(having and (Negated(having) if phrase[0].low == "without" else having))
         elif noun[-1].stem in ANYTHING | ANYBODY or placement(p, "be", phrase):
@@ -205,7 +223,7 @@ def kind(p: Parser, words: Words) -> Kind | None:
             return None
     elif phrase:
         contact = phrase[0].low in SUBJECT_PRONOUNS | {"you"} or phrase[0].name
-        clauses.append(p.clause((*rest, GAP)) if contact else p.predicate(rest, "be") if phrase[0].verb else None)
+        clauses.append(_with_gap(p, rest) if contact else p.predicate(rest, "be"))
         relative = ()
     if relative:
         clauses.append(_relative(p, relative))
@@ -236,8 +254,15 @@ def _ends_noun(words: Words, i: int) -> bool:
         and words[i + 1].tag.startswith("VB")
     ):
         return True
+    governs = i + 1 < len(words) and words[i + 1].low in PREPOSITIONS
+    if word.tag == "JJ" and governs and (after_noun or before.stem in ANYBODY):
+        return True
     participle = word.form in ("past", "ing") and not word.name and i + 1 < len(words)
-    return participle and after_noun and (words[i + 1].low in FUNCTION_WORDS or before.plural or before.low in ANYTHING)
+    return (
+        participle
+        and after_noun
+        and (words[i + 1].low in FUNCTION_WORDS or before.plural or before.low in ANYTHING or word.tag == "VBG")
+    )
 
 
 def _adjectives(words: Words) -> list[Words]:
@@ -261,5 +286,13 @@ def _relative(p: Parser, words: Words) -> Tree | None:
         return p.clause((GAP, function_word("'s"), *words[1:]))
     rest = tuple(w for i, w in enumerate(words) if i and not (w.low in RELATIVES and words[i - 1].low in CONJUNCTIONS))
     if rest and (rest[0].name or rest[0].low in DETERMINERS | PRONOUNS or rest[0].low in INDEFINITES):
-        return p.clause((*rest, GAP))
+        return _with_gap(p, rest)
     return p.predicate(rest)
+
+
+def _with_gap(p: Parser, words: Words) -> Tree | None:
+    """Parse the "Ann wrote" of "the book Ann wrote". What is missing must come last, after a verb or a preposition."""
+    last = words[-1]
+    return (
+        p.clause((*words, GAP)) if last.low in PREPOSITIONS or (last.verb and not last.tag.startswith("NN")) else None
+    )

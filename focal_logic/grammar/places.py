@@ -8,7 +8,7 @@ from ..text.words import Word, Words, has, lows, match
 from .comparisons import compared_with, comparison, ordinal_of
 from .layout import ACROSS, TIME, UPWARD, Layout, number_of
 from .parser import Parser
-from .trees import Joined, Named, Placed, Tree
+from .trees import Joined, Named, Others, Placed, Tree
 
 # Verbs that say only that something has its place, and not in which of several orders.
 _PLACING = listed(
@@ -28,13 +28,14 @@ _WITHIN = (
     r"(?:row|line|queue|race|order|list|ranking|shelf|stack|pile|bench|building|schedule|sequence|tournament|all"
     r"|them))?"
 )
+_GAP = rf"(?: up| down| {_SLOT}| time| in the \w+)?"
 _DIRECTIONS = {
-    r"(?:(?:to|on|at) )?(?:the )?(?:immediate )?left(?: side)? of": (ACROSS, -1),
-    r"(?:(?:to|on|at) )?(?:the )?(?:immediate )?right(?: side)? of": (ACROSS, 1),
-    r"before|ahead of|in front of|prior to|(?:earlier|sooner) than": (TIME, -1),
-    r"after|behind|later than": (TIME, 1),
-    r"above|on top of|higher(?: up)? than": (UPWARD, 1),
-    r"below|beneath|under|underneath|lower(?: down)? than": (UPWARD, -1),
+    r"(?:(?:to|on|at) )?(?:the )?(?:immediate )?left(?: side)? (?:of|than)": (ACROSS, -1),
+    r"(?:(?:to|on|at) )?(?:the )?(?:immediate )?right(?: side)? (?:of|than)": (ACROSS, 1),
+    rf"before|ahead of|in front of|prior to|(?:(?:on|in|at) an? )?(?:earlier|sooner){_GAP} than": (TIME, -1),
+    rf"after|behind|(?:(?:on|in|at) a )?later{_GAP} than": (TIME, 1),
+    rf"above|on top of|(?:(?:on|in) a )?higher{_GAP} than": (UPWARD, 1),
+    rf"below|beneath|under|underneath|(?:(?:on|in) a )?lower{_GAP} than": (UPWARD, -1),
     r"(?:to the |due )?north of": ("south to north", 1),
     r"(?:to the |due )?south of": ("south to north", -1),
     r"(?:to the |due )?east of": ("west to east", 1),
@@ -97,6 +98,9 @@ def placement(p: Parser, verb: str, words: Words, participle: Word | None = None
         if verb in ("come", "end", "take") and words[0].low in ("in", "up", "place") and words[1:]:
             found = _place(p, verb, words[1:])
         found = found or _place(p, verb, words) or comparison(p, verb, words)
+    if isinstance(found, Placed) and found.others == (Others(),):  # Taller than everyone else is the tallest.
+        extreme = replace(found, relation="place", sign=-found.sign, others=(), numbers=(1,))
+        found = extreme if found.relation == ">" and not found.measured else None
     return _worded(found, "be" if participle else verb, said) if found else None
 
 
@@ -133,7 +137,12 @@ def _scale(layout: Layout, axis: str | None, verb: str, objects: Words = ()) -> 
 def _verb_alone(p: Parser, verb: str, words: Words, participle: Word | None) -> Tree | None:
     """Parse the verbs that place their subject without a preposition: precede, follow, beat and win."""
     layout = p.layout
-    if verb == "win" and layout.size and layout.ranking and lows(words) in ("", "the race", "the tournament"):
+    won = (
+        verb == "win"
+        and len(words) in (0, 2)
+        and all(w.low == "the" or w.low in ("race", "tournament", "contest") for w in words)
+    )
+    if (won or (verb == "be" and lows(words) == "the winner")) and layout.size and layout.ranking:
         return Placed(scale=TIME, relation="place", numbers=(1,))
     sign = {"precede": -1, "follow": 1, "beat": -1, "outrank": -1}.get(verb)
     if not sign or not words or (verb != "precede" and not layout.size) or (participle and words[0].low != "by"):
@@ -157,7 +166,7 @@ def _relation(p: Parser, verb: str, words: Words) -> Tree | None:
     if (
         said.endswith("than")
         and axis == UPWARD
-        and not (verb in _PLACING | _RACING and (p.layout.ranking or p.layout.floors))
+        and not (verb in _PLACING | _RACING and (p.layout.ranking or UPWARD in p.layout.axes))
     ):
         return None
     if (
@@ -187,7 +196,12 @@ def _is_occasion(layout: Layout, other: Named) -> bool:
     head = other.words[-1]
     if any(item[-1].low == head.low for item in layout.roster):
         return False
-    return head.stem in _OCCASIONS or other.words[0].form == "ing" or bool(number_of(other.words[0]))
+    return (
+        head.stem in _OCCASIONS
+        or (bool(other.owner) and not layout.size)
+        or other.words[0].form == "ing"
+        or bool(number_of(other.words[0]))
+    )
 
 
 def _neighbours(p: Parser, verb: str, words: Words) -> Tree | None:

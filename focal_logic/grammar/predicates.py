@@ -21,12 +21,14 @@ from ..text.vocabulary import (
 from ..text.words import Word, Words, has, lows, text_of
 from .complements import act
 from .coordination import coordinate, opens_clause
+from .layout import TIME
 from .noun_phrases import kind
 from .parser import After, Parser
 from .places import placement
-from .trees import Assuming, Elided, Identical, Joined, Modified, Named, Negated, Placed, Quantified, Tree
+from .trees import Assuming, Elided, Identical, Joined, Kind, Modified, Named, Negated, Placed, Quantified, Tree
 
 _MODIFIERS = {"can": "can", "could": "can", "may": "may", "might": "might", "should": "should"}
+_RESOLVING = ("decide", "choose", "opt", "manage")
 _LEADING = frozenset(("not", "never", "either", "neither", "both"))
 
 
@@ -37,20 +39,29 @@ def predicate(p: Parser, words: Words, after: After) -> Tree | None:
     if (words[0].low not in ("not", "never") or contrast) and (joined := _coordinated(p, words, after)):
         return joined
     first, rest = words[0], words[1:]
-    if first.low in ("not", "never") or lows(words[:2]) == "no longer":
-        rest = words[2:] if first.low == "no" else rest
+    if first.low in ("not", "never"):
         if rest and rest[0].low == "necessarily":
             return (part := p.predicate(rest[1:], after)) and Modified("might not", part)
         return _negated(p.predicate(rest, after) if rest else Elided(), words)
-    if first.low in EMPHASIS and (rest or after != "subject"):
+    if first.low in EMPHASIS and (rest or (first.low in ("too", "also") and after != "subject")):
         return p.predicate(rest, after) if rest else Elided()
     if first.adverb and rest and not (after == "be" and _modifies_a_word(p, words)):
-        return (part := p.predicate(rest, after)) and Modified(first.low, part)
+        part = p.predicate(rest, after)
+        if first.low in ("immediately", "directly") and isinstance(part, Placed) and part.relation == ">":
+            return replace(part, relation="step", numbers=(1,)) if part.scale == TIME else Modified(first.low, part)
+        return part and Modified(first.low, part)
     if first.low in AUXILIARIES or first.low in BE:
         return _after_auxiliary(p, words, after)
     if after == "be":
         return _complement(p, words)
     expected = {"subject": ("base", "s", "past"), "modal": ("base", "s", "past"), "have": ("past",)}[after]
+    omits = (first.verb in ("fail", "neglect") and lows(rest[:1]) == "to") or (
+        first.verb in _RESOLVING and lows(rest[:2]) == "not to"
+    )
+    if omits and (omitted := p.predicate(rest[1 + (rest[0].low == "not") :], "modal")):
+        return Negated(omitted)
+    if first.verb in _RESOLVING and lows(rest[:1]) == "to" and (resolved := p.predicate(rest[1:], "modal")):
+        return Modified(f"{first.verb} to", resolved)
     if first.verb and (first.form in expected or after == "have" and first.tag == "VBN") and not first.name:
         return act(p, first.verb, rest)
     return None
@@ -69,9 +80,19 @@ def _coordinated(p: Parser, words: Words, after: After) -> Tree | None:
             return _is_finite(right, ()) and bracket == 2 or _starts_complement(left, right, bracket)
         if after == "subject":
             return _is_finite(right, left)
+        if bracket and _core(right)[0].form == "base" and not _core(right)[0].name and _core(right)[0].tag != "NN":
+            return True
         return _is_finite(right, left, bare=True) and (bracket == 2 or not _has_infinitive(left))
 
-    return coordinate(words, part, fits)
+    joined = coordinate(words, part, fits)
+    # "An actor and film producer" is two things, but "a passenger and cargo ship" is one.
+    if joined and after == "be" and len(words) == 5 and words[0].low in ARTICLES and words[3].low not in FUNCTION_WORDS:
+        return (
+            Assuming(joined, f'"{text_of(words)}" is taken to name two things.')
+            if has(words[2:3], {"and", "or"})
+            else joined
+        )
+    return joined
 
 
 def _core(words: Words) -> Words:
@@ -96,7 +117,8 @@ def _is_finite(right: Words, left: Words, *, bare: bool = False) -> bool:
     takes_object = bool(rest) and (rest[0].low in DETERMINERS | PRONOUNS or rest[0].name)
     intransitive = bool(left) and all(other.adverb or other.low in PREPOSITIONS for other in _core(left)[1:])
     if word.form == "s":
-        return word.tag == "VBZ" or takes_object or intransitive
+        after_is = lead is not None and lead.low in ("is", "was") and not has(left, PREPOSITIONS)
+        return word.tag == "VBZ" or not word.known or takes_object or intransitive or after_is
     if word.form == "past":
         if lead is None or lead.low in FINITE_BE:
             return (
@@ -106,7 +128,9 @@ def _is_finite(right: Words, left: Words, *, bare: bool = False) -> bool:
                 and (takes_object or word.tag == "VBD" and len(rest) > 0 and rest[0].low not in PREPOSITIONS)
             )
         return word.tag == "VBD" or takes_object or intransitive or (lead.form == "past" and lead.low not in HAVE)
-    if lead is None or (not bare and (lead.low in MODALS | DO or _has_infinitive(left))):
+    if lead is None:
+        return word.tag in ("VB", "VBP") or takes_object
+    if not bare and (lead.low in MODALS | DO or _has_infinitive(left)):
         return False
     plural = bare or lead.form != "s" and lead.low not in ("is", "was")
     return plural and (word.tag in ("VB", "VBP") or takes_object or (intransitive and lead.low not in BE))
@@ -119,9 +143,8 @@ def _starts_complement(left: Words, right: Words, bracket: int) -> bool:
         return True
     verbal = left[0].form in ("ing", "past") and len(left) > 1
     if not verbal and not has(left, PREPOSITIONS | {"than"}):
-        shares_noun = len(left) == 2 and left[0].low in ARTICLES and word.low not in FUNCTION_WORDS and len(rest) == 1
         attributive = left[-1].tag == "JJ" and left[0].low in ARTICLES and word.low not in ARTICLES
-        return not (attributive or (shares_noun and not bracket))
+        return not attributive
     if word.low in ("a", "an"):
         return left[0].low in ARTICLES or not has(left, {"a", "an"})
     if word.low in PREPOSITIONS:
@@ -181,6 +204,11 @@ def _is_verbal(word: Word, rest: Words) -> bool:
     return bool(word.verb) and not word.name and (word.form == "ing" or (word.form == "past" and not before_noun))
 
 
+def _is_nominal(found: Kind) -> bool:
+    """Tell "are members of the club" and "is coffee grown in Peru" from "is fond of dogs"."""
+    return found.noun[-1].plural or (bool(found.clauses) and found.noun[-1].tag == "NN")
+
+
 def _complement(p: Parser, words: Words) -> Tree | None:
     first, rest = words[0], words[1:]
     if placed := placement(p, "be", words):
@@ -189,6 +217,8 @@ def _complement(p: Parser, words: Words) -> Tree | None:
         part = p.predicate(words[2:], "modal")
         part = part if first.low == "going" else part and Modified("can", part)
         return part and Negated(part) if first.low == "unable" else part
+    if first.verb and first.form == "past" and (placed := placement(p, first.verb, rest, first)):
+        return placed
     if first.verb and (_is_verbal(first, rest) or (first.tag == "VBN" and first.form == "base")):
         return act(p, first.verb, rest, participle=None if first.form == "ing" else first)
     if first.low in ("a", "an") or first.low in INDEFINITES or lows(words[:2]) == "one of":
@@ -197,10 +227,12 @@ def _complement(p: Parser, words: Words) -> Tree | None:
             return found.kind
     elif first.low == "no":
         return (denied := kind(p, rest)) and Negated(denied)
-    elif first.low in DETERMINERS or has(words, {"'s"}) or (all(word.name for word in words) and first.tag == "NNP"):
+    elif first.low in DETERMINERS or has(words, {"'s"}) or (rest and all(word.name for word in words)):
         other = p.noun_phrase(words)
         if isinstance(other, Named) and not (has(words, PREPOSITIONS) and first.low not in DETERMINERS):
             return Identical(other, words)
-    elif (found := kind(p, words)) and (found.clauses or not found.relation or found.noun[-1].plural):
-        return replace(found, adjective=not found.noun[-1].plural)
+    elif first.low in ("either", "neither", "both"):
+        return None
+    elif (found := kind(p, words)) and (found.noun == words or _is_nominal(found)):
+        return replace(found, adjective=not _is_nominal(found))
     return act(p, "be", words)

@@ -1,20 +1,45 @@
 """The rules for whole sentences, in the order of their scope."""
 
 import re
+from dataclasses import replace
+from functools import partial
 
-from ..text.vocabulary import AUXILIARIES, CONDITIONS, CONJUNCTIONS, HEDGES, NEGATIONS, PREPOSITIONS, RELATIVES, TIMES
-from ..text.words import Words, has, match, split, text_of, trimmed
+from ..text.vocabulary import (
+    AUXILIARIES,
+    CONDITIONS,
+    CONJUNCTIONS,
+    DETERMINERS,
+    HEDGES,
+    NEGATIONS,
+    PREPOSITIONS,
+    PRONOUNS,
+    RELATIVES,
+    REPORTS,
+    SUBJECT_PRONOUNS,
+    TIMES,
+    listed,
+)
+from ..text.words import Words, has, lows, match, split, text_of, trimmed
+from .clauses import uninverted
 from .conditionals import leading, starts_conditional, trailing
 from .coordination import Part, coordinate, opens_clause
-from .frames import framed, headed, without_lead_in
+from .frames import framed, headed, only_considers, states_truth, unknown_frame, without_lead_in
 from .parser import Parser
 from .trees import Assuming, Clause, Joined, Negated, Opaque, Tree
 
 _ALSO_ASSERTED = re.compile(
-    r"(?P<first>.+?)(?: , (?:so|yet|however|and so|and therefore|therefore|while|whereas|although|though|as|since|for)"
+    r"(?P<first>.+?)(?: , (?:so|yet|however(?: ,)?|and so|and therefore|therefore|while|whereas|although|though|as"
+    r"|since|for)"
     r"| whereas| although| even though|(?: ,)? (?P<because>because)) (?P<second>.+)"
 )
 _CONCESSION = re.compile(r"(?:although|though|even though|while|because|since) (?P<first>[^,]+) , (?P<second>.+)")
+_ASIDE = re.compile(r" , (?:however|so|yet) ")
+# Words that take back some of what the rest of the sentence says.
+_QUALIFYING = (HEDGES | REPORTS | listed("depend bar exclude pend theory story film novel opinion view principle")) - {
+    "know",
+    "mean",
+    "hope",
+}
 _NEXT_RULE = re.compile(
     r"(?P<first>.+?)(?: ,| and| , and| , but| but| , while| , whereas) (?P<second>(?:if|unless) .+)"
 )
@@ -22,12 +47,16 @@ _NEXT_RULE = re.compile(
 
 def sentence(p: Parser, words: Words) -> Tree | None:
     words = without_lead_in(words)
-    return _compound(p, words, p.sentence) or p.clause(words) or _fronted(p, words) or _stray_either(p, words)
+    if found := _compound(p, words, p.sentence):
+        return found
+    if only_considers(words) or _ASIDE.search(lows(words)):
+        return None
+    return p.clause(words) or _fronted(p, words, p.sentence) or _stray_either(p, words)
 
 
 def partly(p: Parser, words: Words) -> Tree | None:
     words = without_lead_in(words)
-    if found := _compound(p, words, p.partly):
+    if found := _compound(p, words, p.partly) or _fronted(p, words, p.partly):
         return found
     has_verb = any(word.low in AUXILIARIES or word.tag in ("VBZ", "VBP", "VBD") for word in words[1:])
     unfinished = words[0].low in CONJUNCTIONS | CONDITIONS | RELATIVES | {"either", "neither"}
@@ -36,7 +65,7 @@ def partly(p: Parser, words: Words) -> Tree | None:
 
 def _compound(p: Parser, words: Words, part: Part) -> Tree | None:
     if len(sides := split(words, {";"})) > 1:
-        return leading(p, words, part) if has(words, {"otherwise"}) else _semicolons(words, sides, part)
+        return leading(p, words, part) if has(words, {"otherwise"}) else _semicolons(p, words, sides, part)
     if starts_conditional(words) or words[0].low in ("to", "in"):
         found = match(_NEXT_RULE, words)
         if found and starts_conditional(words) and (both := _both(found["first"], found["second"], part)):
@@ -44,17 +73,27 @@ def _compound(p: Parser, words: Words, part: Part) -> Tree | None:
         if (rule := leading(p, words, part)) or starts_conditional(words):
             return rule
     return (
-        (has(words, {":"}) and (framed(words, part) or headed(words, part)))
-        or coordinate(words, part, _fits)
-        or framed(words, part)
+        (has(words, {":", "—"}) and (framed(p, words, part) or headed(words, part) or unknown_frame(words, p.sentence)))
+        or coordinate(words, partial(_maybe_inverted, p, part, has(words, {"nor"})), partial(_fits, p))
+        or framed(p, words, part)
+        or unknown_frame(words, p.sentence)
         or trailing(words, part)
         or _subordinate(words, part)
+        or _after_comma(p, words, part)
     )
 
 
-def _semicolons(words: Words, sides: list[Words], part: Part) -> Tree | None:
+def _maybe_inverted(p: Parser, part: Part, after_nor: bool, words: Words) -> Tree | None:
+    """Parse one side of a conjunction. After "neither" and "nor", its verb may come first."""
+    if words[0].low not in AUXILIARIES:
+        return part(words)
+    said = uninverted(p, words) if after_nor else None
+    return part(said) if said else None
+
+
+def _semicolons(p: Parser, words: Words, sides: list[Words], part: Part) -> Tree | None:
     if has(sides[0], {":"}):
-        return framed(words, part) or headed(words, part)
+        return framed(p, words, part) or headed(words, part)
     if has(words, {"either"}) and any(side[0].low == "or" for side in sides):
         return None
     parts = tuple(found for side in sides if (found := part(side)))
@@ -66,56 +105,90 @@ def _both(first: Words, second: Words, part: Part) -> Tree | None:
     return Joined("and", (left, right), 2) if left and right else None
 
 
-def _fits(left: Words, right: Words, bracket: int) -> bool:
+def _fits(p: Parser, left: Words, right: Words, bracket: int) -> bool:
     """Refuse a split that would assert what is only supposed or reported, or that cuts a conditional in two."""
-    if has(left, CONDITIONS) != has(right, CONDITIONS) and (has(left, CONDITIONS) or not bracket):
-        return starts_conditional(right)
-    if has(left, CONDITIONS) and not bracket and not starts_conditional(right) and left[-1].low == "if":
+    if right[0].low in AUXILIARIES and not (
+        bracket == 2 and left[0].low in AUXILIARIES or right[1:2] and right[1].low in SUBJECT_PRONOUNS
+    ):
         return False
+    if not _is_surely_a_clause(right) or not (bracket or (_is_surely_a_clause(left) and p.sentence(left))):
+        return False
+    if has(left, CONDITIONS) != has(right, CONDITIONS) and (has(left, CONDITIONS) or not bracket):
+        return starts_conditional(right) or (bracket == 2 and opens_clause(left))
     repeats = right[0].low == left[0].low == "it" and has(right[:6], {"that"})
-    return not opens_clause(left) or repeats or bracket == 2 or (bracket == 1 and _is_afterthought(left, right))
+    ended = bracket == 1 and states_truth(left) and not has(left, {","})
+    return not opens_clause(left) or repeats or bracket == 2 or ended
 
 
-def _is_afterthought(left: Words, right: Words) -> bool:
-    """Say whether a comma ends a clause whose frame is one of truth or of knowledge, and so hides nothing."""
-    return not has(left, {","}) and has(left[:5], {"true", "false", "case"}) or has(right[:4], {"uncertain", "unclear"})
+def _is_surely_a_clause(words: Words) -> bool:
+    """Tell "and the tap leaks" from "and gets good grades", where the last word could also be a verb."""
+    first = words[0]
+    if (
+        first.name
+        or len(first.text) == 1
+        or first.low in PRONOUNS | AUXILIARIES
+        or has(words[1:], AUXILIARIES | {"not"})
+    ):
+        return True
+    if first.tag in ("VBZ", "VBD", "VBP", "VB") and not first.known:
+        return False
+    pairs = list(zip(words, words[1:], strict=False))
+    return any(word.tag in ("VBZ", "VBP", "VBD") for _, word in pairs) or (
+        first.low in DETERMINERS and any(word.verb and before.tag.startswith("NN") for before, word in pairs)
+    )
 
 
 def _subordinate(words: Words, part: Part) -> Tree | None:
-    """Parse "A because B" and its like, which assert both sides, and "A, hoping to ...", which asserts the first."""
-    if has(words, CONDITIONS):
+    """Parse "A because B" and its like, which assert both sides."""
+    found = not has(words, CONDITIONS) and (match(_CONCESSION, words) or match(_ALSO_ASSERTED, words))
+    if not found or (opens_clause(found["first"]) and not has(words, {"however"})):
         return None
-    if found := match(_CONCESSION, words) or match(_ALSO_ASSERTED, words):
-        denied_cause = found.get("because") and has(found["first"], NEGATIONS) and not has(words, {","})
-        both = _both(found["first"], found["second"], part)
-        if both and not denied_cause and not opens_clause(found["first"]):
-            return Joined("and", (both, Opaque(words, loose=False)), 2)
-    for i in range(2, len(words) - 1):
-        if words[i].low == "," and not has(words[:i], {","}) and not opens_clause(words[:i]):
-            aside = words[i + 1].tag == "VBG" or words[i + 1].low == "which"
-            if aside and (main := part(words[:i])):
-                return Joined("and", (main, Opaque(words)), 2)
-            if not has(words[i:], CONJUNCTIONS) and (both := _both(words[:i], words[i:], part)):
-                return None if has(words, {"either"}) else both
-    return None
+    if found.get("because") and has(found["first"], NEGATIONS) and not has(words, {","}):
+        return None  # "Ann did not leave because Bob came" may deny only the reason.
+    both = _both(found["first"], found["second"], part)
+    return both and Joined("and", (both, Opaque(words, loose=False)), 2)
 
 
-def _fronted(p: Parser, words: Words) -> Tree | None:
+def _after_comma(p: Parser, words: Words, part: Part) -> Tree | None:
+    """Parse a sentence that goes on after its one comma: with "who", with an aside, or with another sentence."""
+    sides = split(words, {","})
+    if len(sides) != 2 or has(words, CONDITIONS) or opens_clause(sides[0]):
+        return None
+    main, rest = sides
+    if any({word.low, word.verb} & _QUALIFYING for word in rest[:3]) or not p.sentence(main):
+        return None
+    if rest[0].low == "who" and main[-1].name and not main[-2].name:
+        return _both(main, (main[-1], *rest[1:]), p.sentence)
+    if rest[0].tag == "VBG" or rest[0].low in ("which", "without"):
+        return (asserted := part(main)) and Joined("and", (asserted, Opaque(words)), 2)
+    return None if has(words, CONJUNCTIONS | {"either"}) else _both(main, rest, p.sentence)
+
+
+def _fronted(p: Parser, words: Words, part: Part) -> Tree | None:
     """Parse a sentence after an opening phrase of time or place, which is kept wherever one clause can hold it."""
     first = words[0]
     timed = first.low in ("every", "each", "one", "this", "last", "next") and has(words[1:3], TIMES)
     if first.low == "not" and len(words) > 1 and len(words[1].text) == 1:
         return (denied := p.sentence(words[1:])) and Negated(denied)
+    commas = [i for i, word in enumerate(words) if word.low == ","]
     if not (first.low in PREPOSITIONS or first.adverb or timed):
         return None
-    commas = [i for i, word in enumerate(words) if word.low == ","]
     for end in [*commas[:1], *range(1, 5)]:
         opening, rest = words[:end], trimmed(words[end:])
-        if not rest or has(opening, HEDGES | NEGATIONS | {"according", "only"}) or opening[-1].low in PREPOSITIONS:
+        if (
+            not rest
+            or has(opening, _QUALIFYING | NEGATIONS | AUXILIARIES | {"only"})
+            or opening[-1].low in PREPOSITIONS
+        ):
             continue
-        if inner := p.sentence(rest):
-            if isinstance(inner, Clause) and not has(rest, CONJUNCTIONS) and (whole := p.clause(rest + opening)):
+        if end not in commas and (has(rest[:1], {"of"}) or not p.sentence(rest)):
+            continue
+        if (inner := part(rest)) and not isinstance(inner, Opaque):
+            simple = isinstance(inner, Clause) and not has(rest, CONJUNCTIONS) and not opens_clause(rest)
+            if simple and (whole := p.clause(rest + opening)):
                 return whole
+            if first.low in PREPOSITIONS - {"in", "at", "on", "during"}:  # "With luck, ..." is a condition.
+                return None
             return Assuming(inner, f'What is said after "{text_of(opening)}" is taken to hold throughout.')
     return None
 
@@ -130,7 +203,10 @@ def _stray_either(p: Parser, words: Words) -> Tree | None:
     if (
         i
         and not has(words[:i], NEGATIONS | CONJUNCTIONS)
-        and (found := coordinate((words[i], *rest), p.sentence, _fits))
+        and (found := coordinate((words[i], *rest), p.sentence, partial(_fits, p)))
     ):
         return found
-    return p.clause(rest) if has(rest[i:], {"or"}) and not has(rest, {"and"}) else None
+    found = p.clause(rest) if has(rest[i:], {"or"}) and not has(rest, {"and"}) else None
+    if isinstance(found, Clause) and isinstance(found.predicate, Joined):
+        return replace(found, predicate=replace(found.predicate, operator="either"))
+    return found

@@ -28,6 +28,16 @@ class Assuming:
 
     part: "Tree"
     note: str
+    reported: bool = False  # Somebody believes or says it, so it is only taken where a yes or a no must be given.
+
+
+@dataclass(frozen=True)
+class Known:
+    """What someone knows. It is true, while what is true need not be known."""
+
+    knower: "Tree | None"
+    part: "Tree"
+    words: Words
 
 
 @dataclass(frozen=True)
@@ -122,6 +132,11 @@ class Named:
 
 
 @dataclass(frozen=True)
+class Others:
+    """Everyone else, as the other side of a comparison."""
+
+
+@dataclass(frozen=True)
 class Pronoun:
     word: Word
 
@@ -153,7 +168,7 @@ class Described:
 
 
 Tree = (
-    (Joined | Negated | Assuming | Opaque | Conditional | Clause)
+    (Joined | Negated | Assuming | Known | Opaque | Conditional | Clause)
     | (Modified | Act | Kind | Identical | Elided | Placed)
-    | (Named | Pronoun | Quantified | Counted | Described)
+    | (Named | Others | Pronoun | Quantified | Counted | Described)
 )

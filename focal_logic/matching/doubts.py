@@ -36,8 +36,10 @@ def wording_doubts(told: Sequence[Formula], asked: Sequence[Formula], roster: Se
     mentioned = list(dict.fromkeys(thing for formula in [*told, *asked] for thing in things(formula)))
     known = {name for formula in told for name in [*predicates(formula), *things(formula)]} | set(roster)
     known |= {part.scale for formula in told for part, _ in signed(formula) if isinstance(part, Gap | Place)}
-    if any(isinstance(part, Quantifier) for part in parts):  # A rule may speak of anyone, named or not.
+    if not any(isinstance(name, Thing) for name in known):  # Rules alone speak of anyone, named or not.
         known |= {thing for thing in mentioned if thing.proper}
+    if any(isinstance(part, Quantifier) and part.kind == "a" for part in parts):
+        return ['A sentence that starts with "a" is taken to speak of one thing, and not of all.']
     sought = [name for formula in asked for name in [*sorted(predicates(formula)), *things(formula)]]
     sought += [part.scale for formula in asked for part, _ in signed(formula) if isinstance(part, Gap | Place)]
     if new := [name for name in sought if name not in known]:

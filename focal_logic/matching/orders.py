@@ -61,7 +61,8 @@ def find_orders(
     for scale, own in by_scale.items():
         named = list(dict.fromkeys(term for part in own for term in part.terms if is_ground(term)))
         ranking = _ranking(scale, named, own, layout, is_row=rows == [scale], is_place=scale in rows)
-        orders.members[scale] = list(ranking.terms)
+        # Where places outnumber or are fewer than the things, two may share one: each team has a second runner.
+        orders.members[scale] = [] if layout.crowded and scale in rows else list(ranking.terms)
         orders.settled = orders.settled and set(named) <= set(ranking.terms)
         if any(isinstance(part, Place) for part in own):
             orders.premises.append(Premise(Ranking(scale, tuple(dict.fromkeys([*ranking.terms, *named])))))

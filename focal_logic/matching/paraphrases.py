@@ -4,21 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..formulas import Formula, Not, Premise, Term, Thing, implies
+from ..meaning.pronouns import NOMINATIVE
 from ..phrases import as_sentence
-from ..text.vocabulary import HEDGES, PREPOSITIONS, REPORTS, listed
+from ..text.vocabulary import CONDITIONS, HEDGES, NEGATIONS, PREPOSITIONS, REPORTS, listed
 from .entailment import Matcher
 from .survey import ANYONE, Survey, Usage
 from .words import rule
 
-THRESHOLD = 0.8
-MAX_PAIRS, MAX_WORDS = 16, 24
+THRESHOLD, UNRELATED = 0.8, 0.9  # The least probability of entailment: for leaves that share a word, and for others.
+MAX_PAIRS, MAX_SENTENCES, MAX_WORDS = 16, 4, 24
 
 # Words that a writer adds or drops without meaning anything else.
 _LIGHT = listed(
     "today tonight now currently finally eventually ultimately already just soon successfully inevitably afterwards "
-    "decide choose opt manage end get"
+    "decide choose opt manage end get opportunity chance instead"
 )
 _UNSURE = (HEDGES | REPORTS | listed("want plan try intend could should pretend")) - {"decide", "understand", "learn"}
+_TANGLED = CONDITIONS | listed("or either neither whether both which could might may one")
+_LIKELY = listed("likely probably usually often typically tend")
+_DENYING = listed("avoid fail refuse stop quit lack skip miss neglect prevent unable cancel lose less little")
 
 
 @dataclass(frozen=True)
@@ -63,18 +67,25 @@ def _subject_roots(usage: Usage) -> set[str]:
     )
 
 
-def could_matter(first: Usage, second: Usage) -> bool:
+def _is_plain(usage: Usage) -> bool:
+    """Say whether a leaf is one plain statement. The matcher takes "A or B" and "it could be that A" to entail A."""
+    return not usage.leaf.phrase.loose or _TANGLED.isdisjoint(usage.leaf.phrase.rest.lower().split())
+
+
+def could_matter(first: Usage, second: Usage, *, leniently: bool = False) -> bool:
     """Say whether one leaf is given where another is needed, and nothing shows that they differ."""
     if first is second or not first.given or not second.needed or (first.asked and second.asked):
+        return False
+    if not _is_plain(first) or not _is_plain(second):
         return False
     if first.sentences & second.sentences:  # A writer who puts two wordings in one sentence means two things.
         return False
     subjects = first.leaf.subject, second.leaf.subject
     if subjects[0] != subjects[1] and all(isinstance(s, Thing) and s.proper for s in subjects):
         return False
-    if ANYONE in subjects and None in subjects:
+    if ANYONE in subjects and (None in subjects or first.say(ANYONE) == second.say(ANYONE)):
         return False
-    return not (first.leaf.phrase.stems & _UNSURE) - second.leaf.phrase.stems
+    return not (first.leaf.phrase.stems & _UNSURE) - second.leaf.phrase.stems - (_LIKELY if leniently else set())
 
 
 def _prepositions(usage: Usage) -> set[str]:
@@ -106,6 +117,50 @@ def _is_rewording(first: Usage, second: Usage) -> bool:
     return alike and logic[0] == logic[1] and names[0] == names[1]
 
 
+def _may_be_one(first: Usage, second: Usage) -> bool:
+    """Say whether two leaves may have the same subject."""
+    subjects = first.leaf.subject, second.leaf.subject
+    vague = any(isinstance(subject, Thing) and subject.name in NOMINATIVE for subject in subjects)
+    return (
+        subjects[0] == subjects[1]
+        or ANYONE in subjects
+        or vague
+        or bool(_subject_roots(first) & _subject_roots(second))
+    )
+
+
+def _is_beside_the_point(first: Usage, second: Usage, survey: Survey) -> bool:
+    """Say whether a link would let the story's detail, loosely matched, answer in place of the rules."""
+    return first.given <= survey.narrative and (second.asked or survey.hypothetical)
+
+
+def shortenings(survey: Survey) -> Iterator[Premise]:
+    """Link a leaf with one that has all of its words and more: "studies French" and "studies French daily"."""
+    links = []
+    for first in survey.usages:
+        for second in survey.usages:
+            if (
+                could_matter(first, second, leniently=True)
+                and _is_shortening(first, second)
+                and not _is_beside_the_point(first, second, survey)
+            ):
+                links.append((-_likeness(first, second) - _likeness(second, first), Link(first, second)))
+    return (link.premise() for _, link in sorted(links, key=lambda entry: entry[0]))
+
+
+def _is_shortening(first: Usage, second: Usage) -> bool:
+    if not _may_be_one(first, second) or _is_rewording(first, second) or _denies(first) != _denies(second):
+        return False
+    shorter, longer = sorted((_roots(first), _roots(second)), key=len)
+    extra = (first.leaf.phrase.stems ^ second.leaf.phrase.stems) & (_DENYING | _UNSURE - _LIKELY)
+    opposed = {"to", "from"} <= _prepositions(first) ^ _prepositions(second)
+    return bool(shorter) and shorter <= longer and len(longer) <= 2 * len(shorter) + 2 and not extra and not opposed
+
+
+def _denies(usage: Usage) -> bool:
+    return not NEGATIONS.isdisjoint([*usage.leaf.phrase.rest.lower().split(), *usage.leaf.phrase.modifiers])
+
+
 def _likeness(first: Usage, second: Usage) -> float:
     """Score how much of the second leaf the first one mentions."""
     same_subject = first.leaf.subject == second.leaf.subject or ANYONE in (first.leaf.subject, second.leaf.subject)
@@ -117,24 +172,46 @@ def _likeness(first: Usage, second: Usage) -> float:
     return len(said & sought) / max(len(sought), 1) - 0.1
 
 
-def proposed(survey: Survey, matcher: Matcher) -> list[Premise]:
-    """Give the links that the matcher accepts, the surest first."""
+def _threshold(link: Link) -> float:
+    return UNRELATED if _roots(link.first).isdisjoint(_roots(link.second)) else THRESHOLD
+
+
+def _whole_sentences(survey: Survey) -> list[Link]:
+    """Pair a claim with the plain statements that have most of its words, whether or not they could be read."""
+    links = []
+    for second in (usage for usage in survey.usages if usage.asked and usage.leaf.subject != ANYONE):
+        sought = _roots(second) | _subject_roots(second)
+        scored = [(len(sought & _roots(first)) / max(len(sought), 1), first) for first in survey.statements]
+        for share, first in sorted(scored, key=lambda entry: -entry[0])[:2]:
+            if share > 0.6 and not first.sentences & second.sentences and not _roots(first).isdisjoint(_roots(second)):
+                links.append(Link(first, second))
+    return links
+
+
+def proposed(survey: Survey, matcher: Matcher, *, leniently: bool) -> list[Premise]:
+    """Give the links that the matcher accepts, the surest first. `leniently`, it may accept one in either direction."""
     usages = [usage for usage in survey.usages if len(usage.say().split()) <= MAX_WORDS]
-    repeated = survey.repeats_itself
+    repeated = survey.repeats_itself and not leniently
     candidates = []
     for first in usages:
         for second in usages:
-            if not could_matter(first, second) or _is_rewording(first, second):
+            if not could_matter(first, second, leniently=leniently) or _is_rewording(first, second):
                 continue
-            likeness = _likeness(first, second)
+            if leniently and (_is_shortening(first, second) or _is_beside_the_point(first, second, survey)):
+                continue
+            likeness = max(_likeness(first, second), _likeness(second, first) if leniently else 0)
             dangling = (len(first.sentences) == 1) + (len(second.sentences) == 1)
-            if likeness >= 0.25 and dangling and not (repeated and likeness < 0.6):
+            if likeness >= 0.25 and dangling and not (repeated and likeness < 0.8):
                 candidates.append(
                     (likeness + 0.3 * dangling + 0.2 * (first.asked or second.asked), Link(first, second))
                 )
     links = [link for _, link in sorted(candidates, key=lambda entry: -entry[0])[:MAX_PAIRS]]
-    if not links:
-        return []
-    scores = matcher.entailment([(as_sentence(link.sentences[0]), as_sentence(link.sentences[1])) for link in links])
+    reversible = len(links) * leniently
+    links += [] if repeated or (leniently and survey.narrative) else _whole_sentences(survey)[:MAX_SENTENCES]
+    pairs = [(as_sentence(link.sentences[0]), as_sentence(link.sentences[1])) for link in links]
+    scores = matcher.entailment(pairs)
+    doubtful = [i for i in range(reversible) if scores[i] < THRESHOLD]
+    for i, score in zip(doubtful, matcher.entailment([pairs[i][::-1] for i in doubtful]), strict=True):
+        scores[i] = score
     accepted = sorted(zip(scores, links, strict=True), key=lambda entry: -entry[0])
-    return [link.premise() for score, link in accepted if score >= THRESHOLD]
+    return [link.premise() for score, link in accepted if score >= _threshold(link)]

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..formulas import TRUE, And, Atom, Distinct, Formula, Leaf, Premise, Quantifier, Same, Thing
-from ..rewriting import free_variables, leaves, predicates, signed, substitute, things
-from ..text.vocabulary import FUNCTION_WORDS, HEDGES, LOGICAL
+from ..rewriting import free_variables, has_either, leaves, predicates, signed, substitute, things
+from ..text.vocabulary import FUNCTION_WORDS, HEDGES, LOGICAL, PREPOSITIONS
 from .survey import ANYONE, Survey
 
+_BROAD = ("person", "animal", "creature", "item", "product")
 _PRONOUNS = ("he", "she")
 
 
@@ -35,6 +36,7 @@ def _short_names(mentioned: Sequence[Thing]) -> Iterator[tuple[Thing, Thing]]:
             same_head = more[-1] == words[-1] or (short.proper and other.proper and more[0] == words[0])
             fuller = set(words) < set(more) or (words == more and len(other.parts) > len(short.parts))
             definite = short.proper == other.proper and (short.proper or short.parts or short.text.startswith("the "))
+            fuller = fuller and len(more) <= len(words) + 2 and "and" not in more
             if same_head and fuller and definite and not HEDGES.intersection(more) and short.parts in ((), other.parts):
                 longer.append(other)
         if len(longer) == 1:
@@ -80,36 +82,58 @@ def _asserted(formula: Formula) -> Iterator[Quantifier]:
             yield formula
 
 
-def members(told: Sequence[Premise], asked: Sequence[Formula], survey: Survey) -> Iterator[Premise]:
-    """Offer that a kind has members, and that a kind which every rule is about takes in whoever is named."""
-    rules = [part for p in told for part, positive in signed(p.formula) if isinstance(part, Quantifier) and positive]
-    rules = [rule for rule in rules if rule.kind in ("every", "generic") and not free_variables(rule)]
+def _rules(told: Sequence[Premise]) -> list[Quantifier]:
+    parts = [part for premise in told for part, positive in signed(premise.formula) if positive]
+    rules = [part for part in parts if isinstance(part, Quantifier) and part.kind != "some"]
+    return [rule for rule in rules if not free_variables(rule) and leaves(rule.restriction)]
+
+
+def shared_kinds(told: Sequence[Premise], asked: Sequence[Formula], survey: Survey) -> Iterator[Premise]:
+    """Offer that whoever is named is a student, where several rules are about students and nobody is called one."""
+    rules = [rule for rule in _rules(told) if leaves(rule.restriction)[0].phrase.verb == "be"]
+    kinds = [leaves(rule.restriction) for rule in rules]
+    heads = Counter(_head(found[0]) for found in kinds if found[0].phrase.rest)
+    narrowed = {_head(first) for first, *more in kinds if more or predicates(first) != {f"be {_head(first)}"}}
+    shared = [f"be {head}" for head, count in heads.items() if head in _BROAD or (count > 1 and head in narrowed)]
+    # A rule that divides a kind in two, as "Members are either juniors or seniors" does, is about all there are.
+    divided = [found[0] for rule, found in zip(rules, kinds, strict=True) if has_either(rule.body) and len(found) == 1]
+    shared += [
+        leaf.body.predicate
+        for leaf in divided
+        if heads[_head(leaf)] > 1 and isinstance(leaf.body, Atom) and len(leaf.body.terms) == 1
+    ]
+    facts = [usage.leaf for usage in survey.usages if usage.given and not usage.asked and usage.leaf.subject != ANYONE]
+    facts += [found[0] for formula in asked if len(found := leaves(formula)) == 1]
+    stated = {name for leaf in facts for name in predicates(leaf)}
+    subjects = dict.fromkeys(usage.leaf.subject for usage in survey.usages if usage.asked)
+    for kind in dict.fromkeys(kind for kind in shared if kind not in stated):
+        for thing in (
+            thing for thing in subjects if isinstance(thing, Thing) and not _is_of_a_kind(thing, kind, survey)
+        ):
+            yield Premise(Atom(kind, (thing,)), assumptions=(f"{thing.text} is taken to be a {kind[3:]}.",))
+
+
+def _is_of_a_kind(thing: Thing, kind: str, survey: Survey) -> bool:
+    """Say whether the passage calls a thing something else, so that it may be no person: "Rex is a dog"."""
+    own = [usage.leaf.phrase for usage in survey.usages if usage.leaf.subject == thing and not usage.needed]
+    return kind == "be person" and any(phrase.verb == "be" and phrase.rest.startswith(("a ", "an ")) for phrase in own)
+
+
+def _head(leaf: Leaf) -> str:
+    """Give the "student" of "a good student in the class"."""
+    words = leaf.phrase.rest.lower().split()
+    return next((word for word, after in zip(words, words[1:], strict=False) if after in PREPOSITIONS), words[-1])
+
+
+def members(told: Sequence[Premise], asked: Sequence[Formula]) -> Iterator[Premise]:
+    """Offer that each kind has members, where a claim is about all or some of a kind."""
     claims = [part for formula in asked for part, _ in signed(formula) if isinstance(part, Quantifier)]
-    stated = {
-        name
-        for p in told
-        for part, positive in signed(p.formula)
-        if positive and isinstance(part, Atom)
-        for name in [part.predicate]
-    }
-    kinds = [leaves(rule.restriction)[0] for rule in rules if leaves(rule.restriction)]
-    counts = Counter(name for leaf in kinds for name in predicates(leaf))
-    for leaf in {leaf.phrase.rest: leaf for leaf in kinds}.values():
-        if isinstance(leaf.body, Atom) and len(leaf.body.terms) == 1 and leaf.body.predicate not in stated:
-            name = leaf.body.predicate
-            narrowed = any(name in predicates(rule.restriction) and len(leaves(rule.restriction)) > 1 for rule in rules)
-            if (name == "be person" or (counts[name] > 1 and narrowed)) and not any(
-                name in predicates(f) for f in asked
-            ):
-                for thing in (thing for thing in survey.things if thing.proper):
-                    yield Premise(
-                        Atom(name, (thing,)), assumptions=(f"{thing.text} is taken to be {leaf.phrase.rest}.",)
-                    )
-    if claims:
-        universal = [claim for claim in claims if claim.kind == "every" and not free_variables(claim)]
-        for rule in {_described(rule): rule for rule in [*universal, *rules] if leaves(rule.restriction)}.values():
+    claims = [claim for claim in claims if not free_variables(claim) and leaves(claim.restriction)]
+    if any(leaf.subject in claim.variables for claim in claims for leaf in leaves(claim.body)):
+        rules = [rule for rule in [*claims, *_rules(told)] if rule.kind in ("every", "generic")]
+        for described, rule in {_described(rule): rule for rule in rules}.items():
             exists = Quantifier("some", rule.variables, rule.restriction, TRUE)
-            yield Premise(exists, assumptions=(f"It is taken that something {_described(rule)}.",))
+            yield Premise(exists, assumptions=(f"It is taken that something {described}.",))
 
 
 def _described(rule: Quantifier) -> str:

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ..formulas import Atom, Formula, Gap, Leaf, Place, Quantifier, Term, Thing, Variable
-from ..rewriting import free_variables, rewrite, signed, substitute, terms, things
+from ..formulas import Atom, Formula, Gap, Leaf, Or, Place, Quantifier, Term, Thing, Variable
+from ..phrases import Phrase
+from ..rewriting import free_variables, leaves, rewrite, signed, substitute, terms, things
+from ..text.vocabulary import CONDITIONS, FUNCTION_WORDS, HEDGES, REPORTS
+from ..text.words import Words, text_of
 
 ANYONE = Variable(-1)
 
@@ -36,15 +39,21 @@ class Usage:
 class Survey:
     """
     Attributes:
+        statements: The sentences that state several facts and no rule, each as one leaf.
+        narrative: The sentences that only tell a story around the rules that the question is about.
+        hypothetical: Whether the question supposes something, which then replaces that story.
         arities: Each predicate, and how many terms it takes.
         given: The predicates that something asserts, and `needed` those that something supposes, denies or asks.
     """
 
     usages: list[Usage]
+    statements: list[Usage]
     arities: dict[str, int]
     given: set[str]
     needed: set[str]
     things: list[Thing]
+    narrative: set[int]
+    hypothetical: bool
 
     @property
     def repeats_itself(self) -> bool:
@@ -64,7 +73,39 @@ def _shape(leaf: Leaf) -> Formula:
     return substitute(unbound, names)
 
 
-def survey(told: Sequence[Formula], asked: Sequence[Formula], presupposed: Sequence[Formula]) -> Survey:
+def _as_one_leaf(formula: Formula, words: Words) -> Leaf | None:
+    """Take a sentence as a whole, if it has several leaves and neither supposes nor reports anything."""
+    unsure = CONDITIONS | HEDGES | REPORTS - {"know"} | {"or", "whether", "could", "either"}
+    if (
+        _is_a_rule(formula)
+        or len(leaves(formula)) < 2
+        or not 0 < len(words) <= 40
+        or any({word.low, word.verb} & unsure for word in words)
+    ):
+        return None
+    stems = frozenset(word.verb or word.stem for word in words if word.low not in FUNCTION_WORDS)
+    return Leaf(formula, None, Phrase(rest=text_of(words), stems=stems))
+
+
+def _narrative(told: Sequence[Formula], supposed: int) -> set[int]:
+    """Find the passage's plain facts, if it has rules too. Its last `supposed` sentences come from the question."""
+    facts = {i for i, formula in enumerate(told) if not _is_a_rule(formula)}
+    return {i for i in facts if i < len(told) - supposed} if len(facts) < len(told) else set()
+
+
+def _is_a_rule(formula: Formula) -> bool:
+    parts = [part for part, _ in signed(formula)]
+    branches = any(isinstance(part, Or) and len(leaves(part)) > 1 for part in parts)
+    return branches or any(isinstance(part, Quantifier) and part.kind in ("every", "generic") for part in parts)
+
+
+def survey(
+    sentences: Sequence[tuple[Formula, Words]],
+    claims: Sequence[tuple[Formula, Words]],
+    presupposed: Sequence[Formula],
+    supposed: int,
+) -> Survey:
+    told, asked = [formula for formula, _ in sentences], [formula for formula, _ in claims]
     usages: dict[Formula, Usage] = {}
     arities: dict[str, int] = {}
     signs: dict[bool, set[str]] = {True: set(), False: set()}
@@ -86,4 +127,17 @@ def survey(told: Sequence[Formula], asked: Sequence[Formula], presupposed: Seque
                 for sign in {positive, positive != is_asked}:
                     (usage.given if sign else usage.needed).add(number)
     mentioned = list(dict.fromkeys(thing for formula in formulas for thing in things(formula)))
-    return Survey(list(usages.values()), arities, signs[True], signs[False], mentioned)
+    statements = [Usage(leaf, {i}) for i, pair in enumerate(sentences) if (leaf := _as_one_leaf(*pair))]
+    wholes = [
+        Usage(leaf, set(), {len(told) + i}, True) for i, pair in enumerate(claims) if (leaf := _as_one_leaf(*pair))
+    ]
+    return Survey(
+        [*usages.values(), *wholes],
+        statements,
+        arities,
+        signs[True],
+        signs[False],
+        mentioned,
+        _narrative(told, supposed),
+        supposed > 0,
+    )

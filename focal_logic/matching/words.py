@@ -1,5 +1,6 @@
 """Links between predicates that their words suggest: the passive, a noun and its modifiers, and opposites."""
 
+import re
 from collections.abc import Iterator
 
 from ..formulas import And, Atom, Formula, Not, Premise, Quantifier, Variable, all_of
@@ -22,6 +23,7 @@ _OPPOSITES = [
 _TRANSITIVE = {"be in _", "be inside _", "be located in _", "be part of _", "be ancestor of _", "be descendant of _"}
 _SYMMETRIC = {"be married to _", "be next to _", "be near _", "be beside _", "be related to _", "meet _", "border _"}
 _SYMMETRIC |= {f"be {noun} of _" for noun in listed("sibling cousin spouse neighbor neighbour colleague classmate")}
+_DETAIL = re.compile(r"(?: (?:in|on|at|for|with|from|to|as|during) _| \| (?!.*\b(?:can|should|to)\b).+)$")
 _X, _Y, _Z = _VARIABLES = tuple(Variable(-number) for number in (11, 12, 13))
 
 
@@ -34,7 +36,7 @@ def _variables(count: int) -> tuple[Variable, ...]:
 
 
 def _shown(predicate: str) -> str:
-    return predicate.removeprefix("be ").replace("_", "...")
+    return predicate.removeprefix("be ").replace("_", "...").replace(" |", "")
 
 
 def literal_links(survey: Survey, glossary: Glossary) -> Iterator[Premise]:
@@ -74,10 +76,11 @@ def _rebuilt(survey: Survey, glossary: Glossary) -> Iterator[Premise]:
                 yield Premise(rule(Atom(rival, terms), Atom(phrase, terms), terms))
 
 
-def assumed_links(survey: Survey, glossary: Glossary) -> Iterator[Premise]:
+def assumed_links(survey: Survey, glossary: Glossary, *, leniently: bool) -> Iterator[Premise]:
     yield from (link for link in _rebuilt(survey, glossary) if link.assumptions)
     yield from _compounds(survey, glossary)
-    yield from _opposites(survey)
+    yield from _opposites(survey, leniently)
+    yield from _without_detail(survey, glossary)
     for predicate in sorted(_TRANSITIVE & survey.given & survey.needed):
         chain = And((Atom(predicate, (_X, _Y)), Atom(predicate, (_Y, _Z))))
         note = f'"{_shown(predicate)}" is taken to carry over from one thing to the next.'
@@ -94,9 +97,13 @@ def _compounds(survey: Survey, glossary: Glossary) -> Iterator[Premise]:
         *modifiers, head = whole.split()[1:]
         if not modifiers or _PRIVATIVE.intersection(modifiers):
             continue
-        shorter = [other for other in sorted(glossary.nouns) if other != whole and _omits(whole.split(), other.split())]
+        shorter = [
+            other
+            for other in sorted({*glossary.nouns, f"be {head}"})
+            if other != whole and _omits(whole.split(), other.split())
+        ]
         adjectives = [f"be {word}" for word in modifiers if f"be {word}" in unary - glossary.nouns]
-        for part in [*shorter, *adjectives]:
+        for part in (part for part in [*shorter, *adjectives] if part in unary):
             note = f'Whatever is "{_shown(whole)}" is taken to be "{_shown(part)}".'
             yield Premise(rule(Atom(whole, (_X,)), Atom(part, (_X,))), assumptions=(note,))
         for noun in shorter:
@@ -106,6 +113,24 @@ def _compounds(survey: Survey, glossary: Glossary) -> Iterator[Premise]:
                 condition = all_of(Atom(part, (_X,)) for part in [*rest, noun])
                 note = f'Whatever is {parts} is taken to be "{_shown(whole)}".'
                 yield Premise(rule(condition, Atom(whole, (_X,))), assumptions=(note,))
+
+
+def _without_detail(survey: Survey, glossary: Glossary) -> Iterator[Premise]:
+    """Link "moved to Rome in 1716" with "moved to Rome", and "runs quickly" with "runs"."""
+    for whole in sorted(survey.given):
+        shorter = whole
+        while found := _DETAIL.search(shorter):
+            shorter = shorter[: found.start()]
+            adjective = shorter.startswith("be ") and "_" not in shorter and "|" not in found[0]
+            if _PRIVATIVE.intersection(found[0].split()) or (adjective and whole not in glossary.passives):
+                break
+            if shorter in survey.needed:
+                terms = _variables(survey.arities[whole])
+                note = f'"{_shown(whole)}" is taken to mean "{_shown(shorter)}" too.'
+                yield Premise(
+                    rule(Atom(whole, terms), Atom(shorter, terms[: survey.arities[shorter]]), terms),
+                    assumptions=(note,),
+                )
 
 
 def _omits(whole: list[str], shorter: list[str]) -> bool:
@@ -122,7 +147,7 @@ def _is_denial(word: str, of: str) -> bool:
     return len(of) > 3 and word in (f"un{of}", f"non{of}", f"non-{of}", f"dis{of}", *(f"i{c}{of}" for c in "nmlr"))
 
 
-def _opposites(survey: Survey) -> Iterator[Premise]:
+def _opposites(survey: Survey, leniently: bool) -> Iterator[Premise]:
     keys = [(predicate, predicate.split(), arity) for predicate, arity in survey.arities.items() if arity]
     for i, (first, words, arity) in enumerate(keys):
         for second, others, other_arity in keys[:i]:
@@ -136,3 +161,6 @@ def _opposites(survey: Survey) -> Iterator[Premise]:
                 terms = _variables(arity)
                 note = f'"{_shown(first)}" is taken to rule out "{_shown(second)}".'
                 yield Premise(rule(Atom(first, terms), Not(Atom(second, terms)), terms), assumptions=(note,))
+                if leniently:
+                    note = f'Not "{_shown(first)}" is taken to mean "{_shown(second)}".'
+                    yield Premise(rule(Not(Atom(first, terms)), Atom(second, terms), terms), assumptions=(note,))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import reduce
 
-from ..formulas import And, Formula, Not, Term, Thing, equivalent, implies
+from ..formulas import TRUE, And, Formula, Not, Term, Thing, equivalent, implies
 from ..grammar.trees import (
     Act,
     Assuming,
@@ -13,7 +13,9 @@ from ..grammar.trees import (
     Identical,
     Joined,
     Kind,
+    Known,
     Modified,
+    Named,
     Negated,
     Opaque,
     Placed,
@@ -29,8 +31,11 @@ from .quantifiers import join, over
 from .scope import Scope, UnreadableError
 
 _WEATHER = (
-    TIMES | {*WEEKDAYS} | listed("rain snow hail drizzle sunny rainy snowy windy cloudy foggy stormy outside holiday")
+    TIMES
+    | {*WEEKDAYS}
+    | listed("rain snow hail drizzle sunny rainy snowy windy cloudy foggy stormy outside holiday birthday anniversary")
 )
+_BECOMING = listed("is was be starts started start")
 _NOTHING = Thing("it", text="it")
 
 
@@ -45,17 +50,23 @@ def meaning(tree: Tree, scope: Scope) -> Formula:
             return reduce(conjoin, [scope.mean(part) for part in parts], And(()))
         case Joined(operator, parts):
             inner = replace(inner, supposed=scope.supposed or operator == "nor")
+            operator = "or" if operator == "either" and scope.denied else operator
             return join(operator, tuple(inner.mean(part) for part in parts))
         case Negated(part) if scope.modifiers:  # "Often does not" is not the denial of "often does".
             return replace(inner, modifiers=(*scope.modifiers, "not")).mean(part)
         case Negated(part):
             _note_scope_of_some(part, scope)
-            return Not(replace(inner, supposed=True).mean(part))
+            return Not(replace(inner, supposed=True, denied=scope.subject is not None).mean(part))
         case Modified(modifier, part):
             return replace(scope, modifiers=(*scope.modifiers, modifier)).mean(part)
-        case Assuming(part, note):
+        case Assuming(part, note, reported):
+            scope.notes.reported |= reported
             scope.notes.assumptions.append(note)
             return scope.mean(part)
+        case Known(knower, part, words):
+            if isinstance(knower, Named | Pronoun):  # It is only mentioned, for the pronouns that follow.
+                over(knower, scope, lambda _: TRUE, subject=True)
+            return And((scope.mean(part), opaque(Opaque(words, loose=False), scope)))
         case Elided() if scope.notes.last_predicate:
             return scope.mean(scope.notes.last_predicate)
         case Act():
@@ -97,6 +108,8 @@ def _clause(tree: Clause, scope: Scope) -> Formula:
         return And((_clause(some, scope), whole)) if subject.quantifier == "many" else whole
     if isinstance(subject, Quantified) and subject.quantifier == "a" and _states_a_rule(tree, subject, scope):
         subject = replace(subject, quantifier="bare")
+    if scope.outermost and not scope.notes.asked and has(tree.words, {"would"}):
+        scope.notes.assumptions.append(f'"{text_of(tree.words)}" is taken to state a fact, and not a mere supposition.')
     denying = isinstance(subject, Quantified) and subject.quantifier == "no"
 
     def said(term: Term) -> Formula:
@@ -122,11 +135,7 @@ def _is_about_nothing(tree: Clause, scope: Scope) -> bool:
     """Tell the "it" of "it rains" and "it is late" from one that stands for something."""
     said = [word.verb or word.stem for word in tree.words if word.low not in FUNCTION_WORDS]
     discourse = scope.discourse
-    if (
-        not said
-        or said[0] in _WEATHER
-        or (said[-1] in _WEATHER and len(said) < 3 and has(tree.words, {"is", "was", "be"}))
-    ):
+    if not said or said[0] in _WEATHER or (said[-1] in _WEATHER and len(said) < 4 and has(tree.words, _BECOMING)):
         return bool(said)
     term, _ = discourse.mentions.resolve("it", scope.notes.number, None)
     if term == _NOTHING:

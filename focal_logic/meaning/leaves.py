@@ -22,12 +22,16 @@ def _stem(word: Word) -> str:
 
 
 def _leaf(body: Formula, scope: Scope, verb: str, words: Words, *, loose: bool = False, text: str = "") -> Leaf:
-    stems = {verb, *scope.modifiers, *(_stem(word) for word in words if word.low not in FUNCTION_WORDS)} - {"be", ""}
+    stems = {
+        verb,
+        *(modifier.removesuffix(" to") for modifier in scope.modifiers),
+        *(_stem(word) for word in words if word.low not in FUNCTION_WORDS),
+    } - {"be", ""}
     phrase = Phrase(
         verb=verb,
         rest=text or text_of(words),
         modifiers=scope.modifiers,
-        stems=frozenset(stems),
+        stems=frozenset(part for stem in stems for part in (stem.split("-") if stem.startswith("well-") else [stem])),
         past=scope.past,
         loose=loose or any(word in NEGATIONS | HEDGES for modifier in scope.modifiers for word in modifier.split()),
     )
@@ -55,13 +59,16 @@ def _each(phrases: Sequence[Tree], scope: Scope, said: Callable[[tuple[Term, ...
     """Say something of several noun phrases, with the scopes in the order of their mention."""
     if not phrases:
         return said(())
-    return over(phrases[0], scope, lambda term: _each(phrases[1:], scope, lambda rest: said((term, *rest))))
+    return over(
+        phrases[0],
+        scope,
+        lambda term: _each(phrases[1:], replace(scope, oblique=True), lambda rest: said((term, *rest))),
+    )
 
 
 def opaque(tree: Opaque, scope: Scope) -> Formula:
     scope = replace(scope, subject=None, modifiers=())
-    key, terms = wording(tree.words, scope)
-    atom = Atom(f'"{key}"', terms)
+    atom = Atom(f'"{lows(tree.words)}"')
     return _leaf(atom, scope, "", tree.words, loose=tree.loose) if tree.loose or len(tree.words) == 1 else atom
 
 
@@ -99,7 +106,8 @@ def _relate(act: Act, scope: Scope, noun: str = "") -> Formula:
         atom = Atom(predicate, tuple(terms))
         return _modified(atom, predicate, atom.terms, [*scope.modifiers, *act.adverbs])
 
-    return _each(phrases, scope, said)
+    direct = bool(agent) or (bool(pieces) and not isinstance(pieces[0], str))
+    return _each(phrases, replace(scope, oblique=not direct), said)
 
 
 def _is_bare(words: Words) -> bool:
@@ -115,7 +123,8 @@ def membership(kind: Kind, scope: Scope) -> Formula:
     head = kind.noun[-1]
     anybody = head.stem in ANYBODY and not scope.discourse.people_are_a_kind
     formula: Formula = TRUE
-    if kind.relation or len(kind.noun) > 1 or not (head.stem in ANYTHING or anybody):
+    anything = head.stem in ANYTHING and (bool(kind.clauses) or scope.gap == scope.subject)
+    if kind.relation or len(kind.noun) > 1 or not (anything or anybody):
         before = lows(kind.noun[:-1]).replace(" ,", "")
         noun = " ".join(["be", *before.split(), head.stem])
         if not kind.adjective:

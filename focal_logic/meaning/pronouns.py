@@ -1,7 +1,7 @@
 """Finds what a pronoun stands for. Where there is a choice, the likeliest is taken, as an assumption."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..formulas import Term, Thing, Variable
 from ..text.vocabulary import listed
@@ -48,6 +48,7 @@ class Referent:
     plural: bool = False
     person: bool | None = None
     name: bool = False
+    oblique: bool = False
     unspecified: bool = False  # "Someone" or "something", which is mentioned only to be referred to.
 
 
@@ -65,17 +66,29 @@ class Mentions:
         if pronoun not in ("i", "we", "you"):
             for tier in self._tiers(pronoun, sentence):
                 found = [r for r in reversed(tier) if r.term != other_than and self.fits(pronoun, r)]
+                if pronoun in ("he", "she"):  # A name after a preposition is often a place's.
+                    likely = [r for r in found if not r.oblique or self._gender(r)]
+                    found = likely
                 if found:
-                    best = next((r for r in found if r.subject), found[0])
+                    best = max(found, key=lambda r: (r.subject, self._gender(r) == pronoun))
                     if pronoun in ("he", "she"):
                         self.genders[best.term] = pronoun
                     return best.term, len({r.term for r in found}) == 1
             self.unbound.add(pronoun)
         return Thing(pronoun, text="I" if pronoun == "i" else pronoun, plural=pronoun == "they"), True
 
-    def fits(self, pronoun: str, referent: Referent) -> bool:
+    def mention_again(self, term: Term, sentence: int) -> None:
+        """Make what a subject pronoun stood for the subject of its own sentence."""
+        last = next((r for r in reversed(self.referents) if r.term == term), None)
+        if last and last.sentence < sentence:
+            self.referents.append(replace(last, sentence=sentence, subject=True, oblique=False))
+
+    def _gender(self, referent: Referent) -> str | None:
         known = next((_GENDERS[word] for word in referent.noun if word in _GENDERS), None)
-        gender = self.genders.get(referent.term, known)
+        return self.genders.get(referent.term, known)
+
+    def fits(self, pronoun: str, referent: Referent) -> bool:
+        gender = self._gender(referent)
         if pronoun == "it":
             return not (referent.plural or referent.person or gender)
         if pronoun == "they":
@@ -90,6 +103,7 @@ class Mentions:
         variables = [r for r in here if isinstance(r.term, Variable)]
         yield [r for r in variables if r.unspecified and (pronoun != "they" or r.person is not False or r.plural)]
         if pronoun == "it":
+            yield [r for r in variables if r.subject and len(variables) == 1]
             yield [r for r in here if not r.name]
             yield here
             yield [r for r in earlier if r.sentence == sentence - 1 and not r.name]
@@ -100,7 +114,7 @@ class Mentions:
             yield [r for r in earlier if r.plural and r.subject]
             yield [r for r in earlier if r.subject and not r.name and r.sentence == sentence - 1]
         else:
-            yield [r for r in here if r.name or r.person or (r.subject and isinstance(r.term, Variable))]
-            yield [r for r in earlier if r.name and r.subject]
+            yield [r for r in here if r.name or r.person or self._gender(r) or (r.subject and r in variables)]
+            yield [r for r in earlier if (r.name and r.subject) or self._gender(r)]
             yield [r for r in here if r.subject]
             yield [r for r in earlier if r.subject]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
 
-from ..formulas import And, Formula, Not, Or, Quantifier, Term, Thing, all_of, at_most_one
+from ..formulas import TRUE, And, Formula, Not, Or, Quantifier, Term, Thing, Variable, all_of, at_most_one, implies
 from ..grammar.trees import (
     Assuming,
     Counted,
@@ -19,9 +19,9 @@ from ..grammar.trees import (
     Quantified,
     Tree,
 )
-from ..rewriting import free_variables
+from ..rewriting import free_variables, has_either, substitute
 from ..text.vocabulary import ANYBODY, ANYTHING, POSSESSIVES
-from ..text.words import lows, text_of
+from ..text.words import Words, lows, text_of
 from .binding import every
 from .pronouns import Referent
 from .scope import Scope, UnreadableError
@@ -84,6 +84,9 @@ def _quantify(phrase: Quantified, scope: Scope, said: Said, subject: bool) -> Fo
         raise UnreadableError
     noun = phrase.kind.noun if isinstance(phrase.kind, Kind) else phrase.words[-1:]
     head = noun[-1].stem
+    if quantifier == "a" and subject and (again := _said_again(noun, scope)):
+        scope.notes.assumptions.append(f'"{text_of(phrase.words)}" is taken to be the same one each time.')
+        return said(again)
     person = head in ANYBODY or (head == "one" and phrase.words[0].low not in ("a", "the"))
     scope.discourse.mentions.referents.append(
         Referent(
@@ -110,13 +113,27 @@ def _quantify(phrase: Quantified, scope: Scope, said: Said, subject: bool) -> Fo
         simple = len(rule.variables) == 1 and free_variables(restriction) <= {variable}
         return replace(rule, kind="generic", typical=typical) if simple else rule
     if quantifier in ("no", "any") and not subject and noun[-1].stem not in ANYTHING | ANYBODY:
-        # "Eats no meat" denies both "eats a piece of meat" and "eats meat".
-        some = Or((Quantifier("some", (variable,), restriction, body), over(Named(phrase.words[1:]), scope, said)))
-        return Not(some) if quantifier == "no" else some
+        # "Eats no meat" denies "eats meat" too, so whoever does that eats something that is meat.
+        kind = Thing(lows(phrase.words[1:]), text=text_of(phrase.words[1:]))
+        fact = substitute(implies(body, restriction), {variable: kind})
+        others = tuple(sorted(free_variables(fact), key=lambda other: other.number))
+        scope.notes.presupposed.append(Quantifier("every", others, TRUE, fact) if others else fact)
     if quantifier == "no":
         return every(variable, restriction, Not(body))
-    may_be_a_rule = quantifier == "a" and subject and scope.outermost and not scope.past
+    may_be_a_rule = quantifier == "a" or (head in ANYTHING and has_either(body))
+    may_be_a_rule = may_be_a_rule and subject and scope.outermost and not scope.past
+    if may_be_a_rule and scope.notes.asked:
+        scope.notes.assumptions.append(f'"{text_of(phrase.words)}" is taken to mean at least one.')
     return _some(Quantifier("a" if may_be_a_rule else "some", (variable,), restriction, body))
+
+
+def _said_again(noun: Words, scope: Scope) -> Term | None:
+    """Find the first subject of "If a product is cheap, a product sells" at its second mention."""
+    stems = tuple(word.stem for word in noun)
+    here = [r for r in scope.discourse.mentions.referents if r.sentence == scope.notes.number and r.subject]
+    return next(
+        (r.term for r in here if r.noun == stems and isinstance(r.term, Variable) and not scope.outermost), None
+    )
 
 
 def _some(quantifier: Quantifier) -> Formula:

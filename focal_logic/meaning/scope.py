@@ -52,6 +52,7 @@ class Notes:
     asked: bool
     presupposed: list[Formula] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
+    reported: bool = False
     last_predicate: Tree | None = None
 
 
@@ -63,6 +64,8 @@ class Scope:
         subject: What a predicate here is said of.
         modifiers: The modal verbs and adverbs that govern it.
         supposed: Whether this is inside a condition or a denial, where "any" means "some".
+        denied: Whether it is inside a predicate's "not", where "either" means "any".
+        oblique: Whether it follows a preposition.
         outermost: Whether no connective is around it.
         gap: What the nearest relative clause is about.
     """
@@ -74,6 +77,8 @@ class Scope:
     modifiers: tuple[str, ...] = ()
     past: bool = False
     supposed: bool = False
+    denied: bool = False
+    oblique: bool = False
     outermost: bool = False
     gap: Term | None = None
 

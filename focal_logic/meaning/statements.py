@@ -25,17 +25,15 @@ class Statement:
         presupposed: What its descriptions take for granted, such as that "the cat" is a cat.
         assumptions: The choices that were made where it has several readings.
         whole: Whether all of its logic was read.
+        reported: Whether the formula is what somebody believes or says.
     """
 
     formula: Formula
     presupposed: Formula = TRUE
     assumptions: tuple[str, ...] = ()
     whole: bool = True
+    reported: bool = False
     too_deep: bool = False
-
-    @property
-    def unread(self) -> bool:
-        return all(leaf.phrase.loose and not leaf.phrase.verb for leaf in leaves(self.formula)) and not self.whole
 
 
 def read(words: Words, discourse: Discourse, number: int, *, asked: bool = False) -> Statement:
@@ -62,15 +60,16 @@ def interpret(tree: Tree, discourse: Discourse, number: int, *, asked: bool) -> 
     formula = Scope(discourse=discourse, notes=notes, meaning=limited, outermost=True).mean(tree)
     if free_variables(formula):
         raise UnreadableError
-    for size, (part, positive) in enumerate(signed(formula)):
+    for size, (part, _) in enumerate(signed(formula)):
         if size > MAX_PARTS:
             raise TooDeepError
-        if isinstance(part, Quantifier) and part.typical and (asked or not positive):
+        if isinstance(part, Quantifier) and part.typical and (asked or part is not formula):
             notes.presupposed.append(substitute(part.restriction, {part.variables[0]: part.typical}))
     return Statement(
         formula=formula,
         presupposed=all_of(dict.fromkeys(notes.presupposed)),
         assumptions=tuple(dict.fromkeys(notes.assumptions)),
+        reported=notes.reported,
         whole=not any(leaf.phrase.loose for leaf in leaves(formula)),
     )
 

@@ -25,6 +25,8 @@ def pronoun_term(word: Word, scope: Scope, *, subject: bool = False) -> Term:
             return scope.subject
     is_object = word.low in ("him", "her", "it", "them") and not subject
     term, certain = mentions.resolve(pronoun, scope.notes.number, scope.subject if is_object else None)
+    if subject:
+        mentions.mention_again(term, scope.notes.number)
     if not certain:
         meant = next(" ".join(r.noun) for r in reversed(mentions.referents) if r.term == term)
         shown = term.text if isinstance(term, Thing) else f"the {meant}"
@@ -101,6 +103,7 @@ def named_term(named: Named, owner: Term | None, scope: Scope, *, subject: bool)
             subject=subject,
             plural=thing.plural,
             person=True if words[-1].stem in ANYBODY else None,
+            oblique=scope.oblique and not subject,
             name=(thing.proper and words[0].low != "the") or (bare and subject and words[0].tag == "NNP"),
         )
     )

@@ -13,11 +13,14 @@ MAX_SENTENCES = 8
 _WITNESS = Thing("the one in question", text="it")
 
 
-def describe(premises: Sequence[Formula], claim: Claim, budget: Budget, *, true: bool) -> tuple[str, ...]:
+def describe(
+    premises: Sequence[Formula], stated: Sequence[Formula], claim: Claim, budget: Budget, *, true: bool
+) -> tuple[str, ...]:
+    """Describe a situation in which all the premises hold, in the clauses of the claim and of the `stated` ones."""
     shown, someone = _with_witness(claim.formula if true else Not(claim.formula))
     told = [*premises, claim.given, shown]
     scales = list(dict.fromkeys(part.scale for part, _ in signed(shown) if isinstance(part, Gap | Place)))
-    probes = [leaf for leaf in _probes(premises, shown) if not _is_about_order(leaf) or not scales]
+    probes = [leaf for leaf in _probes(stated, shown) if not _is_about_order(leaf) or not scales]
     tests = [equivalent(Atom(f"probe {i}"), leaf) for i, leaf in enumerate(probes)]
     session = Session([And((*told, *tests))], budget)
     if session.clash([0]) is not None:

@@ -30,7 +30,7 @@ class Lexicon:
             return _PLURALS[word]
         if word in FUNCTION_WORDS or word in _SINGULARS or len(word) < 3:
             return word
-        if word in self.plurals:
+        if word in self.plurals and word not in self.plurals[word]:
             listed_form = self.plurals[word][0]
             return word[:-1] if word.endswith("s") and word[:-1] in self.nouns else listed_form
         if word.endswith("men") and word[:-3] + "man" in self.nouns:

@@ -6,6 +6,7 @@ from ..result import Span
 
 _BULLET = re.compile(r"\s*(?:(?:[-*•–·]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\)|\d{1,2}[.:]|\[\w{1,4}\])\s+)*")
 _BREAK = re.compile(r"""[.?!]+["'”’)]*(?=\s|$)|(?<=[a-z]{2})[.?!](?=[A-Z][a-z ])|。|(?=\n)""")
+_LATER_MARK = re.compile(r"\s\(?(?:b|2|ii)\)")
 _TITLE = re.compile(r"(?i)(?<![\w.])(?:mr|mrs|ms|dr|prof|st|mt|vs|e\.g|i\.e|capt|gen|sgt|rev)\.$")
 _ABBREVIATION = re.compile(r"(?i)(?:(?:\b[a-z]\.){2,}|\b(?:etc|inc|ltd|co|corp|jr|sr|ph\.d)\.)$")
 _INITIAL = re.compile(r"(?:^|\b(?!(?:Team|Group|Room|Box|Plan|Class|Type|Car|City)\b)[A-Z][a-z]*\.? )[A-Z]\.$")
@@ -38,6 +39,8 @@ def find_sentences(text: str) -> list[Span]:
         first = _BULLET.match(text, start).end()  # type: ignore[union-attr]
         if first >= end:
             continue
+        if ")" in text[start:first] and _LATER_MARK.search(text, first, end):  # "(a) ... or (b) ..." is one sentence.
+            first = end - len(text[start:end].lstrip())
         before, after = text[first:end], text[end : end + 40]
         if after and (_abbreviates(before, after) or (before[-1] not in ".?!。" and _wraps(before, after))):
             continue

@@ -25,11 +25,12 @@ INDEFINITES = {
 } | dict.fromkeys(("whoever", "whatever"), "every")
 RELATIVES = listed("who whom which that whose")
 PREPOSITIONS = listed(
-    "about above across after against along alongside among around as at before behind below beneath beside between "
+    "about above according across after against along alongside among around as at before behind below beneath "
+    "beside between "
     "beyond by despite down during for from in inside into near of off on onto out outside over per since through "
     "throughout to toward towards under up upon via with within without"
 )
-CONDITIONS = listed("if unless when whenever provided providing assuming")
+CONDITIONS = listed("if unless when whenever")
 SUBORDINATORS = CONDITIONS | listed("because although though while whereas whether until where what how why so then")
 NUMBERS = dict(
     zip(
@@ -49,7 +50,7 @@ WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 AMOUNTS = frozenset(NUMBERS) | listed(
     "most many few fewer several much little less more half almost nearly hardly scarcely exactly zero twenty thirty "
     "forty fifty hundred hundreds thousand thousands million millions dozens lots plenty numerous various certain "
-    "majority minority percent lot number couple enough"
+    "majority minority percent lot enough"
 )
 FUNCTION_WORDS = (
     BE | AUXILIARIES | NEGATIONS | CONJUNCTIONS | DETERMINERS | PRONOUNS | RELATIVES | PREPOSITIONS | SUBORDINATORS
@@ -74,7 +75,7 @@ HEDGES = listed(
 ADVERBS = (EMPHASIS - {"then"}) | listed(
     "always often sometimes seldom perhaps maybe almost already just ever even very quite soon now today tonight "
     "tomorrow yesterday again hard well fast late early here outside inside home abroad away together afterwards "
-    "anymore instead twice overall"
+    "anymore instead twice overall indoors outdoors upstairs downstairs online nearby everyday"
 )
 TIMES = listed(
     "day night morning afternoon evening week weekend month year time semester season summer winter spring autumn"
@@ -84,7 +85,8 @@ REPORTS = listed(
     "say tell think believe claim argue suggest suppose assume imagine hope wish fear doubt deny suspect guess expect "
     "predict wonder ask know realize realise understand learn hear insist maintain contend assert announce promise "
     "pretend dream seem appear mean imply indicate conclude remember forget notice decide agree admit reckon allege "
-    "swear sure unsure certain uncertain unclear unknown possible impossible likely unlikely true false according"
+    "swear convinced aware unaware determine mention sure unsure certain uncertain unclear unknown possible "
+    "impossible likely unlikely true false according"
 )
 # An object of one of these need not exist: who lacks a coat need not lack every garment.
 WITHOUT_OBJECT = listed(
@@ -98,5 +100,5 @@ COLLECTIVE = listed(
     "enemy couple pair team spouse parallel overlap match tie total fight argue collaborate"
 )
 # Nouns that restrict nothing: "red things" are whatever is red.
-ANYTHING = listed("thing one")
+ANYTHING = listed("thing one object entity")
 ANYBODY = listed("person individual")

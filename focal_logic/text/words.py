@@ -77,7 +77,7 @@ def match(pattern: re.Pattern[str], words: Words) -> dict[str, Words] | None:
     found = pattern.fullmatch(text)
     if not found:
         return None
-    groups: dict[str, Words] = {}
+    groups = {"": words}  # So that a match without groups is true too.
     for name, part in found.groupdict("").items():
         first = text.count(" ", 0, found.start(name) + len(part) - len(part.lstrip())) if part else 0
         groups[name] = words[first : first + len(part.split())]

@@ -1,0 +1,56 @@
+import subprocess
+import sys
+from itertools import count, islice
+from types import SimpleNamespace
+
+from focal_logic import Prover
+from focal_logic.solving import session
+from tests.focal_logic.asking import JUDGEMENTS, judge, quoted
+from tests.processes import ROOT
+
+EASY = SimpleNamespace(context="All owls fly. Pip is an owl.", question="Pip flies.", options=JUDGEMENTS)
+
+
+def answers(*contexts):
+    """Ask the easy question of each context, and then of its own."""
+    asked = [SimpleNamespace(**{**vars(EASY), "context": context}) for context in contexts]
+    return list(Prover(matcher=None).prove_all([*asked, EASY]))
+
+
+def test_a_proof_of_fifty_steps_is_given_in_order():
+    steps = ["Pip is a k0.", *(f"Every k{i} is a k{i + 1}." for i in range(49))]
+    passage = " ".join(sorted(steps))
+    assert quoted(passage, judge(passage, "Pip is a k49.").proof) == steps
+
+
+def test_what_is_too_deep_or_too_long_is_left_open_and_the_stream_goes_on():
+    deep, long, easy = answers("It is false that " * 30 + "Pip flies.", "Pip is an owl. " * 400)
+    assert (deep.label, long.label, easy.answer) == (None, None, "True")
+    assert "nested too deeply" in deep.reason and "more than 300 sentences" in long.reason
+
+
+def test_a_question_past_the_solvers_limit_is_left_open_and_the_stream_goes_on(monkeypatch):
+    monkeypatch.setattr(session, "WORK_PER_CHECK", 20_000)
+    endless = "Pip is an owl. Every owl is smaller than some owl."  # Only an endless flock makes this true.
+    stuck, easy = answers(endless)
+    assert (stuck.label, stuck.reason, easy.answer) == (None, "The solver reached its limit.", "True")
+
+
+def test_a_stream_is_read_one_batch_at_a_time():
+    taken = count()
+    results = Prover(matcher=None).prove_all(EASY for _ in taken)
+    assert [result.answer for result in islice(results, 3)] == ["True"] * 3
+    assert next(taken) <= 64
+
+
+def test_the_tagger_keeps_no_word_of_past_questions():
+    from focal_logic.text.tagging import load_tagger
+
+    strings = load_tagger("en_core_web_sm").nlp.vocab.strings
+    assert judge("Zorblax is a quuxling.", "Zorblax is a quuxling.").answer == "True"
+    assert "quuxling" not in strings
+
+
+def test_importing_the_prover_loads_no_model_library():
+    code = "import sys, focal_logic; print({'torch', 'transformers', 'spacy'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True).stdout == "set()\n"
