@@ -54,6 +54,15 @@ def split_supposition(words: Words) -> tuple[tuple[Words, ...], Words]:
     return (), words
 
 
+def _split_statement(p: Parser, words: Words) -> tuple[tuple[Words, ...], Words]:
+    """Part "Ann sings, does Bob dance?" into what it states and what it asks."""
+    for i in range(2, len(words) - 2):
+        idle = all(word.low in INSTRUCTION for word in words[:i])
+        if words[i].low == "," and words[i + 1].low in AUXILIARIES and not idle and p.sentence(words[:i]):
+            return (words[:i],), words[i + 1 :]
+    return (), words
+
+
 def judging(p: Parser, question: Sequence[Sentence], roles: Sequence[Role | None], passage: str) -> Task | None:
     """Read a question whose options are "True" and "False", or "Yes" and "No"."""
     told: list[Words] = []
@@ -61,6 +70,8 @@ def judging(p: Parser, question: Sequence[Sentence], roles: Sequence[Role | None
     alternatives: tuple[Words, ...] = ()
     for sentence in question:
         supposed, words = split_supposition(sentence.words) if sentence.closing == "?" else ((), sentence.words)
+        if sentence.closing == "?" and not supposed and words[0].low not in AUXILIARIES:
+            supposed, words = _split_statement(p, words)
         told += supposed
         items = next((found for i in range(len(words)) if (found := enumerated(words[i:]))), [])
         if _ONE_OF.fullmatch(lows(words)) and (items or not has(words, {"or"})):

@@ -140,9 +140,17 @@ def _phrase_end(words: Words, start: int) -> int:
         if word.low == "of" and (words[start].low in _STARTS | AMOUNTS or words[start].tag.startswith("NN") and start):
             continue
         inside = before.low in ("of", "all") and word.low in _STARTS
+        inside = inside or (
+            word.low in ("and", ",") and first.low in _STARTS and _joins_adjectives(words[i - 1 : i + 3])
+        )
         if not inside and (word.low in PREPOSITIONS | _STOPS | _STARTS | AUXILIARIES or _adverb_length(words, i)):
             return i
     return len(words)
+
+
+def _joins_adjectives(words: Words) -> bool:
+    """Say whether four words are like "quick and easy meal"."""
+    return len(words) == 4 and words[0].tag == words[2].tag == "JJ" and words[3].low not in FUNCTION_WORDS
 
 
 def _starts_relative(words: Words, start: int, end: int) -> bool:

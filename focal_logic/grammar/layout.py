@@ -51,6 +51,7 @@ class Layout:
         setting: The positions of the sentences that say all this, and nothing else.
         neutral: The scale of words that name no direction, such as "next to" and "seat 3".
         first_day: The weekday of place 1, counted from Monday.
+        timed: Whether it orders things in time more than once. A lone "before the game" is no scale.
         adjectives: The adjectives that the text compares with.
     """
 
@@ -63,6 +64,7 @@ class Layout:
     setting: tuple[int, ...] = ()
     neutral: str | None = None
     axes: frozenset[str] = frozenset()
+    timed: bool = False
     ranking: bool = False
     floors: bool = False
     circular: bool = False
@@ -109,6 +111,8 @@ def find_layout(passage: Sequence[Words], asked: Sequence[Words]) -> Layout:
         setting=tuple(told) if count else (),
         neutral=neutral,
         axes=axes,
+        timed=len(_AXES[TIME].findall(whole)) > 1
+        or bool(re.search(r"\b(?:first|last|earliest|latest|order)\b", whole)),
         ranking=ranking,
         floors=bool(re.search(r"\b(?:floor|storey|level)s?\b", whole)),
         circular=circular,

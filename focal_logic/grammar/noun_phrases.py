@@ -200,7 +200,7 @@ def kind(p: Parser, words: Words) -> Kind | None:
         clauses += [p.predicate(side, "be") for side in _adjectives(noun[:-1])]
         noun = noun[-1:]
     elif len(plain) < len(noun) and (
-        noun[0].adverb or noun[-1].name and has(noun, {","}) or any(word.plural for word in noun[:-1])
+        noun[0].adverb or _names_after_comma(noun) or any(word.plural for word in noun[:-1])
     ):
         return None
     start = next((i for i, word in enumerate(rest) if word.low in RELATIVES), len(rest))
@@ -229,6 +229,10 @@ def kind(p: Parser, words: Words) -> Kind | None:
         clauses.append(_relative(p, relative))
     parsed = tuple(clause for clause in clauses if clause)
     return Kind(noun, relation, parsed) if len(parsed) == len(clauses) else None
+
+
+def _names_after_comma(noun: Words) -> bool:
+    return any(word.low == "," and following.name for word, following in zip(noun, noun[1:], strict=False))
 
 
 def _is_adverbial(noun: Words) -> bool:

@@ -176,6 +176,8 @@ def _relation(p: Parser, verb: str, words: Words) -> Tree | None:
         and not p.layout.size
     ):
         return None
+    if axis == TIME and not (p.layout.timed or p.layout.size or p.layout.ranking):
+        return None
     objects = () if re.fullmatch(rf"(?:on|in) an? {_SLOT}", lows(found["object"])) else found["object"]
     if not (scale := _scale(p.layout, axis, verb, objects)):
         return None

@@ -60,6 +60,8 @@ def predicate(p: Parser, words: Words, after: After) -> Tree | None:
     )
     if omits and (omitted := p.predicate(rest[1 + (rest[0].low == "not") :], "modal")):
         return Negated(omitted)
+    if first.verb == "end" and lows(rest[:1]) == "up" and rest[1:] and (result := p.predicate(rest[1:], "be")):
+        return Modified("eventually", result)
     if first.verb in _RESOLVING and lows(rest[:1]) == "to" and (resolved := p.predicate(rest[1:], "modal")):
         return Modified(f"{first.verb} to", resolved)
     if first.verb and (first.form in expected or after == "have" and first.tag == "VBN") and not first.name:
