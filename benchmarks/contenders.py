@@ -99,14 +99,14 @@ class OursInt8(Ours):
 
 
 class OursListed(Ours):
-    """An untrained language model, as `predict` runs it."""
+    """An untrained language model, as `predict --one_pass` runs it."""
 
     trains = has_floor = False
 
     def model(self) -> Any:
         from focal_reasoner.loading import load_trained
 
-        model, self.own_processor = load_trained(self.encoder, dtype="float32")
+        model, self.own_processor = load_trained(self.encoder, dtype="float32", one_pass=True)
         return model
 
     def processor(self) -> FocalProcessor:

@@ -111,15 +111,16 @@ class StockListed(Stock):
 
     def text_predictor(self, model: Any) -> Any:
         tokenizer: Any = AutoTokenizer.from_pretrained(self.encoder)
-        letters = [tokenizer.encode(letter, add_special_tokens=False)[0] for letter in ascii_uppercase]
+        replies = [tokenizer.encode(f"({letter}", add_special_tokens=False) for letter in ascii_uppercase]
+        lead, letters = [model.config.decoder_start_token_id, *replies[0][:-1]], [reply[-1] for reply in replies]
 
         @torch.no_grad()
         def predict(questions: Sequence[Question]) -> list[list[float]]:
             prompts, scores = list(map(prompt_of, questions)), []
             for part in chunks(sorted(prompts, key=len) if self.variant == "grouped" else prompts, BATCH_SIZE):
                 inputs = tokenizer(part, padding=True, return_tensors="pt").to(model.device)
-                start = torch.full_like(inputs["input_ids"][:, :1], model.config.decoder_start_token_id)
-                scores += model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, 0, letters].tolist()
+                start = torch.tensor([lead] * len(part), device=model.device)
+                scores += model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, -1, letters].tolist()
             return scores
 
         return predict
