@@ -1,5 +1,6 @@
 """The prover's entry points."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +19,8 @@ from .text.sentences import find_sentences
 from .text.tagging import Tokens, load_tagger
 from .text.tokens import tokenise
 from .text.words import Words
+
+logger = logging.getLogger(__name__)
 
 DEFAULT_MATCHER = "cross-encoder/nli-deberta-v3-small"
 MAX_SENTENCES = 300
@@ -106,6 +109,9 @@ class Prover:
             return _left_open(options, str(error))
         except LimitError:
             return _left_open(options, "The solver reached its limit.")
+        except (LookupError, RecursionError):  # A fault in the grammar must not stop a whole file.
+            logger.exception("A question could not be read. Please report it.")
+            return _left_open(options, "The question could not be read.")
 
 
 def _left_open(options: Sequence[str], reason: str) -> Result:

@@ -48,7 +48,9 @@ def ordinal_of(word: Word) -> int | None:
 
 def compared_with(p: Parser, words: Words, verb: str) -> Tree | None:
     """Parse the other side of a comparison, which may repeat the verb: "than Bob is"."""
-    if len(words) > 1 and (words[-1].low in AUXILIARIES or (words[-1].verb == verb and words[-1].form != "base")):
+    if len(words) > 1 and words[-1].verb == verb and words[-1].form != "base":
+        words = words[:-1]
+    if len(words) > 1 and words[-1].low in AUXILIARIES:
         words = words[:-1]
     if not words or number_of(words[0]) or words[0].low in ("$", "usual", "ever", "before", "average", "expected"):
         return None

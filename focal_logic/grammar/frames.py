@@ -13,7 +13,7 @@ from ..text.vocabulary import (
     REPORTS,
     listed,
 )
-from ..text.words import Words, function_word, has, lows, match, split, text_of
+from ..text.words import Words, function_word, has, lows, match, split, text_of, trimmed
 from .coordination import Part
 from .parser import Parser
 from .trees import Assuming, Clause, Conditional, Joined, Known, Negated, Opaque, Operator, Tree
@@ -62,6 +62,8 @@ _POSSIBILITY = re.compile(
     r"it (?:(?:could|may|might|can) (?:also |even )?be(?: \S+){0,2} that|(?:is|was|remain(?:s|ed)) (?:\S+ ){0,2}"
     r"(?:possible|uncertain|unclear|unknown|doubtful|not (?:clear|known|certain)))\b.*"
 )
+_CASES = re.compile(r"it (?:(?:could|may|might) be(?: the case)?|is possible) that ")
+_ONE_CASE = re.compile(rf"(?:{_CASES.pattern}|(?:only|either|perhaps|maybe|alternatively|that|,) )*(?P<rest>.+)")
 _ALTERNATIVES = re.compile(
     r"(?:it (?:is|was|remain(?:s|ed)) (?:uncertain|unclear|unknown|not (?:clear|known|certain))"
     r"|(?:i|we) (?:(?:am|are) (?:not sure|unsure)|do not know))(?: as to)? (?:whether|if) "
@@ -178,3 +180,15 @@ def unknown_frame(words: Words, part: Part) -> Tree | None:
             reported = any(other.verb in _BELIEVING for other in words[: i + 1])
             return Joined("and", (Assuming(inner, note, reported), Opaque(words)), 2)
     return None
+
+
+def all_possibilities(words: Words, part: Part) -> Tree | None:
+    """Read "It could be that A, or B, or both" as a list of all the possibilities."""
+    sides = [trimmed(side) for side in split(words, {"or"})]
+    if len(sides) != 3 or not has(sides[2], {"both"}) or not all(sides):
+        return None
+    cases = [found and part(found["rest"]) for side in sides[:2] for found in [match(_ONE_CASE, side)]]
+    if not (cases[0] and cases[1]) or not _CASES.match(lows(words)):
+        return None
+    note = f'"{text_of(words)}" is taken to list all the possibilities.'
+    return Joined("and", (Assuming(Joined("or", (cases[0], cases[1]), 2), note, reported=True), Opaque(words)), 2)

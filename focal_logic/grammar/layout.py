@@ -15,7 +15,7 @@ _ROW = re.compile(
     r"|competition|competed?|league|shelf|bench|stack\w*|pile[ds]?|sequence|succession|successive\w*|consecutive\w*"
     r"|in turn"
     r"|one after (?:another|the other)|one at a time|one by one|side by side|left to right|top to bottom|bottom to top"
-    r"|first to last|front to back|numbered|one (?:\w+ )?(?:per|each|on each|in each|to each|a) \w+|no ties?"
+    r"|first to last|front to back|numbered|one (?:\w+ ){0,4}(?:per|each) \w+|one (?:\w+ )?a day|no ties?"
     r"|(?:different|separate|own) (?:floor|day|time|seat|slot|position|place|level)s?)\b"
 )
 _NAMING = re.compile(r"(?:they|these|(?:the|their) \w+s) (?:are|were)\b")

@@ -19,7 +19,7 @@ _RACING = listed("finish cross arrive run reach")
 _OCCASIONS = (
     TIMES | {*WEEKDAYS} | listed("noon midnight dawn dark breakfast lunch dinner meal work school class bed exam")
 )
-_SLOT = r"(?:position|place|seat|slot|spot|chair|floor|storey|level|day|room|lane|space|number|rank|step|house)"
+_SLOT = r"(?:position|place|seat|slot|spot|chair|floor|storey|level|day|week|room|lane|space|number|rank|step|house)"
 _NUMBER = rf"(?:{'|'.join(NUMBERS)}|\d+)"
 _ORDINAL = rf"(?:{'|'.join(ORDINALS)}|\d+(?:st|nd|rd|th))"
 _LOOSELY = r"(?:(?:somewhere|anywhere|sometime|some time|at some (?:time|point)|further|farther) )?"
@@ -46,7 +46,8 @@ _RELATION = re.compile(
     rf"(?P<object>(?:\S+ ){{0,4}}?){_LOOSELY}(?:(?P<close>immediately|directly|just|right|(?:on |in )?the {_SLOT}"
     r"(?: immediately| directly| just)?) "
     rf"|(?:exactly )?(?P<count>{_NUMBER}|an?) (?P<unit>\S+) |(?P<vague>shortly|long|well|far|soon) )?"
-    r"(?:(?P<either>before or after|after or before|above or below|(?:to the )?left or (?:to the )?right of)|"
+    r"(?:(?P<either>before or (?:immediately )?after|after or before|above or below|(?:to the )?left or "
+    r"(?:to the )?right of)|"
     rf"(?P<direction>{_DIRECTION})) (?P<other>.+?){_WITHIN}"
 )
 _ON_ONES_SIDE = re.compile(
@@ -185,7 +186,7 @@ def _relation(p: Parser, verb: str, words: Words) -> Tree | None:
     steps = 1 if found["close"] or "immediate" in said else None
     if found["count"]:
         unit = found["unit"][0].stem
-        counts_places = re.fullmatch(_SLOT, unit) and (unit != "day" or p.layout.first_day is not None)
+        counts_places = re.fullmatch(_SLOT, unit) and (unit not in ("day", "week") or bool(p.layout.size))
         steps = (number_of(found["count"][0]) or 1) if counts_places or unit == p.layout.noun else None
         placed = replace(placed, measured=steps is None)
     if found["either"]:

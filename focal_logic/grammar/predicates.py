@@ -175,6 +175,8 @@ def _after_auxiliary(p: Parser, words: Words, after: After) -> Tree | None:
     following = _core(rest)[0]
     if first.low in BE:
         return act(p, "be", rest) if first.low == "being" and not following.verb else p.predicate(rest, "be")
+    if first.low in HAVE and after == "subject" and lows(rest[:2]) == "to be":
+        return p.predicate(rest[1:], "modal")
     if first.low in HAVE:
         perfect = following.low == "been" or following.form == "past" and _is_participle(_core(rest))
         return p.predicate(rest, "have") if perfect or rest[0].low in ("not", "never") else act(p, "have", rest)

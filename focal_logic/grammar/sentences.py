@@ -23,7 +23,7 @@ from ..text.words import Words, has, lows, match, split, text_of, trimmed
 from .clauses import uninverted
 from .conditionals import leading, starts_conditional, trailing
 from .coordination import Part, coordinate, opens_clause
-from .frames import framed, headed, only_considers, states_truth, unknown_frame, without_lead_in
+from .frames import all_possibilities, framed, headed, only_considers, states_truth, unknown_frame, without_lead_in
 from .parser import Parser
 from .trees import Assuming, Clause, Joined, Negated, Opaque, Tree
 
@@ -74,6 +74,7 @@ def _compound(p: Parser, words: Words, part: Part) -> Tree | None:
             return rule
     return (
         (has(words, {":", "—"}) and (framed(p, words, part) or headed(words, part) or unknown_frame(words, p.sentence)))
+        or all_possibilities(words, p.sentence)
         or coordinate(words, partial(_maybe_inverted, p, part, has(words, {"nor"})), partial(_fits, p))
         or framed(p, words, part)
         or unknown_frame(words, p.sentence)
@@ -157,7 +158,7 @@ def _after_comma(p: Parser, words: Words, part: Part) -> Tree | None:
     main, rest = sides
     if any({word.low, word.verb} & _QUALIFYING for word in rest[:3]) or not p.sentence(main):
         return None
-    if rest[0].low == "who" and main[-1].name and not main[-2].name:
+    if rest[0].low == "who" and len(main) > 1 and main[-1].name and not main[-2].name:
         return _both(main, (main[-1], *rest[1:]), p.sentence)
     if rest[0].tag == "VBG" or rest[0].low in ("which", "without"):
         return (asserted := part(main)) and Joined("and", (asserted, Opaque(words)), 2)

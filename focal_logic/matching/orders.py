@@ -39,7 +39,7 @@ class Orders:
             part = replace(part, scale=TIME) if part.scale in self.merged else part
             if isinstance(part, Gap):
                 return part
-            term, members = part.terms[0], self.members[part.scale]
+            term, members = part.terms[0], self.members.get(part.scale, [])
             level = [(other, Gap(part.scale, (term, other), "=")) for other in members if other != term]
             alone = [Not(tie) if term in members else Or((Same((term, other)), Not(tie))) for other, tie in level]
             return And((part, *alone))

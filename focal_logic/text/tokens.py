@@ -26,6 +26,7 @@ _SPELLINGS = [
         ),
         (r"\b(?:assuming that|on condition that|in the event that|provided(?= (?:he|she|they|you|we|there)\b))", "if"),
         (r"\b(?:as|so) long as(?= (?:he|she|it|they|you|we|there)\b| \w+(?: \w+)? (?:is|are|does|do|\w+s)\b)", "if"),
+        (r"[,(]? ?(?:(?:al)?though |but )?not necessarily in (?:that|this) order\)?", ""),
         (r"\bno longer\b(?! than)", "not"),
         (r"\bno\. ?(?=\d)", "no-"),
         (r"\band/or\b|∨", " or "),
