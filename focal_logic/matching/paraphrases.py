@@ -12,7 +12,7 @@ from .survey import ANYONE, Survey, Usage
 from .words import rule
 
 THRESHOLD, UNRELATED = 0.8, 0.9  # The least probability of entailment: for leaves that share a word, and for others.
-MAX_PAIRS, MAX_SENTENCES, MAX_WORDS = 16, 4, 24
+MAX_PAIRS, MAX_LENIENT_PAIRS, MAX_SENTENCES, MAX_WORDS = 12, 24, 4, 24
 
 # Words that a writer adds or drops without meaning anything else.
 _LIGHT = listed(
@@ -201,11 +201,14 @@ def proposed(survey: Survey, matcher: Matcher, *, leniently: bool) -> list[Premi
                 continue
             likeness = max(_likeness(first, second), _likeness(second, first) if leniently else 0)
             dangling = (len(first.sentences) == 1) + (len(second.sentences) == 1)
-            if likeness >= 0.25 and dangling and not (repeated and likeness < 0.8):
+            if likeness >= (0.8 if repeated else 0.2) and (dangling or leniently):
                 candidates.append(
                     (likeness + 0.3 * dangling + 0.2 * (first.asked or second.asked), Link(first, second))
                 )
-    links = [link for _, link in sorted(candidates, key=lambda entry: -entry[0])[:MAX_PAIRS]]
+    links = [
+        link
+        for _, link in sorted(candidates, key=lambda entry: -entry[0])[: MAX_LENIENT_PAIRS if leniently else MAX_PAIRS]
+    ]
     reversible = len(links) * leniently
     links += [] if repeated or (leniently and survey.narrative) else _whole_sentences(survey)[:MAX_SENTENCES]
     pairs = [(as_sentence(link.sentences[0]), as_sentence(link.sentences[1])) for link in links]
