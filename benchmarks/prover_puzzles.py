@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import permutations
 
-from benchmarks.prover_wordings import DEVELOPMENT, HELD_OUT, Setting
+from prover_wordings import DEVELOPMENT, HELD_OUT, Setting
+
 from data_collators import Question
 from focal_logic import Prover
 

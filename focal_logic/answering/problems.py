@@ -16,8 +16,10 @@ from ..meaning.statements import Statement, read
 from ..result import Span
 from ..solving.theory import Claim
 from ..text.words import Words, lows
+from .choices import choosing
+from .judgements import judging
 from .stems import Role, is_judgement
-from .tasks import Task, choosing, judging
+from .tasks import Task
 
 TOO_DEEP = "A sentence is too long or nested too deeply to read."
 _CONCLUSION = re.compile(r"(?:therefore|so|thus|hence|conclusion|it follows)\b")

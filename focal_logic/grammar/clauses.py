@@ -6,38 +6,28 @@ from dataclasses import replace
 from ..text.vocabulary import (
     AUXILIARIES,
     BE,
+    BEFORE_A_VERB,
     COLLECTIVE,
     DETERMINERS,
     DO,
     FINITE_BE,
     FUNCTION_WORDS,
     HAVE,
-    INDEFINITES,
     MODALS,
-    NUMBERS,
     POSSESSIVES,
     PREPOSITIONS,
     PRONOUNS,
     RELATIVES,
 )
-from ..text.words import Word, Words, function_word, has, lows, match, split, text_of, trimmed
+from ..text.words import Word, Words, function_word, has, lows, match, text_of, trimmed
 from .coordination import without_ending
+from .existence import existence, two_in_a_row
 from .parser import Parser
 from .places import placement
 from .trees import Assuming, Clause, Elided, Joined, Kind, Named, Negated, Opaque, Pronoun, Quantified, Tree
 
-_THERE = re.compile(r"there (?:will |must |would )?(?P<denial>not )?(?:is|are|was|were|be|exists?) (?P<rest>.+)")
 _LIKEWISE = re.compile(r"(?P<word>so|neither|nor) (?:is|are|was|were|do|does|did|will|can|has|have|must) (?P<who>.+)")
-_BETWEEN = re.compile(
-    rf"(?:there (?:is|are|was|were) )?(?:exactly )?(?P<count>{'|'.join(NUMBERS)}|\d+|no|nobody)(?: other)?"
-    rf"(?: \S+){{0,3}}? "
-    r"(?:in )?between (?P<first>.+) and (?P<second>.+)"
-)
-_MUTUAL = re.compile(
-    r"(?P<first>.+) and (?P<second>.+?) (?P<verb>(?:are|were|sit|sat|stand|stood|live|must|can|do|did)\b.*?) "
-    r"(?:(?:next to|beside|adjacent to) (?:each other|one another)|adjacent|side by side|neighbou?rs|(?:on|in) "
-    r"(?:consecutive|adjacent) \w+)"
-)
+_OPEN = DETERMINERS | FINITE_BE
 _PAST = frozenset(("was", "were", "did", "had"))
 _SINGULAR = frozenset(("is", "was", "has", "does"))
 _PLURAL = frozenset(("are", "were", "have", "do"))
@@ -51,21 +41,17 @@ def clause(p: Parser, words: Words) -> Tree | None:
         return Negated(symbol) if has(words, {"false", "not"}) else symbol
     if (found := match(_LIKEWISE, words)) and (who := p.noun_phrase(found["who"])):
         return Clause(who, Elided() if found["word"][0].low == "so" else Negated(Elided()), words)
-    if special := _two_in_a_row(p, words) or _existence(p, words):
+    if special := two_in_a_row(p, words) or existence(p, words):
         return special
     candidates = sorted((rank, i) for i in range(1, len(words)) if (rank := _verb_rank(words, i)) is not None)
     for _, i in candidates:
-        while i > 1 and (words[i - 1].adverb or words[i - 1].low in _BEFORE_A_VERB) and words[i - 2].low not in _OPEN:
+        while i > 1 and (words[i - 1].adverb or words[i - 1].low in BEFORE_A_VERB) and words[i - 2].low not in _OPEN:
             if not p.noun_phrase(words[: i - 1]) or (has(words[:i], RELATIVES) and words[i - 1].adverb):
                 break
             i -= 1
         if found := _subject_and_predicate(p, words, i):
             return found
     return None
-
-
-_BEFORE_A_VERB = frozenset(("never", "either", "neither", "both", "all", "each", "not", "only"))
-_OPEN = DETERMINERS | FINITE_BE
 
 
 def _verb_rank(words: Words, i: int) -> int | None:
@@ -89,7 +75,7 @@ def _verb_rank(words: Words, i: int) -> int | None:
         return None
     if following and (following.low in DETERMINERS | PRONOUNS or following.name):
         return 1
-    return 2 if before.tag != "JJ" or before.name or words[0].low not in POSSESSIVES and before.known else None
+    return 2 if before.tag != "JJ" or before.name or (words[0].low not in POSSESSIVES and before.known) else None
 
 
 def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
@@ -113,8 +99,6 @@ def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
         after = tuple(w for j, w in enumerate(after) if j != floating[0] and (j > floating[0] or w.low not in dropped))
         after = (function_word("do"), *after[1:]) if wide and after[0].low in ("can", "could") else after
     elif isinstance(subject, Joined) and subject.operator == "and" and _is_collective(after):
-        if len(after) == 3 and lows(after) in ("can not together", "do not together"):
-            return None
         subject = Named(before)
     predicate = p.predicate(after)
     if not predicate:
@@ -160,7 +144,9 @@ def _is_collective(predicate: Words) -> bool:
 def _agreeing(subject: Tree, verb: Word, predicate: Words, past: bool) -> Tree:
     """Tell a plural that states a rule ("Dogs bark") from a name ("James sings") and from a report ("Dogs barked")."""
     if isinstance(subject, Joined):
-        parts = [Named(part.words) if _is_name(part) else part for part in subject.parts]  # type: ignore[union-attr]
+        parts = [
+            Named(part.words) if isinstance(part, Quantified) and _is_name(part) else part for part in subject.parts
+        ]
         return replace(subject, parts=tuple(_agreeing(part, function_word("are"), predicate, past) for part in parts))
     if not (isinstance(subject, Quantified) and subject.quantifier == "bare" and isinstance(subject.kind, Kind)):
         return subject
@@ -172,78 +158,5 @@ def _agreeing(subject: Tree, verb: Word, predicate: Words, past: bool) -> Tree:
     return Named(subject.words, subject.kind) if (past or ongoing) and not subject.kind.clauses else subject
 
 
-def _is_name(subject: Tree) -> bool:
-    bare = isinstance(subject, Quantified) and subject.quantifier == "bare"
-    return bare and all(word.name and word.tag == "NNP" for word in subject.words)  # type: ignore[union-attr]
-
-
-def _existence(p: Parser, words: Words) -> Tree | None:
-    found = match(_THERE, words)
-    if not found:
-        return None
-    denied, rest = bool(found["denial"]), found["rest"]
-    if rest[0].low == "not":
-        denied, rest = True, rest[1:]
-    what = p.noun_phrase(rest)
-    if isinstance(what, Named) and what.kind and what.words[0].low not in DETERMINERS:
-        what = Quantified("some", what.kind, rest)
-    if not isinstance(what, Quantified) or what.quantifier not in ("a", "some", "any", "bare", "no"):
-        return None
-    exists = Clause(replace(what, quantifier="some"), Joined("and", ()), words)
-    return Negated(exists) if denied != (what.quantifier == "no") else exists
-
-
-def _two_in_a_row(p: Parser, words: Words) -> Tree | None:
-    """Parse "A and B are next to each other" and "Two people sit between A and B"."""
-    if found := match(_MUTUAL, words):
-        beside = (function_word("next"), function_word("to"), *found["second"])
-        denial = (function_word("not"),) if has(found["verb"], {"not", "never"}) else ()
-        said = (*found["first"], function_word("is"), *denial, *beside)
-        return p.clause(said) if p.layout.neutral and not has(found["verb"], {"can"} if not denial else set()) else None
-    found = match(_BETWEEN, words) if p.layout.size and not has(words, {"not", "least", "most", "than"}) else None
-    if found and (first := p.noun_phrase(found["first"])):
-        count = found["count"][0].low
-        distance = 1 + (int(count) if count.isdigit() else NUMBERS.get(count, 0))
-        beside = placement(p, "be", (function_word("next"), function_word("to"), *found["second"]))
-        return beside and Clause(first, replace(beside, numbers=(distance,), words=words), words)
-    return None
-
-
-def uninverted(p: Parser, words: Words, passage: str = "") -> Words | None:
-    """Put the verb of "Is Liz tall?" back after its subject. A subject that the passage mentions is preferred."""
-    verb, rest = words[0], words[1:]
-    ranked = []
-    for i in range(1, len(rest) + (verb.low not in DO | MODALS)):
-        subject, predicate = rest[:i], rest[i:]
-        last = subject[-1]
-        closed = last.low in PRONOUNS or last.low in INDEFINITES or lows(subject) == "there"
-        if (
-            not predicate
-            or (last.low in FUNCTION_WORDS and not closed)
-            or predicate[0].low in ("'s", "of", "and", "or")
-        ):
-            continue
-        if not (p.noun_phrase(subject) or closed) or (verb.low in DO | MODALS and not _starts_with_verb(predicate)):
-            continue
-        first = predicate[0]
-        inside = (
-            first.name
-            and last.name
-            or first.low in RELATIVES
-            or has(subject, RELATIVES)
-            and len(split(subject, RELATIVES)[-1]) < 2
-        )
-        nounlike = closed or last.name or last.tag.startswith("NN")
-        mentioned = bool(
-            re.search(rf"(?:^| ){re.escape(lows(subject))} (?:{verb.low}|is|are|will|\w+s|\w+ed)\b", passage)
-        )
-        expected = (
-            first.tag == "VB" if verb.low in DO | MODALS else not first.tag.startswith("NN") or i + 1 == len(rest)
-        )
-        ranked.append((inside, -(closed + 2 * mentioned + nounlike + expected), i, (*subject, verb, *predicate)))
-    return next((said for *_, said in sorted(ranked, key=lambda entry: entry[:3]) if p.sentence(said)), None)
-
-
-def _starts_with_verb(words: Words) -> bool:
-    first = next((word for word in words if not word.adverb and word.low not in _BEFORE_A_VERB), words[0])
-    return first.low == "be" or (first.form in ("base", "past") and not first.name)
+def _is_name(subject: Quantified) -> bool:
+    return subject.quantifier == "bare" and all(word.name and word.tag == "NNP" for word in subject.words)

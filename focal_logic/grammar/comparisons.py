@@ -128,7 +128,7 @@ def _superlative(p: Parser, verb: str, words: Words) -> Tree | None:
     if what and what[-1].stem in ("one", "person", "item", p.layout.noun):
         what = what[:-1]
     # "The tallest boy" is compared with the boys alone, and who those are is not known.
-    if verb == "be" and len(what) != (degree.low in _PLAIN) or has(what, FUNCTION_WORDS):
+    if (verb == "be" and len(what) != (degree.low in _PLAIN)) or has(what, FUNCTION_WORDS):
         return None
     if verb != "be" and len(what) > (degree.low in _PLAIN or verb in ("have", "get")):
         return None

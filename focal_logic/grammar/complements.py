@@ -69,7 +69,7 @@ def simple_act(p: Parser, verb: str, words: Words, participle: Word | None = Non
         elif (
             word.low == "to"
             and rest
-            and (rest[0].form == "base" and not (rest[0].name or rest[0].plural) or rest[0].low == "be")
+            and ((rest[0].form == "base" and not (rest[0].name or rest[0].plural)) or rest[0].low == "be")
         ):
             pieces.append(f"to {rest[0].low}")
             unreal, i = True, i + 2
@@ -100,10 +100,8 @@ def _may_stay_opaque(verb: str, words: Words, i: int) -> bool:
     """Say whether the words from `i` on can belong to this verb. They cannot if they hold a clause of equal rank."""
     rest = words[i:]
     reported = verb in REPORTS or any({word.low, word.verb} & REPORTS for word in words[:i])
-    if (
-        has(rest, {";", ":", "_"})
-        or has(rest, CONDITIONS | {"then"})
-        and not (reported and rest[0].low in ("that", "if"))
+    if has(rest, {";", ":", "_"}) or (
+        has(rest, CONDITIONS | {"then"}) and not (reported and rest[0].low in ("that", "if"))
     ):
         return False
     if has(rest, {"either", "neither"}) and not reported and not has(rest, {"or", "nor"}):
@@ -133,11 +131,13 @@ def _adverb_length(words: Words, i: int) -> int:
 def _phrase_end(words: Words, start: int) -> int:
     first = words[start]
     owns = first.low == "her" and start + 1 < len(words) and words[start + 1].low not in FUNCTION_WORDS
-    if (first.low in PRONOUNS and not owns) or first.low in ("this", "that") and start + 1 == len(words):
+    if (first.low in PRONOUNS and not owns) or (first.low in ("this", "that") and start + 1 == len(words)):
         return start + 1
     for i in range(start + 1, len(words)):
         word, before = words[i], words[i - 1]
-        if word.low == "of" and (words[start].low in _STARTS | AMOUNTS or words[start].tag.startswith("NN") and start):
+        if word.low == "of" and (
+            words[start].low in _STARTS | AMOUNTS or (words[start].tag.startswith("NN") and start)
+        ):
             continue
         inside = before.low in ("of", "all") and word.low in _STARTS
         inside = inside or (
@@ -216,7 +216,7 @@ def _distributed(p: Parser, verb: str, words: Words, participle: Word | None) ->
 
 def _first_conjunct(before: Words, following: Word) -> int | None:
     """Find where the first of the joined phrases starts, by its likeness to the second."""
-    if following.low in PREPOSITIONS or following.grade and has(before, {"than"}):
+    if following.low in PREPOSITIONS or (following.grade and has(before, {"than"})):
         same = [i for i, word in enumerate(before) if word.low == following.low]
         others = [i for i, word in enumerate(before) if word.low in PREPOSITIONS - {"of"} or word.grade]
         return same[-1] if same else others[0] if len(others) == 1 else None

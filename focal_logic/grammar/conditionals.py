@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ..text.vocabulary import AUXILIARIES, CONDITIONS, REPORTS
 from ..text.words import Words, has, match, trimmed
-from .clauses import uninverted
 from .coordination import Part, opens_clause
+from .inversion import uninverted
 from .parser import Parser
 from .trees import Clause, Conditional, Joined, Negated, Quantified, Tree
 

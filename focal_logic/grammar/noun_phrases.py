@@ -6,13 +6,10 @@ from typing import Any
 
 from ..text.vocabulary import (
     AMOUNTS,
-    ANYBODY,
-    ANYTHING,
     AUXILIARIES,
     CONJUNCTIONS,
     DETERMINERS,
     FUNCTION_WORDS,
-    HEDGES,
     INDEFINITES,
     NUMBERS,
     POSSESSIVES,
@@ -20,16 +17,14 @@ from ..text.vocabulary import (
     PRONOUNS,
     QUANTIFIERS,
     RELATIVES,
-    SUBJECT_PRONOUNS,
 )
 from ..text.words import Word, Words, function_word, has, lows, match, split
 from .complements import simple_act
 from .coordination import coordinate
+from .kinds import GAP, kind
 from .parser import Parser
-from .places import placement
 from .trees import Counted, Described, Identical, Joined, Kind, Named, Negated, Pronoun, Quantified, Tree
 
-GAP = function_word("_")  # The place that "which" was moved from, in "the book which Ann read".
 _COUNTED = re.compile(
     rf"(?:(?P<how>exactly|only|just|at least|at most|no more than) )?(?P<count>{'|'.join(NUMBERS)}|none|each|all) "
     r"of (?P<list>.+ (?:and|or) .+)"
@@ -40,7 +35,6 @@ _DETERMINER = re.compile(
     r"|(?P<many>most|many|several|a few|a lot|lots|a number(?= of)|almost all|nearly all)|(?P<a>an?))"
     r"(?P<partitive> of the| of| the)? (?P<rest>.+)"
 )
-_TYPE_OF = re.compile(r"(?:type|kind|sort|form|species)s? of (?P<rest>.+)")
 _THING = Word(text="thing", low="thing", stem="thing", tag="NN")
 
 
@@ -64,7 +58,7 @@ def noun_phrase(p: Parser, words: Words) -> Tree | None:
         return described
     if found := match(_DETERMINER, words):
         return _quantified(p, words, found)
-    if first.low in AMOUNTS or first.low in ("at", "both") or first.low[0].isdigit() and words[-1].plural:
+    if first.low in AMOUNTS or first.low in ("at", "both") or (first.low[0].isdigit() and words[-1].plural):
         counted_things = (
             len(words) > 1 and not has(words, AUXILIARIES - {"have"}) and words[-1].low not in FUNCTION_WORDS
         )
@@ -74,7 +68,7 @@ def noun_phrase(p: Parser, words: Words) -> Tree | None:
 
 def _fits(left: Words, right: Words, bracket: int) -> bool:
     adjective = left[-1].tag in ("JJ", "VBN") and not left[-1].name and len(right) > 1
-    inner = has(left, RELATIVES) or has(left, PREPOSITIONS) and not has(right, PREPOSITIONS)
+    inner = has(left, RELATIVES) or (has(left, PREPOSITIONS) and not has(right, PREPOSITIONS))
     shared = has(right, RELATIVES | PREPOSITIONS) and right[0].low not in DETERMINERS and not left[-1].name
     return bracket == 2 or not (adjective or inner or shared)
 
@@ -106,7 +100,7 @@ def _described(p: Parser, words: Words) -> Tree | None:
     sides = split(words, {","})
     if len(sides) != 2 or not isinstance(named := p.noun_phrase(sides[0]), Named):
         return None
-    if not (sides[0][0].low in DETERMINERS or all(word.name for word in sides[0]) and not sides[0][0].adverb):
+    if not (sides[0][0].low in DETERMINERS or (all(word.name for word in sides[0]) and not sides[0][0].adverb)):
         return None
     relative, article = sides[1][0].low in ("who", "which"), sides[1][0].low in ("a", "an", "the")
     article = article or (all(word.name for word in sides[1]) and not all(word.name for word in sides[0]))
@@ -117,17 +111,9 @@ def _described(p: Parser, words: Words) -> Tree | None:
 def _quantified(p: Parser, words: Words, found: dict[str, Words]) -> Tree | None:
     quantifier: Any = next(name for name in ("every", "any", "no", "some", "only", "many", "a") if found[name])
     rest = found["rest"]
-    if (
-        rest[0].low in AMOUNTS
-        or lows(rest[:2]) == "couple of"
-        or rest[0].low in PRONOUNS - {"her"}
-        or rest[0].low[0].isdigit()
-    ):
-        return (
-            Quantified("few", Kind(()), words)
-            if not has(words, AUXILIARIES) and rest[-1].low not in PREPOSITIONS
-            else None
-        )
+    if rest[0].low in AMOUNTS | PRONOUNS - {"her"} or lows(rest[:2]) == "couple of" or rest[0].low[0].isdigit():
+        whole = not has(words, AUXILIARIES) and rest[-1].low not in PREPOSITIONS
+        return Quantified("few", Kind(()), words) if whole else None
     if quantifier == "only" and isinstance(one := p.noun_phrase(rest), Named | Joined | Quantified):
         parts = one.parts if isinstance(one, Joined) else (one,)
         if any(isinstance(part, Quantified) and part.quantifier in ("few", "many") for part in parts):
@@ -154,7 +140,7 @@ def _union(p: Parser, words: Words) -> Tree | None:
 
 def _owned_kind(p: Parser, words: Words) -> Tree | None:
     """Read the "Ann's friends" of "all Ann's friends" as friends of Ann."""
-    if words[0].low in POSSESSIVES or has(words, {"'s"}) and words[0].name:
+    if words[0].low in POSSESSIVES or (has(words, {"'s"}) and words[0].name):
         owned = _particular(p, words)
         return owned.kind if isinstance(owned, Named) else None
     return None
@@ -182,121 +168,3 @@ def _particular(p: Parser, words: Words) -> Tree | None:
     if head.plural and not names and (found.clauses and has(words, RELATIVES) if determined else True):
         return Quantified("every" if determined else "bare", found, words)
     return Named(words, None if head.name else found)
-
-
-def kind(p: Parser, words: Words) -> Kind | None:
-    """Parse a noun with its adjectives, and the phrases and clauses that follow it."""
-    if found := match(_TYPE_OF, words):
-        words = found["rest"]
-    end = next((i for i in range(1, len(words)) if _ends_noun(words, i)), len(words))
-    noun, rest = words[:end], words[end:]
-    plain = tuple(word for word in noun if word.low not in (",", "and"))
-    if not plain or has(plain, FUNCTION_WORDS - {"'s", "(", ")"}) or noun[0].low == "(" or noun[-1] is not plain[-1]:
-        return None
-    if (noun[0].adverb and len(noun) < 3 and not noun[-1].tag.startswith(("NN", "JJ"))) or _is_adverbial(noun):
-        return None
-    clauses: list[Tree | None] = []
-    if noun[-1].stem in ANYTHING | ANYBODY and len(noun) > 1:  # "Rough, quiet things" are rough and quiet.
-        clauses += [p.predicate(side, "be") for side in _adjectives(noun[:-1])]
-        noun = noun[-1:]
-    elif len(plain) < len(noun) and (
-        noun[0].adverb or _names_after_comma(noun) or any(word.plural for word in noun[:-1])
-    ):
-        return None
-    start = next((i for i, word in enumerate(rest) if word.low in RELATIVES), len(rest))
-    start -= bool(start and start < len(rest) and rest[start - 1].low in PREPOSITIONS)
-    phrase, relative = rest[:start], rest[start:]
-    relation = None
-    if phrase and phrase[0].low in PREPOSITIONS:
-        if has(phrase, {","}) and not has(phrase, CONJUNCTIONS) and phrase[-1].name:
-            return None
-        if len(phrase) == 1 or (phrase[-1].low in PREPOSITIONS and phrase[0].low != "to"):
-            return None
-        if relative and not _modifies_head(relative, noun, phrase):
-            phrase, relative = rest, ()
-        if phrase[0].low in ("with", "without") and phrase[1].low not in PRONOUNS and not phrase[1].name:
-            having = p.predicate((Word(text="have", low="have", stem="have", verb="have", form="base"), *phrase[1:]))
-            clauses.append(having and (Negated(having) if phrase[0].low == "without" else having))
-        elif noun[-1].stem in ANYTHING | ANYBODY or placement(p, "be", phrase):
-            clauses.append(p.predicate(phrase, "be"))
-        elif not (relation := simple_act(p, "be", phrase)):
-            return None
-    elif phrase:
-        contact = phrase[0].low in SUBJECT_PRONOUNS | {"you"} or phrase[0].name
-        clauses.append(_with_gap(p, rest) if contact else p.predicate(rest, "be"))
-        relative = ()
-    if relative:
-        clauses.append(_relative(p, relative))
-    parsed = tuple(clause for clause in clauses if clause)
-    return Kind(noun, relation, parsed) if len(parsed) == len(clauses) else None
-
-
-def _names_after_comma(noun: Words) -> bool:
-    return any(word.low == "," and following.name for word, following in zip(noun, noun[1:], strict=False))
-
-
-def _is_adverbial(noun: Words) -> bool:
-    """Say whether an adverb stands at either end of what would be a noun, as in "perhaps Ann" and "Ann often"."""
-    return len(noun) > 1 and (
-        (noun[0].adverb and noun[1].name)
-        or noun[0].low in HEDGES
-        and noun[0].adverb
-        or (noun[-1].adverb and noun[-1].tag == "RB" and not noun[0].adverb)
-    )
-
-
-def _ends_noun(words: Words, i: int) -> bool:
-    word, before = words[i], words[i - 1]
-    if word.low in PREPOSITIONS | RELATIVES | SUBJECT_PRONOUNS | {"you"}:
-        return True
-    after_noun = before.plural or before.low in ANYTHING or before.tag.startswith("NN")
-    if (
-        word.name
-        and not before.name
-        and before.tag.startswith("NN")
-        and words[i + 1 :]
-        and words[i + 1].tag.startswith("VB")
-    ):
-        return True
-    governs = i + 1 < len(words) and words[i + 1].low in PREPOSITIONS
-    if word.tag == "JJ" and governs and (after_noun or before.stem in ANYBODY):
-        return True
-    participle = word.form in ("past", "ing") and not word.name and i + 1 < len(words)
-    return (
-        participle
-        and after_noun
-        and (words[i + 1].low in FUNCTION_WORDS or before.plural or before.low in ANYTHING or word.tag == "VBG")
-    )
-
-
-def _adjectives(words: Words) -> list[Words]:
-    sides = split(words, {",", "and"})
-    plain = [side for side in sides if len(side) > 1 and all(word.tag == "JJ" for word in side)]
-    return [part for side in sides for part in ([(word,) for word in side] if side in plain else [side])]
-
-
-def _modifies_head(relative: Words, noun: Words, phrase: Words) -> bool:
-    """Say whether the clause of "students in Rome who sing" is about the students, and not about the nearer noun."""
-    nearer = phrase[-1]
-    if relative[0].low == "who":
-        return nearer.name or has(phrase, {"the"}) and not nearer.plural
-    return nearer.name or (len(relative) > 1 and relative[1].low in ("are", "have", "do") and not nearer.plural)
-
-
-def _relative(p: Parser, words: Words) -> Tree | None:
-    if words[0].low in PREPOSITIONS:
-        return p.clause((*words[2:], words[0], GAP))
-    if words[0].low == "whose":
-        return p.clause((GAP, function_word("'s"), *words[1:]))
-    rest = tuple(w for i, w in enumerate(words) if i and not (w.low in RELATIVES and words[i - 1].low in CONJUNCTIONS))
-    if rest and (rest[0].name or rest[0].low in DETERMINERS | PRONOUNS or rest[0].low in INDEFINITES):
-        return _with_gap(p, rest)
-    return p.predicate(rest)
-
-
-def _with_gap(p: Parser, words: Words) -> Tree | None:
-    """Parse the "Ann wrote" of "the book Ann wrote". What is missing must come last, after a verb or a preposition."""
-    last = words[-1]
-    return (
-        p.clause((*words, GAP)) if last.low in PREPOSITIONS or (last.verb and not last.tag.startswith("NN")) else None
-    )

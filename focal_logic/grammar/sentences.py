@@ -20,10 +20,10 @@ from ..text.vocabulary import (
     listed,
 )
 from ..text.words import Words, has, lows, match, split, text_of, trimmed
-from .clauses import uninverted
 from .conditionals import leading, starts_conditional, trailing
 from .coordination import Part, coordinate, opens_clause
 from .frames import all_possibilities, framed, headed, only_considers, states_truth, unknown_frame, without_lead_in
+from .inversion import uninverted
 from .parser import Parser
 from .trees import Assuming, Clause, Joined, Negated, Opaque, Tree
 
@@ -109,7 +109,7 @@ def _both(first: Words, second: Words, part: Part) -> Tree | None:
 def _fits(p: Parser, left: Words, right: Words, bracket: int) -> bool:
     """Refuse a split that would assert what is only supposed or reported, or that cuts a conditional in two."""
     if right[0].low in AUXILIARIES and not (
-        bracket == 2 and left[0].low in AUXILIARIES or right[1:2] and right[1].low in SUBJECT_PRONOUNS
+        (bracket == 2 and left[0].low in AUXILIARIES) or (right[1:2] and right[1].low in SUBJECT_PRONOUNS)
     ):
         return False
     if not _is_surely_a_clause(right) or not (bracket or (_is_surely_a_clause(left) and p.sentence(left))):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..formulas import Formula, Not, Premise, Term, Thing, implies
+from ..formulas import Formula, Premise, Term, Thing, implies
 from ..meaning.pronouns import NOMINATIVE
 from ..phrases import as_sentence
 from ..text.vocabulary import CONDITIONS, HEDGES, NEGATIONS, PREPOSITIONS, REPORTS, listed
@@ -27,11 +27,10 @@ _DENYING = listed("avoid fail refuse stop quit lack skip miss neglect prevent un
 
 @dataclass(frozen=True)
 class Link:
-    """A first leaf that would give the second, or would rule it out if it is `denied`."""
+    """A first leaf that would give the second."""
 
     first: Usage
     second: Usage
-    denied: bool = False
 
     @property
     def subjects(self) -> tuple[Term | None, Term | None]:
@@ -45,11 +44,10 @@ class Link:
     @property
     def sentences(self) -> tuple[str, str]:
         first, second = self.subjects
-        return self.first.say(first), self.second.say(second, negated=self.denied)
+        return self.first.say(first), self.second.say(second)
 
     def premise(self) -> Premise:
         first, second = self.first.of(self.subjects[0]), self.second.of(self.subjects[1])
-        second = Not(second) if self.denied else second
         formula: Formula = rule(first, second, (ANYONE,)) if ANYONE in self.subjects else implies(first, second)
         return Premise(formula, assumptions=('"{}" is taken to mean "{}".'.format(*self.sentences),))
 

@@ -29,10 +29,10 @@ class Usage:
         """Give the leaf as said of another subject."""
         return substitute(self.leaf, {self.leaf.subject: subject}) if self.leaf.subject and subject else self.leaf
 
-    def say(self, subject: Term | None = None, *, negated: bool = False) -> str:
+    def say(self, subject: Term | None = None) -> str:
         subject = subject or self.leaf.subject
         name, plural = (subject.text, subject.plural) if isinstance(subject, Thing) else ("someone", False)
-        return self.leaf.phrase.say(name, plural=plural, negated=negated)
+        return self.leaf.phrase.say(name, plural=plural)
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def doubts_itself(passage: Sequence[Sentence]) -> bool:
     """Say whether the passage says that only some of its statements are true, as riddles about liars do."""
     for sentence in passage:
         unsure = has(sentence.words, HEDGES | {"could", "whether", "uncertain", "unclear", "unknown", "both", "which"})
-        stated = has(sentence.words, {"or"}) or "at least one" in lows(sentence.words) and sentence.closing != ":"
+        stated = has(sentence.words, {"or"}) or ("at least one" in lows(sentence.words) and sentence.closing != ":")
         if _SOME_ARE_FALSE.search(lows(sentence.words)) and not unsure and not stated:
             return True
     return False

@@ -24,6 +24,7 @@ INDEFINITES = {
     start + end: start for start in ("some", "any", "every", "no") for end in ("one", "body", "thing")
 } | dict.fromkeys(("whoever", "whatever"), "every")
 RELATIVES = listed("who whom which that whose")
+BEFORE_A_VERB = listed("never either neither both all each not only")
 PREPOSITIONS = listed(
     "about above according across after against along alongside among around as at before behind below beneath "
     "beside between "
