@@ -13,7 +13,7 @@ from .answering.search import search
 from .answering.stems import Role, is_deduction, is_judgement, role_of
 from .matching.entailment import Matcher
 from .meaning.passage import Sentence
-from .result import Result, Span
+from .result import UNREAD, Result, Span
 from .solving.session import Budget, LimitError
 from .text.sentences import find_sentences
 from .text.tagging import Tokens, load_tagger
@@ -99,8 +99,9 @@ class Prover:
 
     def _answer(self, split: _Split, tagged: dict[Tokens, Words], options: Sequence[str]) -> Result:
         passage, question = (
-            [Sentence(tagged[tokens], *rest) for tokens, *rest in part] for part in (split.passage, split.question)
-        )  # type: ignore[arg-type]
+            [Sentence(tagged[tokens], span, closing) for tokens, span, closing in part]
+            for part in (split.passage, split.question)
+        )
         try:
             problem = pose(passage, question, [tagged[tokens] for tokens in split.options], split.roles)
             budget = Budget()
@@ -115,7 +116,7 @@ class Prover:
 
 
 def _left_open(options: Sequence[str], reason: str) -> Result:
-    return Result(verdicts=("unread",) * len(options), reason=reason)
+    return Result(verdicts=(UNREAD,) * len(options), reason=reason)
 
 
 @lru_cache(maxsize=2)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 Span = tuple[int, int]
 Basis = Literal["proved", "assumed"]
 Verdict = Literal["must", "cannot", "may", "unread"]
+UNREAD: Verdict = "unread"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,7 +20,8 @@ def choosing(
     supposed, stem = split_supposition(question[-1].words) if question else ((), ())
     told = (*(sentence.words for sentence in question[:-1]), *supposed)
     roles = [role if role not in ("true", "false") else None for role in roles]
-    wanted, claims, among_named = wanted_by(lows(stem)), [(option,) for option in options], False
+    claims: list[tuple[Words, ...]] = [(option,) for option in options]
+    wanted, among_named = wanted_by(lows(stem)), False
     statements = sum(bool(p.sentence(option)) for option in options) * 2 > roles.count(None)
     if (orders := _orders(p, stem, options, roles)) is not None:
         wanted, claims = _modality(stem)[0] if _modality(stem)[1] != stem else wanted or MUST, orders

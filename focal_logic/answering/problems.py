@@ -132,9 +132,7 @@ def pose(
             for s, found in known
         ],
         presupposed=[orders.spell_out(found.presupposed) for _, found in known],
-        claims=[
-            claim and Claim(orders.spell_out(claim.formula), orders.spell_out(claim.presupposed)) for claim in claims
-        ],
+        claims=[Claim(orders.spell_out(c.formula), orders.spell_out(c.presupposed)) if c else None for c in claims],
         readings=[claim.assumptions if claim else () for claim in claims],
         unread=tuple(s.span for s, found in kept if s.span and not (found and found.whole)),
         whole=all(found and found.whole for s, found in kept if not s.span) and all(c.whole for c in claims if c),

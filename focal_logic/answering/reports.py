@@ -6,7 +6,7 @@ from typing import TypeVar
 from ..formulas import Premise
 from ..matching.doubts import wording_doubts
 from ..meaning.things import roster_things
-from ..result import Grounds, Result, Span
+from ..result import UNREAD, Grounds, Result, Span
 from ..rewriting import has_either, leaves, predicates
 from ..solving.counterexamples import describe
 from ..solving.ordering import in_order_of_use
@@ -16,7 +16,7 @@ from .problems import TOO_DEEP, Problem
 from .search import EITHER, Attempt
 
 Item = TypeVar("Item")
-UNREAD = "What was left unread is taken not to bear on the answer."
+IGNORED = "What was left unread is taken not to bear on the answer."
 TENSE = "What is said of the past is taken to hold of the present too."
 
 
@@ -42,7 +42,7 @@ def _mixes_tenses(premises: Sequence[Premise], problem: Problem, claim: int | No
 def _doubts(problem: Problem) -> tuple[str, ...]:
     """List what a counterexample takes for granted."""
     if problem.unread or not problem.whole:
-        return (UNREAD,)
+        return (IGNORED,)
     doubts = wording_doubts(
         [premise.formula for premise in problem.told],
         [claim.formula for claim in problem.claims if claim],
@@ -90,7 +90,7 @@ def _contradiction(problem: Problem, premises: Sequence[Premise], options: Seque
         reason, spans = "What the question supposes contradicts the passage.", ()
     elif _mixes_tenses(premises, problem) or problem.orders.assumptions:
         reason, spans = "The passage speaks of different times, which are not told apart.", ()
-    return Result(verdicts=("unread",) * len(options), unread=problem.unread, reason=reason, contradiction=spans)
+    return Result(verdicts=(UNREAD,) * len(options), unread=problem.unread, reason=reason, contradiction=spans)
 
 
 def report(problem: Problem, attempt: Attempt, doubts: Sequence[str], options: Sequence[str], budget: Budget) -> Result:

@@ -49,8 +49,8 @@ def clause(p: Parser, words: Words) -> Tree | None:
             if not p.noun_phrase(words[: i - 1]) or (has(words[:i], RELATIVES) and words[i - 1].adverb):
                 break
             i -= 1
-        if found := _subject_and_predicate(p, words, i):
-            return found
+        if parsed := _subject_and_predicate(p, words, i):
+            return parsed
     return None
 
 

@@ -53,7 +53,7 @@ def two_in_a_row(p: Parser, words: Words) -> Tree | None:
     if found and (first := p.noun_phrase(found["first"])):
         count = found["count"][0].low
         distance = 1 + (int(count) if count.isdigit() else NUMBERS.get(count, 0))
-        beside = placement(p, "be", (function_word("next"), function_word("to"), *found["second"]))
-        if isinstance(beside, Placed):
-            return Clause(first, replace(beside, numbers=(distance,), words=words), words)
+        placed = placement(p, "be", (function_word("next"), function_word("to"), *found["second"]))
+        if isinstance(placed, Placed):
+            return Clause(first, replace(placed, numbers=(distance,), words=words), words)
     return None

@@ -10,6 +10,8 @@ from ..text.vocabulary import FUNCTION_WORDS
 from .paraphrases import Link, could_matter
 from .survey import ANYONE, Survey
 
+Name = str | Thing  # A predicate, a scale or a thing.
+
 
 def _roots(key: str) -> set[str]:
     words = [word for word in re.findall(r"\w+", key) if word not in FUNCTION_WORDS]
@@ -40,13 +42,16 @@ def wording_doubts(told: Sequence[Formula], asked: Sequence[Formula], roster: Se
         known |= {thing for thing in mentioned if thing.proper}
     if any(isinstance(part, Quantifier) and part.kind == "a" for part in parts):
         return ['A sentence that starts with "a" is taken to speak of one thing, and not of all.']
-    sought = [name for formula in asked for name in [*sorted(predicates(formula)), *things(formula)]]
+    sought: list[Name] = []
+    for formula in asked:
+        sought += [*sorted(predicates(formula)), *things(formula)]
     sought += [part.scale for formula in asked for part, _ in signed(formula) if isinstance(part, Gap | Place)]
     if new := [name for name in sought if name not in known]:
         return [f'The passage is taken to say nothing of "{_shown(new[0])}" in other words.']
 
-    seen: dict[str, str | Thing] = {}
-    for name in [*keys, *scales, *mentioned]:
+    seen: dict[str, Name] = {}
+    names: list[Name] = [*keys, *scales, *mentioned]
+    for name in names:
         for root in sorted(_roots(name if isinstance(name, str) else name.name)):
             other = seen.setdefault(root, name)
             if other != name and not (name in roster and other in roster) and not (name in scales and other in scales):
@@ -57,7 +62,7 @@ def wording_doubts(told: Sequence[Formula], asked: Sequence[Formula], roster: Se
     return [f'"{_shown(key)}" is taken to have no logic of its own.' for key in related[:1]]
 
 
-def _shown(name: str | Thing) -> str:
+def _shown(name: Name) -> str:
     return (
         name.text
         if isinstance(name, Thing)

@@ -86,7 +86,7 @@ def could_matter(first: Usage, second: Usage, *, leniently: bool = False) -> boo
     return not (first.leaf.phrase.stems & _UNSURE) - second.leaf.phrase.stems - (_LIKELY if leniently else set())
 
 
-def _prepositions(usage: Usage) -> set[str]:
+def _prepositions(usage: Usage) -> frozenset[str]:
     return PREPOSITIONS.intersection(usage.leaf.phrase.rest.lower().split()) - {"up", "out"}
 
 

@@ -127,9 +127,9 @@ def survey(
                 for sign in {positive, positive != is_asked}:
                     (usage.given if sign else usage.needed).add(number)
     mentioned = list(dict.fromkeys(thing for formula in formulas for thing in things(formula)))
-    statements = [Usage(leaf, {i}) for i, pair in enumerate(sentences) if (leaf := _as_one_leaf(*pair))]
+    statements = [Usage(whole, {i}) for i, pair in enumerate(sentences) if (whole := _as_one_leaf(*pair))]
     wholes = [
-        Usage(leaf, set(), {len(told) + i}, True) for i, pair in enumerate(claims) if (leaf := _as_one_leaf(*pair))
+        Usage(whole, set(), {len(told) + i}, True) for i, pair in enumerate(claims) if (whole := _as_one_leaf(*pair))
     ]
     return Survey(
         [*usages.values(), *wholes],

@@ -47,7 +47,7 @@ def meaning(tree: Tree, scope: Scope) -> Formula:
         case Conditional():
             return _conditional(tree, inner)
         case Joined("and", parts):
-            return reduce(conjoin, [scope.mean(part) for part in parts], And(()))
+            return reduce(conjoin, [TRUE, *(scope.mean(part) for part in parts)])
         case Joined(operator, parts):
             inner = replace(inner, supposed=scope.supposed or operator == "nor")
             operator = "or" if operator == "either" and scope.denied else operator

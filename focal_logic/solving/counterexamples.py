@@ -75,9 +75,9 @@ def _said_of(leaf: Leaf, thing: Thing) -> Leaf:
 def _order(session: Session, scale: str, told: Sequence[Formula]) -> str:
     parts = [part for formula in told for part, _ in signed(formula) if isinstance(part, Gap | Place | Ranking)]
     members = list(dict.fromkeys(t for part in parts if part.scale == scale for t in part.terms if t in things(part)))
-    values = session.values(scale, members)  # type: ignore[arg-type]
+    values = session.values(scale, members)
     levels = [
-        " level with ".join(member.text for member, own in zip(members, values, strict=True) if own == value)  # type: ignore[union-attr]
+        " level with ".join(member.text for member, own in zip(members, values, strict=True) if own == value)
         for value in sorted(set(values))
     ]
     if scale.startswith(TIME):

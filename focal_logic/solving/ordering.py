@@ -34,7 +34,7 @@ def in_order_of_use(premises: Sequence[Premise], claim: Formula) -> tuple[Span, 
         return not isinstance(premise.formula, Ranking), not ready, not fact, not connected, not about_subject, new
 
     while remaining:
-        entry = min(remaining, key=effort)  # type: ignore[arg-type]
+        entry = min(remaining, key=effort)
         remaining.remove(entry)
         ordered += entry[0].spans
         if not isinstance(entry[0].formula, Ranking):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..formulas import And, Formula, Not, Premise
+from ..formulas import TRUE, And, Formula, Not, Premise
 from ..result import Verdict
 from .session import Budget, Session
 
@@ -21,12 +21,9 @@ class Theory:
 
     def __init__(self, premises: Sequence[Premise], claims: Sequence[Claim | None], budget: Budget) -> None:
         self.premises, self.claims = premises, claims
-        tests = [
-            And((claim.given, formula)) if claim else And(())
-            for claim in claims
-            for formula in ((claim.formula, Not(claim.formula)) if claim else (None, None))
-        ]
-        self.session = Session([*(premise.formula for premise in premises), *tests], budget)  # type: ignore[list-item]
+        posed = [claim or Claim(TRUE, TRUE) for claim in claims]
+        tests = [And((claim.given, formula)) for claim in posed for formula in (claim.formula, Not(claim.formula))]
+        self.session = Session([*(premise.formula for premise in premises), *tests], budget)
         self.used = list(range(len(premises)))
         self.contradiction: list[Premise] = []
         while (core := self.session.clash(self.used)) is not None:
