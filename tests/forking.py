@@ -10,16 +10,24 @@ import runpy
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 _SERVER = multiprocessing.get_context("forkserver")
 _SERVER.set_forkserver_preload(["tests.startup.sitecustomize", "torch._dynamo", "scipy.stats", "pandas"])
 
 
+@cache
+def _installed():
+    """A fresh Python's path. pytest adds the checkout to its own, which would stand in for code a checkpoint lacks."""
+    argv = [sys.executable, "-E", "-P", "-c", "import sys; print(*sys.path, sep='\\n')"]
+    return subprocess.check_output(argv, text=True).splitlines()
+
+
 def run_forked(argv, *, cwd, env, timeout):
     """Runs `-c CODE`, `-m MODULE` or a script, with its arguments, and returns what `subprocess.run` would."""
     with tempfile.TemporaryDirectory() as name:
-        process = _SERVER.Process(target=_become, args=(argv, cwd, env, Path(name)))
+        process = _SERVER.Process(target=_become, args=(argv, cwd, env, _installed(), Path(name)))
         process.start()
         process.join(timeout)
         if process.is_alive():
@@ -28,7 +36,7 @@ def run_forked(argv, *, cwd, env, timeout):
         return subprocess.CompletedProcess(argv, process.exitcode, *(Path(name, n).read_text() for n in "12"))
 
 
-def _become(argv, cwd, env, folder):
+def _become(argv, cwd, env, installed, folder):
     assert "huggingface_hub" not in sys.modules  # It reads its variables once.
     gc.freeze()
     os.environ.clear()
@@ -37,8 +45,6 @@ def _become(argv, cwd, env, folder):
     for stream in (1, 2):
         os.dup2(os.open(folder / str(stream), os.O_WRONLY | os.O_CREAT), stream)
     sys.modules["torch"].set_num_threads(1)
-    # pytest has put the checkout on the path, where it would stand in for code that a checkpoint lacks.
-    installed = [path for path in sys.path if path.startswith((sys.prefix, sys.base_prefix))]
     first, *rest = argv
     sys.path[:] = ["" if first in ("-c", "-m") else str(Path(first).parent), *installed]
     if first == "-m":
