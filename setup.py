@@ -50,6 +50,7 @@ setup(
         "onnx": ["onnx>=1.24", "onnxruntime>=1.32", "onnxscript>=0.7.2"],
         "demo": ["gradio>=6.34"],
         "dev": [
+            "axe-playwright-python",
             "mypy",
             "playwright",
             "pytest",

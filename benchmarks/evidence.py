@@ -23,14 +23,16 @@ def main() -> None:
     puzzles = generate_splits({"validation": args.puzzles})["validation"]
 
     start = perf_counter()
-    first = explain(args.model, puzzles[:20])
+    first = explain(args.model, puzzles[:20], prove=False)
     first.to_html()
     print(
         f"{len(first.records)} questions, with loading the model and drawing the page: {perf_counter() - start:.1f} s"
     )
 
     rows = defaultdict(list)
-    for puzzle, record in zip(puzzles, first.records + explain(args.model, puzzles[20:]).records, strict=True):
+    for puzzle, record in zip(
+        puzzles, first.records + explain(args.model, puzzles[20:], prove=False).records, strict=True
+    ):
         if facts := [fact for fact in record["units"] if fact["part"] == "context" and fact["masked"]]:
             # The top fact is the one whose loss lowers the chosen option most.
             tops = [min(facts, key=lambda fact: fact[effect][record["label"]]) for effect in ("removed", "masked")]

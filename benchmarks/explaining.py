@@ -26,7 +26,7 @@ def main() -> None:
     model = ARCHITECTURES[args.architecture].from_encoder_pretrained(args.encoder, option_encoding=args.option_encoding)
     processor = FocalProcessor.from_encoder_pretrained(args.encoder, config=model.config)
     start = perf_counter()
-    explain(model, question, processor=processor).to_html()
+    explain(model, question, processor=processor, prove=False).to_html()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(json.dumps(vars(args) | {"seconds": round(perf_counter() - start, 1), "peak_gb": round(peak, 1)}))
 

@@ -1,26 +1,25 @@
-"""Draw the README's picture: the page that explains a model's answer to the example question. It needs Chromium."""
+"""Draw the README's picture: the page with the proof of the example question. It needs Chromium, and no model."""
 
-import argparse
 import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from data_collators import load_questions
-from focal_reasoner.explain import explain
+from focal_reasoner import cli
 
 ROOT = Path(__file__).parents[1]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", help="the model of `make demo`, which is outputs/demo")
-    explained = explain(parser.parse_args().model, load_questions(ROOT / "examples/question.jsonl"))
-    with sync_playwright() as playwright:
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        report = Path(folder, "report.html")
+        cli.main(["prove", str(ROOT / "examples/question.jsonl"), "--matcher", "none", "--output", str(report)])
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1000, "height": 480}, device_scale_factor=1.5)
-        page.set_content(explained.to_html())
-        page.screenshot(path=ROOT / "docs/images/explained.png")
+        page = browser.new_page(viewport={"width": 1000, "height": 720}, device_scale_factor=1.5)
+        page.goto(report.as_uri())
+        page.add_style_tag(content="header, #details > p { display: none }")
+        page.locator("body").screenshot(path=ROOT / "docs/images/explained.png")
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 import csv
 import json
 import sys
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from focal_hub.writing import replacing
@@ -25,17 +25,25 @@ def give_answers(
         for pair in answer(Journal()):
             print(answer_line(*pair))
         return
-    kind, target = output.suffix.lower(), output.resolve()
+    kind = output.suffix.lower()
+    with resuming(output, _require_our_own) as (journal, draft), closing(answer(journal)) as answers:
+        if kind == ".jsonl":
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(f"{answer_line(*pair)}\n" for pair in answers)
+        else:
+            (write_csv if kind == ".csv" else write_workbook)(answers, source, reading, draft)
+
+
+@contextmanager
+def resuming(output: Path, require_our_own: Callable[[Path], None]) -> Iterator[tuple[Journal, Path]]:
+    """Give the journal of an output, and a draft that replaces it unless `require_our_own` raises."""
+    target = output.resolve()
     kept = target.with_name(f".{target.name}{NAME}")
     with replacing(output) as draft:
-        _require_our_own(output)
-        with keeping_answers(kept) as journal, closing(answer(journal)) as answers:
-            if kind == ".jsonl":
-                with draft.open("w", encoding="utf-8", newline="") as file:
-                    file.writelines(f"{answer_line(*pair)}\n" for pair in answers)
-            else:
-                (write_csv if kind == ".csv" else write_workbook)(answers, source, reading, draft)
-            _require_our_own(output)  # It may have been edited in the hours since.
+        require_our_own(output)
+        with keeping_answers(kept) as journal:
+            yield journal, draft
+            require_our_own(output)  # It may have been edited in the hours since.
     kept.unlink(missing_ok=True)
     print(f"The answers are in {output}.", file=sys.stderr)
 

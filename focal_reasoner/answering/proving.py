@@ -1,17 +1,14 @@
-"""The prover on a file of questions, alone or beside a model."""
+"""The prover as the commands run it: with their flags, a journal, and a model's answers beside it."""
 
 import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from itertools import chain, tee
-from pathlib import Path
+from typing import Any
 
-from tqdm.auto import tqdm
-
-from data_collators.reading.options import ReadingOptions
-from data_collators.reading.questions import stream_questions
-from focal_logic import DEFAULT_MATCHER, Prover, Result
+from focal_logic import DEFAULT_MATCHER, Grounds, Prover, Result
 from modeling_focal.processing.question import Question
 
 from .journal import Answer, Answers, Journal
@@ -19,30 +16,58 @@ from .journal import Answer, Answers, Journal
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Proving:
-    """The prover's flags.
+    """The prover, by its flags. It loads its parts when a question first needs them.
 
     Args:
         matcher: The entailment model, "none", or None for the default.
         spacy_model: The spaCy pipeline, or None for the default.
         is_required: The user asked for proofs. If not, a machine that cannot load the prover's parts still answers.
+        missing: The part that could not be loaded, and is not tried again.
     """
 
     matcher: str | None = None
     spacy_model: str | None = None
     is_required: bool = True
+    missing: str | None = None
 
-    def prover(self) -> Prover:
-        """Make the prover, which loads its parts when a question first needs them."""
+    @cached_property
+    def _prover(self) -> Prover:
         parser = {"spacy_model": self.spacy_model} if self.spacy_model else {}
-        return Prover(matcher=self.matcher or DEFAULT_MATCHER, **parser)
+        return Prover(matcher="none" if self.missing else self.matcher or DEFAULT_MATCHER, **parser)
 
+    def results(self, questions: Iterable[Question]) -> Iterator[Result]:
+        """Prove some questions, in order."""
+        if self.missing == "prover":
+            reason = "The prover could not be loaded."
+            yield from (Result(verdicts=tuple("unread" for _ in q.options), reason=reason) for q in questions)
+            return
+        waiting, questions = deque[Question](), iter(questions)
 
-def prove_file(file: Path, reading: ReadingOptions, proving: Proving, journal: Journal) -> Answers:
-    """Yield each question with the prover's answer, in order."""
-    count = sum(1 for _ in stream_questions(file, reading))  # This finds a bad row before any answer is given.
-    yield from tqdm(_proofs(stream_questions(file, reading, warn=False), proving, journal), "Proving", count)
+        def noted() -> Iterator[Question]:
+            for question in questions:
+                waiting.append(question)
+                yield question
+
+        try:
+            for result in self._prover.prove_all(noted()):
+                waiting.popleft()
+                yield result
+        except OSError as error:
+            if self.is_required or error.errno is not None:  # An error of the system is not about the prover's parts.
+                raise
+            self._go_on_after(error)
+            yield from self.results(chain(waiting, questions))
+
+    def _go_on_after(self, error: OSError) -> None:
+        if not (self.matcher or self.missing) and "matcher" in str(error):
+            logger.warning("Going on without the matcher, so some answers that it would assume are guessed. %s", error)
+            self.missing = "matcher"
+            del self._prover
+        else:
+            logger.warning("Going on without the prover, so the answers are the model's. %s", error)
+            self.missing = "prover"
 
 
 def with_proofs(guesses: Answers, proving: Proving | None, journal: Journal) -> Answers:
@@ -60,9 +85,9 @@ def with_proofs(guesses: Answers, proving: Proving | None, journal: Journal) -> 
             failure.append(error)
 
     asked, guessed = tee(until_a_failure())
-    proofs = _proofs((question for question, _ in asked), proving, journal)
-    for (question, proof), (_, guess) in zip(proofs, guessed, strict=True):
-        yield question, _joined(guess, proof)
+    proofs = kept_results((question for question, _ in asked), proving, journal)
+    for (question, result), (_, guess) in zip(proofs, guessed, strict=True):
+        yield question, _joined(guess, result.to_dict())
     if failure:
         raise failure[0]
 
@@ -74,32 +99,26 @@ def _joined(guess: Answer, proof: Answer) -> Answer:
     return own | {name: value for name, value in others.items() if name not in own}
 
 
-def _proofs(questions: Iterable[Question], proving: Proving, journal: Journal) -> Answers:
+def kept_results(
+    questions: Iterable[Question], proving: Proving, journal: Journal
+) -> Iterator[tuple[Question, Result]]:
+    """Yield each question with its result, and prove only those that the journal does not have."""
     journal = journal.under("prover", proving.matcher, proving.spacy_model)
-    return journal.answers(questions, lambda unanswered: _results(unanswered, proving, journal))
+
+    def work(unanswered: Iterator[Question]) -> Iterator[Answer]:
+        asked, kept = tee(unanswered)
+        for result, question in zip(proving.results(asked), kept, strict=True):
+            if not proving.missing:
+                journal.keep(question, asdict(result))
+            yield asdict(result)
+
+    for question, stored in journal.answers(questions, work):
+        grounds = tuple(Grounds(**_with_tuples(each)) for each in stored["grounds"])
+        yield question, Result(**_with_tuples(stored) | {"grounds": grounds})
 
 
-def _results(questions: Iterator[Question], proving: Proving, journal: Journal) -> Iterator[Answer]:
-    """Prove some questions. Unless proofs are required, go on without a matcher or a parser that cannot be loaded."""
-    waiting = deque[Question]()
-
-    def noted() -> Iterator[Question]:
-        for question in questions:
-            waiting.append(question)
-            yield question
-
-    try:
-        for result in proving.prover().prove_all(noted()):
-            journal.keep(waiting.popleft(), answer := result.to_dict())
-            yield answer
-    except OSError as error:
-        if proving.is_required or error.errno is not None:  # An error of the system is not about the prover's parts.
-            raise
-        rest = chain(waiting, questions)
-        if proving.matcher is None and "matcher" in str(error):
-            logger.warning("Going on without the matcher, so some answers that it would assume are guessed. %s", error)
-            yield from _results(rest, replace(proving, matcher="none"), Journal())
-        else:
-            logger.warning("Going on without the prover, so the answers are the model's. %s", error)
-            reason = "The prover could not be loaded."
-            yield from (Result(verdicts=tuple("unread" for _ in q.options), reason=reason).to_dict() for q in rest)
+def _with_tuples(value: Any) -> Any:
+    """Undo what JSON does to tuples."""
+    if isinstance(value, dict):
+        return {name: _with_tuples(item) for name, item in value.items()}
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Callable
 from string import ascii_uppercase
 from typing import Any
 
@@ -58,6 +59,9 @@ def added_cells(question: Question, answer: Answer) -> dict[str, Any]:
     cells["is_right"] = None if question.label is None or not chosen else question.label in chosen
     if cells["is_right"] and len(chosen) > 1:
         cells["is_right"] = round(1 / len(chosen), 4)
+    if "finding" in answer:
+        cells |= {name: answer[name] for name in ("finding", "finding_basis")}
+        cells["finding_reason"] = _finding_in_words(answer, sentences)
     if "basis" in answer:
         cells |= {"basis": answer["basis"], "proof": sentences(answer["proof"])}
         cells |= {name: " ".join(answer[name]) for name in ("assumptions", "counterexample")}
@@ -68,6 +72,20 @@ def added_cells(question: Question, answer: Answer) -> dict[str, Any]:
     if "chain" in answer:
         cells["chain"] = sentences(answer["chain"])
     return cells | {LAST_COLUMN: _note(answer)}
+
+
+def _finding_in_words(answer: Answer, sentences: Callable[[list[list[int]]], str]) -> str:
+    words, reasons = [answer["finding_summary"]], answer["finding_reasons"]
+    for reason in reasons:
+        if len(reasons) > 1 and not words[-1].endswith(reason["claim"]):
+            words.append(reason["claim"])
+        grounds = {
+            "Proof": sentences(reason["proof"]),
+            "Counterexample": " ".join(reason["counterexample"]),
+            "Assuming": " ".join(reason["assumptions"]),
+        }
+        words += [f"{name}: {text}" for name, text in grounds.items() if text]
+    return " ".join(words)
 
 
 def _note(answer: Answer) -> str:

@@ -1,4 +1,4 @@
-"""The flags of the commands that answer a whole file: `predict`, `evaluate` and `prove`."""
+"""The flags of the commands that answer questions: the prover's, and those for a file of answers."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -15,6 +15,12 @@ def answering_parser(command: str, description: str | None) -> CommandParser:
     parser = model_and_file_parser(command, description)
     parser.add_argument("--batch_size", type=positive, help="questions per forward pass; the default is 8")
     parser.add_argument("--max_chain_steps", type=int, help="the longest walk, for a model with chains")
+    add_prover_flags(parser)
+    return parser
+
+
+def add_prover_flags(parser: CommandParser) -> None:
+    """Add --prove and --matcher, to a command that has a model."""
     parser.add_argument(
         "--prove",
         type=str.lower,
@@ -22,7 +28,6 @@ def answering_parser(command: str, description: str | None) -> CommandParser:
         help="false leaves every answer to the model; true fails if the prover cannot be loaded",
     )
     add_matcher_flag(parser)
-    return parser
 
 
 def add_matcher_flag(parser: CommandParser) -> None:
@@ -32,16 +37,16 @@ def add_matcher_flag(parser: CommandParser) -> None:
     )
 
 
-def add_output_flag(parser: CommandParser) -> None:
+def add_output_flag(parser: CommandParser, others: str = "or a .jsonl") -> None:
     """Add --output, for a file of answers."""
-    parser.add_argument("--output", type=Path, help="write your table with its answers as .csv or .xlsx, or a .jsonl")
+    parser.add_argument("--output", type=Path, help=f"write your table with its answers as .csv or .xlsx, {others}")
 
 
-def checked_output(parser: CommandParser, args: Namespace) -> Path | None:
+def checked_output(parser: CommandParser, args: Namespace, *others: str) -> Path | None:
     """Take --output out of the parsed flags, and refuse a file that cannot hold the answers."""
-    output = vars(args).pop("output")
-    if output and output.suffix.lower() not in (".csv", ".xlsx", ".jsonl"):
-        parser.error("--output must name a .csv, .xlsx or .jsonl file")
+    output, kinds = vars(args).pop("output"), (".csv", ".xlsx", ".jsonl", *others)
+    if output and output.suffix.lower() not in kinds:
+        parser.error(f"--output must name a {', '.join(kinds[:-1])} or {kinds[-1]} file")
     if output and output.exists() and args.file.exists() and output.samefile(args.file):
         parser.error("--output would replace the questions. Name another file")
     return output

@@ -1,4 +1,4 @@
-"""Write a page with the graph and the evidence behind each answer, and print its figures as JSON lines."""
+"""Write a page with each answer's proof and the model's evidence, and print its figures as JSON lines."""
 
 import json
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from focal_hub.writing import replacing
 
+from .answering_flags import add_prover_flags, take_proving
 from .flags import loading_flags, model_and_file_parser
 
 
@@ -14,14 +15,16 @@ def run(argv: Sequence[str]) -> None:
     parser = model_and_file_parser("explain", __doc__)
     parser.add_argument("--output", type=Path, required=True, metavar="PAGE.html", help="the page to write (required)")
     parser.add_argument("--max_questions", type=int, help="explain only the first so many")
+    add_prover_flags(parser)
     reading, args = parser.read(argv)
     if args.output.suffix.lower() not in (".html", ".htm") or args.output.is_dir():
         parser.error("--output must name an .html file")
     if args.max_questions is not None and args.max_questions < 1:
         parser.error("--max_questions must be 1 or more")
+    proving = take_proving(parser, args)
     from data_collators.reading.questions import stream_questions
 
-    from ..explain import explain
+    from ..explain.explainer import Explainer
     from ..explain.page import require_our_page
     from ..loading import load_trained
 
@@ -29,7 +32,7 @@ def run(argv: Sequence[str]) -> None:
     questions = list(islice(stream_questions(args.file, reading), args.max_questions))
     with replacing(args.output) as draft:  # Before the work, so that a page which cannot be written costs none.
         model, processor = load_trained(args.model, **loading_flags(args))
-        explanations = explain(model, questions, processor=processor)
+        explanations = Explainer(model, processor, proving).explain(questions)
         draft.write_text(explanations.to_html(), encoding="utf-8", newline="\n")
     for record in explanations.records:
         print(json.dumps(record, ensure_ascii=False))

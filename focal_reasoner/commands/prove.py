@@ -1,7 +1,6 @@
-"""Prove the answers to the questions in a file, with one JSON line each, in order. It needs no trained model."""
+"""Prove the answers to the questions in a file and check its keys, with one JSON line each. It needs no model."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from data_collators.reading.options import ReadingOptions
@@ -14,14 +13,21 @@ from .flags import CommandParser
 def run(argv: Sequence[str]) -> None:
     parser = CommandParser("prove FILE", __doc__, ReadingOptions)
     parser.add_argument("file", type=Path, help="the questions")
-    add_output_flag(parser)
+    add_output_flag(parser, "a .jsonl, or a page as .html")
     add_matcher_flag(parser)
     parser.add_argument("--spacy_model", help="a spaCy package or folder; the default is en_core_web_sm")
     reading, args = parser.read(argv)
-    output = checked_output(parser, args)
+    output = checked_output(parser, args, ".html")
     defer_the_models()
+    from ..answering.checking import FileCheck
     from ..answering.output import give_answers
-    from ..answering.proving import Proving, prove_file
+    from ..answering.proving import Proving
 
-    proving = Proving(matcher=args.matcher, spacy_model=args.spacy_model)
-    give_answers(partial(prove_file, args.file, reading, proving), args.file, reading, output)
+    check = FileCheck(args.file, reading, Proving(matcher=args.matcher, spacy_model=args.spacy_model))
+    if output and output.suffix.lower() == ".html":
+        from ..explain.report import write_report
+
+        write_report(check, output)
+    else:
+        give_answers(check.answers, args.file, reading, output)
+    check.print_counts()

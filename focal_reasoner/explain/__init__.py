@@ -1,11 +1,9 @@
-"""Why a model chose its answers: its graphs, with measured evidence on them."""
+"""Why each answer was given: the prover's proof, and the model's graphs with measured evidence on them."""
 
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
-
-from tqdm.auto import tqdm
 
 from data_collators import Question
 from modeling_focal import FocalProcessor
@@ -13,13 +11,12 @@ from modeling_focal.base.model import ReasonerForMultipleChoice
 from modeling_focal.processing.belonging import check_processor
 from modeling_focal.processing.columns import as_question
 
+from ..answering.proving import Proving
 from ..loading import load_trained
-from .evidence import measure
-from .page import Explanations, title_of
+from .explainer import Explainer
+from .page import Explanations
 
 __all__ = ["Explanations", "explain"]
-
-_PROGRESS = "{l_bar}{bar}| {n:.1f}/{total} [{elapsed}<{remaining}]"
 
 
 def explain(
@@ -28,12 +25,15 @@ def explain(
     *,
     processor: FocalProcessor | None = None,
     trust_remote_code: bool = False,
+    prove: bool = True,
+    matcher: str | None = None,
 ) -> Explanations:
     """Explain one question or several, given as the pipeline takes them. A notebook displays the result.
 
     `model` is a checkpoint's folder or Hub id, or else a loaded model, which needs its `processor` and reads
     as many tokens as that keeps.
     `trust_remote_code` runs the code in a checkpoint whose architecture is from outside this package.
+    `prove=False` leaves the prover out, and `matcher` names its entailment model, or is "none".
     """
     if isinstance(model, str | os.PathLike):
         model, processor = load_trained(os.fspath(model), trust_remote_code=trust_remote_code)
@@ -42,16 +42,10 @@ def explain(
     check_processor(processor, model.config)
     rows: Any = [questions] if isinstance(questions, Question | Mapping) else questions
     checked = [_labelled(row, number) for number, row in enumerate(rows)]
-    processor.check_option_counts(checked)
+    proving = Proving(matcher=matcher, is_required=bool(matcher)) if prove else None
     was_training = model.training
     try:
-        records: list[dict[str, Any]] = []
-        with tqdm(total=len(checked), desc="Explaining", delay=2, bar_format=_PROGRESS) as progress:
-            for question in checked:
-                for record, share in measure(model.eval(), processor, question):  # noqa: B007  The last one is whole.
-                    progress.update(len(records) + share - progress.n)
-                records.append(record)
-        return Explanations(title_of(model), records)
+        return Explainer(model.eval(), processor, proving).explain(checked)
     finally:
         model.train(was_training)
 

@@ -13,8 +13,9 @@ from modeling_focal.graphs.specs import spec_of, unit_kind
 from modeling_focal.graphs.structure import Graph
 from modeling_focal.processing.tokens import Tokens, View, view_features
 
+from .report import question_part
 from .scoring import Scorer, log_odds
-from .units import Unit, describe, find_sentences, find_units, links
+from .units import Unit, describe, find_units, links, sentence_units
 
 TIE = 0.01  # Options whose log-probabilities are this close share first place.
 # What one question may cost: in tokens that the backbone reads again, and in tokens and nodes that the head does.
@@ -39,16 +40,12 @@ def measure(
     units, most_removed = list(found.values()), max(HEAD_BUDGET // scorer.head_cost, 4)
     has_passage_units = any(unit.is_in_passage for unit in units)
     most_masked = max(min(BACKBONE_BUDGET // scorer.backbone_tokens, most_removed - 1), not has_passage_units)
-    sentences = [] if has_passage_units else find_sentences(question.context, views, most_masked)
-    blank: dict[str, Any] = dict.fromkeys(["removed", "masked", "graph_effect", "effect"])
+    sentences = [] if has_passage_units else sentence_units(question.context, views, most_masked)
+    blank: dict[str, Any] = dict.fromkeys(["removed", "masked", "graph_effect", "effect", "best_without"])
     described = [describe(unit, question, settings and spec_of(settings)) | blank for unit in (*units, *sentences)]
     record: dict[str, Any] = {
-        "id": question.id,
-        "context": question.context,
-        "question": question.question,
-        "options": list(question.options),
+        **question_part(question),
         "label": label,
-        "gold": question.label,
         "scores": scorer.whole.exp().tolist(),
         "best": _best(scorer.whole),
         "chain": scorer.walk(label),
@@ -67,7 +64,7 @@ def measure(
     yield record, 0.0
 
     def note(number: int, scores: Tensor, change: str, *effects: str) -> None:
-        described[number][change] = (scores - scorer.whole).tolist()
+        described[number] |= {change: (scores - scorer.whole).tolist(), "best_without": _best(scores)}
         described[number] |= dict.fromkeys(effects, (log_odds(scorer.whole) - log_odds(scores)).tolist())
 
     removed = _worth_removing(units, views, scorer, label, most_removed)

@@ -35,7 +35,7 @@ class Scorer:
         passes = int(batch["option_places"][..., 1].sum()) if places and model.config.rotate_options else 1
         self.backbone_tokens = int(is_read.sum()) * max(passes, 1)
         with torch.no_grad():
-            if "node_spans" in batch:
+            if "node_spans" in batch and hasattr(model, "read"):  # An ONNX export runs only as a whole.
                 tokens = {"input_ids": batch["input_ids"]}
                 self.encoded = model.read(tokens, batch["attention_mask"].bool(), batch["segment_ids"], {}, **places)
             self.output = model(**batch, **self._reusing(1))

@@ -4,12 +4,12 @@ A unit is a supernode where the graph has those, and else a node: a fact, a disc
 """
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from data_collators import Question
+from focal_logic.text.sentences import find_sentences
 from modeling_focal.graphs.specs import GraphSpec, spec_of
 from modeling_focal.graphs.structure import Graph, Node
 from modeling_focal.processing.tokens import View
@@ -18,7 +18,7 @@ from ..graphs import ROLES
 
 PARTS = ("context", "question", "option")
 GLOBAL = "global"
-_SENTENCE = re.compile(r"\S.*?(?:[.!?][\"')\u201d]*(?=\s|$)|$)", re.MULTILINE)
+_DIRECTED = ("implies", "implied-by")
 
 
 @dataclass
@@ -55,9 +55,9 @@ def find_units(graphs: Sequence[Graph], views: Sequence[View], kind: str) -> dic
     return units
 
 
-def find_sentences(passage: str, views: Sequence[View], most: int) -> list[Unit]:
+def sentence_units(passage: str, views: Sequence[View], most: int) -> list[Unit]:
     """Divide what a model read of a passage into sentences, or into `most` runs of them. They are in no graph."""
-    nodes = [Node(0, *found.span()) for found in _SENTENCE.finditer(passage)]
+    nodes = [Node(0, *span) for span in find_sentences(passage)]
     nodes = [node for node in nodes if any(start < end for start, end in (view.span(node) for view in views))]
     size = math.ceil(len(nodes) / most) or 1
     runs = [Node(0, nodes[first].start, nodes[first : first + size][-1].end) for first in range(0, len(nodes), size)]
@@ -80,7 +80,7 @@ def describe(unit: Unit, question: Question, spec: GraphSpec | None) -> dict[str
 
 
 def links(graph: Graph, numbers: dict[int, int], config: Any) -> list[dict[str, Any]]:
-    """List the edges that the model uses, each pair once and without self edges.
+    """List the edges that the model uses, without self edges. Each pair is listed once, unless rules join it both ways.
 
     `numbers` has the units by their places.
     """
@@ -89,11 +89,12 @@ def links(graph: Graph, numbers: dict[int, int], config: Any) -> list[dict[str, 
     if graph.supernode_edges:
         names, edges = {0: GLOBAL} | {place + 1: number for place, number in numbers.items()}, graph.supernode_edges
     spec = spec_of(config.graph_settings())
-    found: dict[tuple[frozenset[int], str], dict[str, Any]] = {}
+    found: dict[tuple[int, int, str], dict[str, Any]] = {}
     for source, target, number in edges:
         relation = spec.relations[number]
         is_used = spec.is_used(relation, config)
         if is_used and source != target and source in names and target in names and not relation.endswith("-reverse"):
             link = {"source": names[source], "target": names[target], "relation": relation}
-            found.setdefault((frozenset((source, target)), relation), link)
+            first, second = (source, target) if relation in _DIRECTED else sorted((source, target))
+            found.setdefault((first, second, relation), link)
     return list(found.values())

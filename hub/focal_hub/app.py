@@ -1,16 +1,11 @@
 """The Gradio app: a passage, a question and options in, the answer and then its explanation out."""
 
-import html
-from collections.abc import Callable, Iterator
 from importlib.resources import files
-from string import ascii_uppercase
-from time import monotonic
 from typing import Any
 
 import gradio
 
-from modeling_focal.processing.choices import Choices
-from modeling_focal.processing.question import Question
+from .replies import Replies, Stages, as_text
 
 _EXAMPLES = {
     "Heights": [
@@ -28,66 +23,49 @@ _EXAMPLES = {
         "True, false or unknown? Max is calm.",
         "True\nFalse\nUnknown",
     ],
+    "One to guess": [
+        "Ice cream sells best on the days when most people get sunburnt. So ice cream causes sunburn.",
+        "Which most weakens the argument?",
+        "Sunny weather leads to both.\nIce cream is sold all year.",
+    ],
 }
-_SECONDS_BETWEEN_UPDATES = 0.3
+_PROVES = (
+    "A prover goes first. It can prove what must, could or cannot be true, and whether a statement is true, false or "
+    "unknown, from rules (if, unless, or), groups (all, no, some), comparisons and places in a row. The model guesses "
+    "the rest, such as what weakens an argument."
+)
+# By default, Gradio drops a question that is submitted while the last one is being answered.
+_ANSWERING: dict[str, Any] = {"trigger_mode": "multiple", "concurrency_limit": 8, "show_progress": "hidden"}
+# Gradio changes its theme by loading the page again, so the boxes are kept for as long as the tab is open.
+_KEEP = "(...boxes) => { sessionStorage.setItem('question', JSON.stringify(boxes)); }"
+_RESTORE = "(...boxes) => JSON.parse(sessionStorage.getItem('question')) ?? boxes"
+_SHOW_THE_ANSWER = "() => { document.getElementById('result').scrollIntoView({ block: 'nearest' }); }"
+_STYLE = "#result { min-height: 200px; } #explanation .html-container { padding: 0; }"
 
-Stages = Callable[[Question], Iterator[tuple[Any, float]]]
 
-
-def serve(stages: Stages, *, title: str, host: str, port: int | None) -> None:
+def serve(
+    stages: Stages, *, title: str, about: str, proves: bool, option_count: int | None, host: str, port: int | None
+) -> None:
     """Serve the app until the process is stopped.
 
-    `stages` yields a question's `Explanations` as they grow, with the share that is done. The first has the answer.
+    `title` and `about` describe the model, `proves` says whether the prover runs, and the others are as in `Replies`.
     """
-
-    # The visitors who have pressed Cancel. With Gradio's own `cancels`, a late update can undo the notice.
-    cancelled: set[str | None] = set()
-
-    def stop(request: gradio.Request) -> None:
-        cancelled.add(request.session_hash)
-
-    def respond(passage: str, asked: str, lines: str, request: gradio.Request) -> Iterator[tuple[Any, ...]]:
-        cancelled.discard(request.session_hash)
-        yield "", "", _progress("Reading the question", None), gradio.update(visible=True)
-        answer, shown = "", 0.0
-        try:
-            for found, share in stages(_question(passage, asked, lines)):
-                answer = _in_words(found.records[0])
-                if request.session_hash in cancelled:
-                    yield answer, "", "<p>Stopped before the evidence was measured.</p>", gradio.update(visible=False)
-                    return
-                if monotonic() > shown + _SECONDS_BETWEEN_UPDATES:
-                    yield answer, "", _progress("Measuring the evidence", share), gradio.skip()
-                    shown = monotonic()
-        except ValueError as error:
-            yield "", "", f'<p role="alert">{_as_text(f"Cannot answer: {error}")}</p>', gradio.update(visible=False)
-        else:
-            yield answer, found.to_frame(), "", gradio.update(visible=False)
-
-    with gradio.Blocks(title=title, analytics_enabled=False) as app:
-        gradio.HTML(f"<h1>{_as_text(title)}</h1>")
-        first = next(iter(_EXAMPLES.values()))
-        with gradio.Row():
-            with gradio.Column():
-                passage = gradio.Textbox(first[0], label="Passage", lines=4)
-                asked = gradio.Textbox(first[1], label="Question", max_lines=1)
-            options = gradio.Textbox(first[2], label="Options, one per line", lines=7, info="Shift and Enter submits.")
-        inputs = [passage, asked, options]
-        gradio.Examples(list(_EXAMPLES.values()), inputs, example_labels=list(_EXAMPLES), cache_examples=False)
-        with gradio.Row():
-            button, cancel = (
-                gradio.Button("Answer and explain", variant="primary"),
-                gradio.Button("Cancel", visible=False),
-            )
-        chosen, status = gradio.Textbox(label="Answer", interactive=False), gradio.HTML(elem_id="status")
-        triggers, outputs = [button.click, *(box.submit for box in inputs)], [chosen, gradio.HTML(), status, cancel]
-        gradio.on(triggers, respond, inputs, outputs, api_name="answer", show_progress="hidden")
-        cancel.click(stop, queue=False, api_visibility="private")
-    # The default theme would fetch its fonts from another host.
-    theme = gradio.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"])
+    app = _build(Replies(stages, option_count), title, [about, *[_PROVES] * proves])
+    # The default theme would fetch its fonts from another host, and its white on orange is hard to read.
+    theme = gradio.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
+    theme.set(button_primary_background_fill="*primary_700", body_text_color_subdued="*neutral_600")
     head = f"<script>{files(__package__).joinpath('frame.js').read_text('utf-8')}</script>"
     try:
-        app.launch(server_name=host, server_port=port, share=False, ssr_mode=False, theme=theme, head=head)
+        app.launch(
+            server_name=host,
+            server_port=port,
+            share=False,
+            ssr_mode=False,
+            run_history=False,  # It would keep every explanation in the browser, which then hangs.
+            theme=theme,
+            css=_STYLE,
+            head=head,
+        )
     except OSError as error:
         if "empty port" not in str(error):
             raise
@@ -96,24 +74,34 @@ def serve(stages: Stages, *, title: str, host: str, port: int | None) -> None:
         ) from error
 
 
-def _question(passage: str, asked: str, lines: str) -> Question:
-    options = [line.strip() for line in lines.split("\n") if line.strip()]
-    options = Choices(options).without_prefixes(f"{passage}\n{asked}") if options else options
-    return Question(id=1, context=passage.strip(), question=asked.strip(), options=options)
+def _build(replies: Replies, title: str, paragraphs: list[str]) -> gradio.Blocks:
+    with gradio.Blocks(title=title, analytics_enabled=False) as app:
+        words = "".join(f"<p>{as_text(paragraph)}</p>" for paragraph in paragraphs)
+        gradio.HTML(f'<h1 style="overflow-wrap:anywhere">{as_text(title)}</h1>{words}', padding=False)
+        first = next(iter(_EXAMPLES.values()))
+        with gradio.Row():
+            with gradio.Column(min_width=240):
+                passage = gradio.Textbox(first[0], label="Passage", lines=4)
+                asked = gradio.Textbox(first[1], label="Question", max_lines=1)
+            options = gradio.Textbox(
+                first[2], label="Options, one per line", lines=7, min_width=240, info="Shift and Enter submits."
+            )
+        inputs = [passage, asked, options]
+        examples = gradio.Examples(
+            list(_EXAMPLES.values()), inputs, example_labels=list(_EXAMPLES), cache_examples=False
+        )
+        with gradio.Row():
+            button = gradio.Button("Answer and explain", variant="primary")
+            cancel = gradio.Button("Cancel", visible=False)
+        with gradio.Column(elem_id="result", min_width=0):
+            chosen, status = gradio.Textbox(label="Answer", interactive=False), gradio.HTML(elem_id="status")
+            outputs = [chosen, gradio.HTML(elem_id="explanation"), status, cancel]
 
-
-def _in_words(record: dict[str, Any]) -> str:
-    label, best = record["label"], record["best"]
-    if len(best) > 1:
-        return f"A tie between {', '.join(ascii_uppercase[each] for each in best)} ({record['scores'][label]:.1%} each)"
-    return f"{ascii_uppercase[label]}. {record['options'][label]} ({record['scores'][label]:.1%})"
-
-
-def _progress(words: str, share: float | None) -> str:
-    value = "" if share is None else f' value="{share:.2f}"'
-    return f'<label role="status">{words} <progress{value} style="width:100%"></progress></label>'
-
-
-def _as_text(text: str) -> str:
-    """Escape text for Gradio's HTML, which also reads braces and dollars as templates."""
-    return "".join(f"&#{ord(mark)};" if mark in "${}`" else mark for mark in html.escape(text))
+        triggers = [button.click, *(box.submit for box in inputs)]
+        gradio.on(triggers, replies.respond, inputs, outputs, api_name="answer", **_ANSWERING)
+        gradio.on(triggers, js=_SHOW_THE_ANSWER, fn=None)
+        examples.load_input_event.then(replies.respond, inputs, outputs, api_visibility="private", **_ANSWERING)
+        cancel.click(replies.stop, queue=False, api_visibility="private")
+        gradio.on([box.change for box in inputs], None, inputs, js=_KEEP)
+        app.load(None, inputs, inputs, js=_RESTORE)
+    return app

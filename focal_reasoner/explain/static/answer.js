@@ -1,45 +1,100 @@
-// What comes first: the answer, and why.
+// What comes first: the answer, how far it can be trusted, and the prover's grounds for it.
 
-const NOTICEABLE = 0.05; // In log-odds. It moves an even chance by about one point.
+const VERDICTS = { must: "must hold", cannot: "cannot hold", may: "may or may not hold", unread: "not checked" };
+const COUNTEREXAMPLE = "The passage allows this case:";
 
-function headline(record) {
-  const { best, label, gold } = record;
-  const chance = percent(record.scores[label]);
-  const heading =
-    best.length > 1
-      ? [`No answer: ${letters(best)} tie, at ${chance} each`]
-      : [`Answer ${letter(label)}: `, element("span", { class: "text", dir: "auto" }, record.options[label])];
-  const sentences = best.length > 1 ? [] : [`The model gives it ${chance}.`];
-  if (gold !== null) {
-    const isRight = gold === label && best.length === 1;
-    sentences.push(isRight ? "That is right." : `The right answer is ${letter(gold)}, with ${percent(record.scores[gold])}.`);
-  }
-  return [element("h1", {}, heading), element("p", { id: "verdict" }, sentences.join(" "))];
+function guessOf({ best, scores }) {
+  const chances = best.map((option) => percent(scores[option]));
+  if (best.length === 1) return `The model gives ${letter(best[0])} ${chances[0]}, more than any other option.`;
+  const figures = new Set(chances).size === 1 ? `${chances[0]} each` : new Intl.ListFormat("en-GB").format(chances);
+  return `For the model, ${letters(best)} tie, at ${figures}.`;
 }
 
-function walk(record) {
-  const steps = record.chain.map(([start, end], step) =>
-    element("li", {}, element("button", { "data-name": `p${step}`, class: "text" }, slice(record.context, start, end))),
-  );
-  const end = element("li", { class: "end text" }, `It ends at ${letter(record.label)}: ${record.options[record.label]}`);
-  const lead = "The model walks these sentences of the passage, in this order. Nothing has checked that the answer follows.";
-  return [element("p", {}, lead), element("ol", { id: "walk" }, steps, end)];
+function heading(record) {
+  const [answers, basis] = [answersOf(record), record.prover?.basis];
+  const badge = (kind, words) => element("span", { class: `basis ${kind}` }, words);
+  if (answers.length !== 1) return [badge("guessed", "No answer"), answers.length > 0 && ` ${letters(answers)} tie`];
+  const words = { proved: "Proved", assumed: "Follows if" }[basis] ?? "Guess";
+  const answer = [`${letter(answers[0])}: `, prose("span", record.options[answers[0]])];
+  if (basis !== "assumed") return [badge(basis ?? "guessed", words), " ", answer];
+  return [answer, " ", badge(basis, words)];
 }
 
-function reasons(record) {
-  const { label } = record;
-  const kind = kindOf(record);
-  const lead = record.chain ? "It found no walk through the passage. " : "";
-  const top = ranked(record, label, (part) => part.part === "context").filter((part) => matters(part, label));
-  if (!top.length) {
-    const none = `No single ${kind} of the passage moves this answer. It rests on the options' wording, or on several together.`;
-    return [element("p", {}, lead, record.context.trim() ? none : "There is no passage, so it rests on the question and the options.")];
-  }
-  const intro = `What in the passage moves ${letter(label)} most:`;
-  return [element("p", {}, lead, intro), effectList(record, top.slice(0, 3), label)];
+function againstTheKey(record) {
+  if (record.gold === null) return "";
+  if (isRight(record)) return "✓ That is the key.";
+  return `${isWrong(record) ? "✗ " : ""}The key is ${letter(record.gold)}.`;
 }
+
+function cutNotice(record) {
+  if (!record.tokens_cut) return false;
+  const [first, last] = record.context_read;
+  const what = (slice(record.context, 0, first) + slice(record.context, last)).trim() ? "passage" : "question or an option";
+  const proved = record.prover?.basis ? " The prover was given all of it." : "";
+  return element("p", { id: "cut" }, `✂ The ${what} was cut: the model did not read ${record.tokens_cut} of the tokens.${proved}`);
+}
+
+const bullets = (sentences, attributes = {}) => element("ul", { class: "bullets", ...attributes }, sentences.map((text) => prose("li", text)));
 
 function answerSection(record) {
-  const why = element("div", { id: "why" }, element("h2", {}, "Why"), record.chain?.length ? walk(record) : reasons(record));
-  return element("section", { id: "answer" }, headline(record), why);
+  const { basis, assumptions, reason, label, unread = [] } = record.prover ?? {};
+  const disagrees = basis && hasModel(record) && record.best.join() !== String(label);
+  const sentences = [
+    againstTheKey(record),
+    !basis && hasModel(record) && guessOf(record),
+    !basis && reason && `The prover left it open. ${reason}`,
+    disagrees && `Without the prover, ${outcome(record.best)}.`,
+    unread.length > 0 && `The prover could not read ${unread.length === 1 ? "one sentence" : `${unread.length} sentences`}, marked in the passage.`,
+  ];
+  return element(
+    "section",
+    { id: "answer" },
+    findingBanner(record),
+    element("h1", {}, heading(record)),
+    basis === "assumed" && bullets(assumptions, { id: "assumptions" }),
+    element("p", { id: "verdict" }, sentences.filter(Boolean).join(" ")),
+    cutNotice(record),
+  );
+}
+
+const sentenceButton = (record, span) => prose("button", slice(record.context, ...span), { "data-name": spanName(span) });
+
+// Only the proof that is numbered in the passage is numbered here, so that a number always means one sentence.
+function groundsOf(record, { proof, counterexample, assumptions = [] }, isNumbered = false) {
+  const steps = proof.map((span) => element("li", {}, sentenceButton(record, span)));
+  return [
+    steps.length && (isNumbered ? element("ol", { id: "proof" }, steps) : [muted("From these sentences:"), element("ul", { class: "bullets" }, steps)]),
+    counterexample.length && [muted(COUNTEREXAMPLE), bullets(counterexample, { class: "bullets counterexample" })],
+    assumptions.length && [muted("Assuming:"), bullets(assumptions)],
+  ];
+}
+
+function proofSection(record) {
+  const { basis, counterexample = [] } = record.prover ?? {};
+  const proof = stepsOf(record);
+  if (!proof.length && !counterexample.length) return false;
+  const title = !basis ? "These sentences cannot all be true" : counterexample.length ? "Counterexample" : "Proof";
+  const lead = basis && !counterexample.length && muted(`A solver has checked that the answer follows from these sentences${basis === "assumed" ? " and the assumptions" : ""}.`);
+  return element("section", { id: "grounds" }, element("h2", {}, title), lead, groundsOf(record, { proof, counterexample }, true));
+}
+
+const roles = (record, option) => [record.prover?.label === option && "the answer", record.gold === option && "the key"];
+
+function optionRow(record, option) {
+  const { verdicts, grounds } = record.prover ?? {};
+  const own = grounds?.[option];
+  const verdict = verdicts && VERDICTS[verdicts[option]] + (own?.assumptions.length ? ", on an assumption" : "");
+  const notes = [hasModel(record) && `model: ${percent(record.scores[option])}`, ...roles(record, option)].filter(Boolean);
+  const why = own && groundsOf(record, own).filter(Boolean);
+  const row = [
+    element("b", {}, letter(option)),
+    prose("span", record.options[option]),
+    element("span", { class: "standing" }, verdict && element("span", { class: "verdict" }, verdict), element("small", {}, notes.join(" · "))),
+  ];
+  return element("li", { class: "option" }, row, why?.length && folded(`Why ${letter(option)} ${VERDICTS[verdicts[option]]}`, why));
+}
+
+function optionSection(record) {
+  const rows = record.options.map((_, option) => optionRow(record, option));
+  return element("section", { id: "options" }, element("h2", {}, "The options"), element("ul", {}, rows));
 }

@@ -1,28 +1,24 @@
 // The page's state: which question and option are shown, and what is lit.
 
-const { title, records } = JSON.parse(document.getElementById("data").textContent);
+const { records } = JSON.parse(document.getElementById("data").textContent);
 const main = document.querySelector("main");
 const menu = document.querySelector("select");
-const filter = document.getElementById("wrong-only");
+const [filter, previous, next, findings] = ["wrong-only", "previous", "next", "findings"].map((id) => document.getElementById(id));
 const isFramed = parent !== window;
+const isReport = records.length > 0 && !hasModel(records[0]);
+const isFlagged = isReport ? (record) => Boolean(faultOf(record)) : isWrong;
 let state = {};
 
 function render() {
-  const { record, other, showsAll } = state;
+  const { record } = state;
   const focused = main.contains(document.activeElement) && document.activeElement.id;
-  const cut = record.tokens_cut ? `. ${record.tokens_cut} tokens were past its length` : "";
-  const link = !isFramed && element("a", { href: `#q${records.indexOf(record) + 1}` }, "Link to this question");
-  const reading = element(
-    "aside",
-    { "aria-label": "The passage and the question", tabindex: 0 },
-    element("p", { class: "text", id: "passage", dir: "auto" }, markedText(record, record.context, "context")),
-    element("p", { class: "text", dir: "auto" }, element("b", {}, markedText(record, record.question, "question"))),
-  );
-  const details = [optionList(record, other), evidenceSection(record, other), graphSection(record, other, showsAll)];
-  const source = element("p", { class: "muted" }, `${title}, question ${record.id}${cut}. `, link);
-  main.replaceChildren(answerSection(record), reading, element("div", { id: "details" }, details, source));
+  const link = element("a", { href: `#q${records.indexOf(record) + 1}` }, "Link to this question");
+  const details = [proofSection(record), findingSection(record), optionSection(record), hasModel(record) && modelSection(record, state)];
+  // Every button that lights words comes after the passage, which can therefore stay in view above it on a phone.
+  main.replaceChildren(answerSection(record), readingPanel(record), element("div", { id: "details" }, details, !isFramed && muted(`Its id is ${record.id}. `, link)));
   if (focused) document.getElementById(focused)?.focus();
   light();
+  if (state.selected) reveal(state.selected);
 }
 
 function light(pointed) {
@@ -33,39 +29,51 @@ function light(pointed) {
   }
 }
 
-function select(name) {
-  state.selected = state.selected === name ? undefined : name;
-  light();
-  const reading = main.querySelector("aside");
-  const words = reading.querySelector(".lit");
-  if (words) reading.scrollTop = words.offsetTop - reading.clientHeight / 3;
+function point(event) {
+  const name = event.target.closest("[data-name]")?.dataset.name;
+  light(name);
+  if (!event.target.closest("#reading") && (name ?? state.selected)) reveal(name ?? state.selected);
 }
 
 main.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (!button) return;
-  if (button.dataset.name) return select(button.dataset.name);
-  if (button.dataset.option) state.other = Number(button.dataset.option);
+  const { name, option } = button.dataset;
+  if (name) {
+    state.selected = state.selected === name ? undefined : name;
+    light();
+    return reveal(name);
+  }
+  if (option) state.other = Number(option);
   else state.showsAll = !state.showsAll;
   render();
 });
-for (const kind of ["pointerover", "focusin"]) {
-  main.addEventListener(kind, (event) => light(event.target.closest("[data-name]")?.dataset.name));
+for (const kind of ["pointerover", "focusin"]) main.addEventListener(kind, point);
+main.addEventListener("pointerleave", point);
+
+function menuEntry(record, index) {
+  const mark = isRight(record) ? "✓ " : isWrong(record) ? "✗ " : "";
+  const finding = isReport ? FINDINGS[record.prover.finding] : faultOf(record);
+  return element("option", { value: index }, `${mark}${record.id}${finding ? ` (${finding.toLowerCase()})` : ""}: ${opening(record)}`);
 }
-main.addEventListener("pointerleave", () => light());
 
 function open(index) {
   const record = records[index];
-  if (filter.checked && !isWrong(record)) filter.checked = false;
-  const entries = records.map((each, number) => {
-    const mark = each.gold === null ? "" : isWrong(each) ? "✗ " : "✓ ";
-    const entry = element("option", { value: number }, `${mark}${each.id}: ${slice(each.context || each.question, 0, 60)}`);
-    return (!filter.checked || isWrong(each)) && entry;
-  });
-  menu.replaceChildren(...entries.filter(Boolean));
+  if (filter.checked && !isFlagged(record)) filter.checked = false;
+  menu.textContent = "";
+  records.forEach((each, number) => (!filter.checked || isFlagged(each)) && menu.append(menuEntry(each, number)));
   menu.value = index;
-  state = { record, other: record.gold ?? record.label, showsAll: false };
+  const focused = document.activeElement;
+  [previous.disabled, next.disabled] = [menu.selectedIndex === 0, menu.selectedIndex === menu.length - 1];
+  if (focused?.disabled) menu.focus();
+  document.getElementById("position").textContent = `${menu.selectedIndex + 1} of ${menu.length}`;
+  const rival = [record.gold, record.prover?.label].find((option) => Number.isInteger(option) && option !== record.label);
+  state = { record, other: rival ?? runnerUp(record), showsAll: false };
   render();
+}
+
+function runnerUp({ scores = [], label }) {
+  return [...scores.keys()].filter((option) => option !== label).sort((a, b) => scores[b] - scores[a])[0];
 }
 
 function go(index) {
@@ -76,18 +84,26 @@ function go(index) {
 function openLinked() {
   const index = Number(location.hash.slice(2)) - 1;
   open(records[index] ? index : 0);
+  if (records[index] && !findings.hidden) document.querySelector("nav").scrollIntoView();
 }
 
-function step(by) {
-  const entry = menu.options[menu.selectedIndex + by];
-  if (entry) go(Number(entry.value));
-}
+const step = (by) => go(Number(menu.options[menu.selectedIndex + by].value));
+
+// The theme is set from here, so that the colours need no `light-dark()`, which older browsers lack.
+const systemDark = matchMedia("(prefers-color-scheme: dark)");
+const setTheme = (isDark) => document.documentElement.classList.toggle("dark", isDark);
+setTheme(systemDark.matches);
+systemDark.onchange = () => setTheme(systemDark.matches);
 
 menu.onchange = () => go(Number(menu.value));
-filter.onchange = () => go(filter.checked && !isWrong(state.record) ? records.findIndex(isWrong) : Number(menu.value));
-document.getElementById("previous").onclick = () => step(-1);
-document.getElementById("next").onclick = () => step(1);
-filter.parentElement.hidden = !records.some(isWrong);
+filter.onchange = () => go(filter.checked && !isFlagged(state.record) ? records.findIndex(isFlagged) : Number(menu.value));
+previous.onclick = () => step(-1);
+next.onclick = () => step(1);
+filter.parentElement.hidden = !records.some(isFlagged);
+if (isReport) filter.nextElementSibling.textContent = "Faults only";
+findings.hidden = !(isReport && records[0].prover.finding);
+if (!findings.hidden) findings.append(...findingList(records));
+findings.addEventListener("click", ({ target }) => target.hash === location.hash && openLinked()); // That link changes no hash.
 document.querySelector("nav").hidden = records.length < 2;
 addEventListener("hashchange", openLinked);
 if (records.length) openLinked();
@@ -101,6 +117,7 @@ if (isFramed) {
     if (source !== parent || !data?.explanationView) return;
     const { top, height, theme } = data.explanationView;
     document.documentElement.style.cssText = `--top:${Number(top)}px;--view:${Number(height)}px`;
-    document.documentElement.style.colorScheme = theme;
+    document.documentElement.classList.add("hosted");
+    setTheme(theme === "dark");
   });
 }

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 import focal_logic
+from focal_logic.findings import check_key
 from focal_reasoner.answering import proving
 from tests.processes import ROOT
 from tests.samples import read_jsonl, write_jsonl
@@ -39,7 +40,8 @@ def test_prove_prints_what_the_library_returns(command, questions):
     lines = read_jsonl(command("prove", questions, *NONE))
     for line, row in zip(lines, ROWS, strict=True):
         result = focal_logic.prove(**{name: row[name] for name in ("context", "question", "options")}, matcher=None)
-        assert line == {"id": line["id"], **result.to_dict(), "gold": row["label"]}
+        finding = json.loads(json.dumps(check_key(result, row["label"]).to_dict()))
+        assert line == {"id": line["id"], **result.to_dict(), **finding, "gold": row["label"]}
     assert [(line["label"], line["basis"]) for line in lines] == [(0, "proved"), (1, "proved"), (None, None)]
     assert {CONTEXT[start:end] for start, end in lines[0]["proof"]} == PROOF
 

@@ -88,9 +88,9 @@ def test_a_workbook_comes_back_with_every_cell_as_it_was(command, workbook, tmp_
         assert cells[0] == cells[1] and after.merged_cells.ranges == before.merged_cells.ranges
     assert (after["F3"].value, after["H3"].value, after["AZ5"].fill.fgColor.rgb) == (0.456, 0.912, "00FFFF00")
     added = [[cell.value for cell in row] for row in after["I1:L6"]]
-    names, answer = ["predicted_letter", "predicted_answer", "is_right", "basis"], ["B", ASKED[2], True, "proved"]
+    names, answer = ["predicted_letter", "predicted_answer", "is_right", "finding"], ["B", ASKED[2], True, "confirmed"]
     assert added == [[None] * 4, names, answer, [None] * 4, answer, answer]
-    assert openpyxl.load_workbook(output, read_only=True).worksheets[1]["L6"].value == "proved"
+    assert openpyxl.load_workbook(output, read_only=True).worksheets[1]["L6"].value == "confirmed"
     assert [q.context for q in load_questions(output)] == [CONTEXT] * 3
 
 

@@ -1,0 +1,38 @@
+"""The prover's part of a page, and the page that has no other: the report on a file's keys."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from focal_logic import Result
+from focal_logic.findings import KINDS, Finding
+from modeling_focal.processing.question import Question
+
+from ..answering.checking import FileCheck
+from ..answering.output import resuming
+from .page import Explanations, require_our_page
+
+_ABOUT = "The prover checked these questions. It leaves open what it cannot settle, and no model has guessed."
+
+
+def prover_part(result: Result, finding: Finding | None) -> dict[str, Any]:
+    """Give what a record holds under `prover`: the keys that `prove` prints, and each option's grounds."""
+    details = {"grounds": [asdict(each) for each in result.grounds], "contradiction": result.contradiction}
+    return result.to_dict() | details | (finding.to_dict() if finding else {})
+
+
+def question_part(question: Question) -> dict[str, Any]:
+    """Give the keys of a record that hold the question as it was read."""
+    asked = {"context": question.context, "question": question.question, "options": list(question.options)}
+    return {"id": question.id, **asked, "gold": question.label}
+
+
+def write_report(check: FileCheck, output: Path) -> None:
+    """Write a file's questions as a page, with the most urgent findings first."""
+    with resuming(output, require_our_page) as (journal, draft):
+        checked = list(check.results(journal))
+        checked.sort(key=lambda row: (KINDS.index(row[2].kind), row[2].basis == "assumed") if row[2] else ())
+        records = [
+            question_part(question) | {"prover": prover_part(result, finding)} for question, result, finding in checked
+        ]
+        draft.write_text(Explanations(check.file.name, records, _ABOUT).to_html(), encoding="utf-8", newline="\n")

@@ -1,0 +1,153 @@
+"""Checking a file's keys."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from openpyxl import Workbook, load_workbook
+
+from focal_logic import Grounds, Prover, Result
+from focal_logic.findings import FAULTS, check_key
+from focal_reasoner.answering import proving
+from focal_reasoner.cli import main
+from modeling_focal.processing.question import Question
+from tests.processes import ROOT
+from tests.samples import read_jsonl, write_jsonl
+
+NONE = "--matcher", "none"
+AGES = "Ann is older than Bo. Sue is tall. Bo is older than Cy."
+JUDGED = ["True", "False", "Unknown"]
+
+
+def row(context, options, label, question="Which must be true?"):
+    return {"context": context, "question": question, "options": options, "label": label}
+
+
+# A question for each finding, and one whose wrong key rests on an assumption.
+BANK = {
+    "confirmed": row(AGES, ["Ann is older than Cy.", "Cy is older than Ann."], 0),
+    "unchecked": row(AGES, ["Ann lies.", "Bo lies."], 0, "Which most weakens the argument?"),
+    "assumed": row("Either Tom sings or Sue dances. Tom sings.", JUDGED, 0, "True, false or unknown? Sue dances."),
+    "wrong_key": row(AGES, ["Ann is older than Cy.", "Sue is older than Cy."], 1),
+    "several_right": row(AGES, ["Ann is older than Cy.", "Sue is not tall.", "Sue is tall."], 0),
+    "none_right": row(AGES, ["Cy is older than Ann.", "Sue is older than Cy."], 0),
+    "contradiction": row(f"{AGES} Cy is older than Ann.", ["Sue is tall.", "Sue is not tall."], 0),
+}
+ROWS = [{"id": name, **question} for name, question in BANK.items()]
+
+
+def test_each_finding_comes_with_its_grounds_and_the_counts_end_the_run(tmp_path, capsys):
+    main(["prove", str(write_jsonl(tmp_path / "bank.jsonl", ROWS)), *NONE])
+    printed = capsys.readouterr()
+    lines = {line["id"]: line for line in read_jsonl(printed.out)}
+    expected = {name: (name, "proved") for name in BANK}
+    expected |= {"assumed": ("wrong_key", "assumed"), "unchecked": ("unchecked", None)}
+    assert {name: (line["finding"], line["finding_basis"]) for name, line in lines.items()} == expected
+
+    def grounds(name):
+        reasons, context = lines[name]["finding_reasons"], BANK[name]["context"]
+        return [(r["claim"], {context[a:b] for a, b in r["proof"]}, bool(r["counterexample"])) for r in reasons]
+
+    ages = {"Ann is older than Bo.", "Bo is older than Cy."}
+    assert grounds("confirmed") == [("A is right.", ages, False)]
+    assert grounds("wrong_key") == [("A is right.", ages, False), ("B is wrong.", set(), True)]
+    assert grounds("several_right") == [("A is right.", ages, False), ("C is right.", {"Sue is tall."}, False)]
+    assert grounds("none_right") == [("A is wrong.", ages, False), ("B is wrong.", set(), True)]
+    assert grounds("contradiction")[0][1] == ages | {"Cy is older than Ann."}
+    assert "not both" in lines["assumed"]["finding_reasons"][0]["assumptions"][0]
+    assert [" ".join(line.split()) for line in printed.err.splitlines()[-6:]] == [
+        "wrong_key 2 (1 on an assumption)",
+        *(f"{kind} 1" for kind in ("several_right", "none_right", "contradiction", "unchecked", "confirmed")),
+    ]
+
+
+def test_a_file_without_keys_gets_no_findings_and_a_row_without_one_is_unchecked(command, tmp_path):
+    keyless = {name: value for name, value in ROWS[0].items() if name != "label"}
+    (line,) = read_jsonl(command("prove", write_jsonl(tmp_path / "none.jsonl", [keyless]), *NONE))
+    assert "finding" not in line
+    lines = read_jsonl(command("prove", write_jsonl(tmp_path / "some.jsonl", [keyless, ROWS[3]]), *NONE))
+    assert [line["finding"] for line in lines] == ["unchecked", "wrong_key"]
+
+
+def test_a_workbook_gains_the_findings_as_columns(command, tmp_path):
+    book, asked = Workbook(), BANK["wrong_key"]
+    book.active.append(["passage", "question", "A", "B", "answer"])
+    book.active.append([asked["context"], asked["question"], *asked["options"], "B"])
+    book.save(tmp_path / "bank.xlsx")
+    command("prove", tmp_path / "bank.xlsx", *NONE, "--output", tmp_path / "checked.xlsx")
+    cells = dict(zip(*load_workbook(tmp_path / "checked.xlsx").active.values, strict=True))
+    assert (cells["answer"], cells["finding"], cells["finding_basis"]) == ("B", "wrong_key", "proved")
+    assert cells["finding_reason"].startswith("The key is B, but A is right. Proof: ")
+    assert "B is wrong. Counterexample: " in cells["finding_reason"]
+
+
+def test_a_report_replaces_only_a_page_and_goes_on_after_a_stop_with_the_keys_as_they_now_are(
+    command, tmp_path, monkeypatch
+):
+    bank, page, asked = write_jsonl(tmp_path / "bank.jsonl", ROWS), tmp_path / "report.html", []
+
+    class Stopping(Prover):
+        def prove_all(self, questions):
+            for question in questions:
+                asked.append(question.id)
+                if len(asked) == len(ROWS):
+                    raise KeyboardInterrupt
+                yield from super().prove_all([question])
+
+    command("prove", bank, *NONE, "--output", page)
+    whole = page.read_text()
+    monkeypatch.setattr(proving, "Prover", Stopping)
+    write_jsonl(bank, [each | {"label": 1 - each["label"]} for each in ROWS])
+    with pytest.raises(SystemExit):
+        command("prove", bank, *NONE, "--output", page)
+    command("prove", write_jsonl(bank, ROWS), *NONE, "--output", page)
+    assert asked == [*BANK, "contradiction"] and page.read_text() == whole
+    page.write_text("<h1>Mine</h1>")
+    with pytest.raises(SystemExit, match="not a page that this command wrote"):
+        command("prove", bank, *NONE, "--output", page)
+    assert page.read_text() == "<h1>Mine</h1>"
+
+
+def test_no_key_of_the_cases_is_accused_and_any_other_is_where_the_answer_must_be_proved():
+    rows = [json.loads(line) for line in (ROOT / "tests/cases/proofs.jsonl").read_text("utf-8").splitlines()]
+    questions = [Question(**{name: each[name] for name in ("context", "question", "options")}) for each in rows]
+    for each, result in zip(rows, Prover(matcher=None).prove_all(questions), strict=True):
+        for key in range(len(each["options"])):
+            kind = check_key(result, key).kind
+            assert kind not in FAULTS if key == each["label"] else kind == "wrong_key" or not each.get("must_prove"), (
+                each
+            )
+
+
+@pytest.mark.parametrize(
+    ("options", "key"),
+    [
+        (["Ann is older than Cy.", "Sue is tall.", "Both A and B"], 2),
+        (["Ann is older than Cy.", "Sue is tall.", "All of the above"], 2),
+        (["Cy is older than Ann.", "Sue is not tall.", "Neither A nor B"], 2),
+        (["Cy is older than Ann.", "Sue is not tall.", "None of the above"], 2),
+    ],
+)
+def test_an_option_about_the_others_makes_no_fault(options, key):
+    result = Prover(matcher=None).prove(context=AGES, question="Which must be true?", options=options)
+    assert check_key(result, key).kind in ("confirmed", "unchecked")
+
+
+def test_a_failure_to_find_a_proof_accuses_no_key_and_an_unread_key_is_an_assumption():
+    doubtful = {"assumptions": ("What is unread is idle.",), "counterexample": ("Ann is late.",)}
+    unknown = Result(label=2, basis="assumed", verdicts=("may", "may", "must"), grounds=(Grounds(),) * 3, **doubtful)
+    assert {check_key(unknown, key).kind for key in range(3)} == {"unchecked"}
+    proved = Result(label=0, basis="proved", verdicts=("must", "unread"), proof=((0, 5),), grounds=(Grounds(),) * 2)
+    assert (check_key(proved, 1).kind, check_key(proved, 1).basis) == ("wrong_key", "assumed")
+    assert check_key(replace(proved, verdicts=("must", "cannot")), 1).basis == "proved"
+    with pytest.raises(ValueError, match="none of the 2 options"):
+        check_key(proved, -1)
+
+
+def test_the_tutorials_changed_key_is_the_only_fault_and_is_reported_as_shown(command, tmp_path):
+    bank = (ROOT / "examples/bank.csv").read_text("utf-8")
+    (tmp_path / "bank.csv").write_text(bank.replace("than the birch.,C", "than the birch.,A"), "utf-8")
+    command("prove", tmp_path / "bank.csv", *NONE, "--output", tmp_path / "bank.xlsx")
+    header, *rows = load_workbook(tmp_path / "bank.xlsx").active.values
+    (fault,) = [cells[first : first + 3] for cells in rows if cells[first := header.index("finding")] in FAULTS]
+    assert f"| {' | '.join(fault)} |" in (ROOT / "docs/tutorial.md").read_text("utf-8")
