@@ -98,7 +98,7 @@ def _write(
     model = results["model"]
     own = {name: value for name, value in flags.items() if value and name not in ("trust_remote_code", "batch_size")}
     record = RunRecord.of(scoring_flags(model, {"model_name_or_path": model, **own}), {"validation": found}, 1)
-    replace(record, finished=True).write(folder)
+    replace(record, finished=True, values=own).with_training_of(model).write(folder)
     write_predictions(folder / "eval_predictions.jsonl", found, scores)
     stored = {f"eval_{name}": value for name, value in results.items() if name != "model"}
     (folder / _RESULTS).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")

@@ -17,7 +17,7 @@ def run(argv: Sequence[str]) -> None:
     parser.add_argument("--by", nargs="+", default=[], metavar="COLUMN", help="accuracy by each value of these")
     parser.add_argument("--by_facts", action="store_true", help="accuracy by the number of facts in the passage")
     parser.add_argument("--ids", nargs="+", type=Path, default=[], metavar="FILE", help="accuracy on and off these ids")
-    parser.add_argument("--output", type=Path, metavar="DIR", help="also write comparison.md, .json and .png here")
+    parser.add_argument("--output", type=Path, metavar="DIR", help="also write comparison.md, .tex, .json and .png")
     parser.add_trust_flag()
     reading, args = parser.read(argv)
     if (args.by or args.by_facts) and not args.data:

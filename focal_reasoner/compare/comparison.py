@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import read_set
 
 from .baselines import label_baselines, trivial_baselines
 from .runs import Predictions, by_configuration, read_run, require_same_questions
-from .statistics import score
+from .settings import differing_settings
+from .statistics import accuracy_interval, add_corrected_p, paired_test, rank_figures
 from .subsets import align, by_column, by_fact_count, by_ids, fact_reader
 
 
@@ -41,12 +44,44 @@ def compare_runs(
             subsets |= by_column(questions, column)
         if by_facts:
             subsets |= by_fact_count(questions, fact_reader(folders, trust_remote_code=trust_remote_code))
+    configurations = {name: _score(members, groups[baseline], subsets) for name, members in groups.items()}
+    overall = list(configurations.values())
+    for table in (overall, [figures for each in overall for figures in each["by"].values()]):
+        add_corrected_p([figures["against_baseline"] for figures in table if figures["against_baseline"]])
     return {
         "questions": len(scored),
         "baseline": baseline,
         "trivial_baselines": trivial,
         "subsets": {name: len(rows) for name, rows in subsets.items()},
-        "configurations": {name: score(members, groups[baseline], subsets) for name, members in groups.items()},
+        "configurations": configurations,
+        "settings": differing_settings({name: run.record for name, (run, *_) in groups.items() if run.record}),
+    }
+
+
+def _score(runs: list[Predictions], baseline: list[Predictions], subsets: dict[str, list[int]]) -> dict[str, Any]:
+    """Give one configuration's figures. It is not tested if any run on either side has learned nothing."""
+    credits = np.stack([run.credits for run in runs])
+    own, theirs = credits[..., 0], np.stack([run.credits[:, 0] for run in baseline])
+    is_tested = runs is not baseline and not any(run.learned_nothing for run in (*runs, *baseline))
+    by = {
+        name: {
+            "accuracy": float(own[:, rows].mean()),
+            "interval": accuracy_interval(own[:, rows]),
+            "against_baseline": paired_test(own[:, rows], theirs[:, rows]) if is_tested else None,
+        }
+        for name, rows in subsets.items()
+    }
+    record = runs[0].record
+    return {
+        "runs": [str(run.folder) for run in runs],
+        "seeds": [run.seed for run in runs],
+        "learned_nothing": [run.seed for run in runs if run.learned_nothing],
+        "recorded": record and ("values" if record.values else "flags"),
+        **rank_figures(credits),
+        "seed_deviation": float(own.mean(1).std(ddof=1)) if len(runs) > 1 else None,
+        "against_baseline": paired_test(own, theirs) if is_tested else None,
+        "subsets": {name: figures["accuracy"] for name, figures in by.items()},
+        "by": by,
     }
 
 

@@ -1,21 +1,21 @@
 """Finished runs' predictions, grouped by configuration."""
 
-import json
 import os
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from transformers import TrainerState
 
 from data_collators.reading.files import open_text
 from data_collators.reading.json_stream import json_rows
 
 from ..metrics import credit
 from ..runs.record import RunRecord
+from ..training.losses import ended_at_guessing
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Predictions:
     record: RunRecord | None
     questions: list[tuple[Any, int, int]]  # Each one's id, right answer and option count.
     credits: np.ndarray  # [questions, 3] each one's accuracy, R@2 and reciprocal rank
+    learned_nothing: bool
 
     @property
     def seed(self) -> int | None:
@@ -41,7 +42,19 @@ def read_run(folder: Path, prefix: str) -> Predictions:
             credits.append(credit(scores, gold))
     if not questions:
         raise ValueError(f"{path} holds no predictions.")
-    return Predictions(folder, RunRecord.read(folder), questions, np.array(credits))
+    record = RunRecord.read(folder)
+    learned_nothing = record.learned_nothing if record else None
+    if learned_nothing is None and (log := folder / "trainer_state.json").is_file():
+        learned_nothing = ended_at_guessing(_trainer_state(log), [count for _, _, count in questions])
+    return Predictions(folder, record, questions, np.array(credits), bool(learned_nothing))
+
+
+def _trainer_state(path: Path) -> TrainerState:
+    """Read the log of a run whose record is too old to say how its training ended."""
+    try:
+        return TrainerState.load_from_json(str(path))
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"{path} is not the log of a run ({error}). Move it out of the folder.") from error
 
 
 def require_same_questions(runs: Sequence[Predictions], split: str) -> None:
@@ -61,18 +74,31 @@ def by_configuration(runs: Sequence[Predictions]) -> dict[str, list[Predictions]
 
     One without a record stands alone.
     """
-    groups: dict[str | Path, list[Predictions]] = defaultdict(list)
+    groups: list[list[Predictions]] = []
     for run in runs:
-        flags = run.record and {name: value for name, value in run.record.flags.items() if name != "seed"}
-        key = json.dumps([flags, run.record.data.get("train")], sort_keys=True) if run.record else run.folder.resolve()
-        if twin := next((other for other in groups[key] if other.seed == run.seed), None):
+        members = next((group for group in groups if all(_are_alike(run, other) for other in group)), [])
+        if twin := next((other for other in members if other.seed == run.seed), None):
             raise ValueError(f"{twin.folder} and {run.folder} have the same settings and seed. Leave one out.")
-        groups[key].append(run)
-    names = [_name(members) for members in groups.values()]
+        if not members:
+            groups.append(members)
+        members.append(run)
+    names = [_name(members) for members in groups]
     return {
         name if names.count(name) == 1 else str(members[0].folder): members
-        for name, members in zip(names, groups.values(), strict=True)
+        for name, members in zip(names, groups, strict=True)
     }
+
+
+def _are_alike(first: Predictions, second: Predictions) -> bool:
+    """Say whether two runs differ in nothing but their seed. The same flags may have met other defaults."""
+    ours, theirs = first.record, second.record
+    if not (ours and theirs):
+        return first.folder.resolve() == second.folder.resolve()
+    return (
+        ours.flags | {"seed": None} == theirs.flags | {"seed": None}
+        and ours.data.get("train") == theirs.data.get("train")
+        and all(theirs.values.get(name, value) == value for name, value in ours.values.items() if name != "seed")
+    )
 
 
 def _name(members: Sequence[Predictions]) -> str:

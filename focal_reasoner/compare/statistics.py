@@ -1,51 +1,85 @@
-"""Scores with their uncertainty. Intervals and tests are over questions, each question's seeds being averaged."""
+"""Intervals and tests over the questions and, where there are several, over the seeds.
 
-from collections.abc import Mapping, Sequence
+Both are taken as random samples, and every seed answers every question. An array of `credits` is [seeds, questions].
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy import stats
 
-from .runs import Predictions
-
-
-def score(
-    runs: Sequence[Predictions], baseline: Sequence[Predictions], subsets: Mapping[str, list[int]]
-) -> dict[str, Any]:
-    credits = np.stack([run.credits for run in runs])
-    correct, by_seed = credits[..., 0].mean(0), credits[..., 0].mean(1)
-    figures = {
-        "runs": [str(run.folder) for run in runs],
-        "seeds": [run.seed for run in runs],
-        **rank_figures(credits),
-        "seed_deviation": float(by_seed.std(ddof=1)) if len(runs) > 1 else None,
-        "subsets": {name: float(correct[rows].mean()) for name, rows in subsets.items()},
-        "against_baseline": None,
-    }
-    if runs is not baseline and len(correct) > 1:
-        differences = correct - np.mean([run.credits[:, 0] for run in baseline], axis=0)
-        interval, p_value = _t_test(differences)
-        figures["against_baseline"] = {"difference": float(differences.mean()), "interval": interval, "p": p_value}
-    return figures
+_LEVEL = 0.95
+_ROUNDING = 1e-15  # A variance below this is what floating point leaves of 0.
 
 
 def rank_figures(credits: np.ndarray) -> dict[str, Any]:
     """Compute accuracy with its interval, R@2 and MRR, from each question's `credit` [seeds, questions, 3]."""
-    correct = credits[..., 0].mean(0)
     return {
-        "accuracy": float(correct.mean()),
-        "interval": np.clip(_t_test(correct)[0], 0, 1).tolist() if len(correct) > 1 else None,
+        "accuracy": float(credits[..., 0].mean()),
+        "interval": accuracy_interval(credits[..., 0]),
         "recall_at_2": float(credits[..., 1].mean()),
         "mrr": float(credits[..., 2].mean()),
     }
 
 
-def _t_test(values: np.ndarray) -> tuple[list[float], float | None]:
-    """Compute the mean's 95% interval, and the two-sided p of its being 0.
+def accuracy_interval(credits: np.ndarray) -> list[float]:
+    """Give an accuracy's 95% interval. It is Jeffreys', so a small group that is all right still gets a wide one.
 
-    On differences, that is the paired t-test.
+    Seeds enter through the effective number of questions: as many as would give one run the same uncertainty.
     """
-    if np.allclose(values, values[0]):  # The test would divide by zero.
-        return [float(values[0])] * 2, None if values[0] else 1.0
-    result = stats.ttest_1samp(values, 0)
-    return [float(bound) for bound in result.confidence_interval()], float(result.pvalue)
+    accuracy, count = float(credits.mean()), credits.shape[1]
+    variance, freedom = _uncertainty(credits.mean(0), [credits])
+    effective = float(count)
+    if variance:
+        widening = stats.t.interval(_LEVEL, freedom)[1] / stats.t.interval(_LEVEL, count - 1)[1]
+        effective = min(accuracy * (1 - accuracy) / variance * count / (count - 1) / widening**2, credits.size)
+    low, high = stats.beta.interval(_LEVEL, effective * accuracy + 0.5, effective * (1 - accuracy) + 0.5)
+    return [min(float(low), accuracy), max(float(high), accuracy)]
+
+
+def paired_test(credits: np.ndarray, baseline: np.ndarray) -> dict[str, Any]:
+    """Give the difference in accuracy, its 95% interval, and the two-sided p of its being 0.
+
+    With one seed on each side, this is the paired t-test.
+    """
+    differences = credits.mean(0) - baseline.mean(0)
+    difference = float(differences.mean())
+    variance, freedom = _uncertainty(differences, [credits, baseline])
+    if variance:
+        interval = np.clip(stats.t.interval(_LEVEL, freedom, difference, variance**0.5), -1, 1).tolist()
+        p_value = float(2 * stats.t.sf(abs(difference) / variance**0.5, freedom))
+    else:  # Every question differs alike, and yet up to this share of all questions might not.
+        unseen = stats.binomtest(0, len(differences)).proportion_ci(_LEVEL).high
+        interval, p_value = [difference - unseen * (1 + difference), difference + unseen * (1 - difference)], 0.0
+    # Student's t overrates a few questions. They cannot show more than the sign test does when all of them agree.
+    least = min(1.0, 2 * 0.5 ** int(np.count_nonzero(~np.isclose(differences, 0))))
+    return {"difference": difference, "interval": interval, "uncorrected_p": max(p_value, least)}
+
+
+def add_corrected_p(tests: Sequence[dict[str, Any]]) -> None:
+    """Give each of a table's paired tests its `p`, corrected for their number by Benjamini and Hochberg's method."""
+    for test, p_value in zip(tests, stats.false_discovery_control([t["uncorrected_p"] for t in tests]), strict=True):
+        test["p"] = float(p_value)
+
+
+def _uncertainty(by_question: np.ndarray, configurations: Sequence[np.ndarray]) -> tuple[float, float]:
+    """Give the variance of the mean of `by_question`, and its degrees of freedom by Satterthwaite's rule.
+
+    The spread over questions already holds the noise of single answers. That noise spreads the seeds' accuracies too,
+    so each configuration's seeds add only what goes beyond it.
+    """
+    count = len(by_question)
+    if count < 2:
+        return 0.0, 0.0
+    variance = by_question.var(ddof=1) / count
+    unsteadiness = variance**2 / (count - 1)
+    for credits in configurations:
+        if (seeds := len(credits)) > 1:
+            between = credits.mean(1).var(ddof=1) / seeds
+            residuals = credits - credits.mean(0) - credits.mean(1, keepdims=True) + credits.mean()
+            noise = (residuals**2).sum() / ((seeds - 1) * (count - 1)) / credits.size
+            if between > noise + _ROUNDING:
+                variance += between - noise
+                unsteadiness += between**2 / (seeds - 1)
+    return (float(variance), max(1.0, float(variance**2 / unsteadiness))) if variance > _ROUNDING else (0.0, 0.0)

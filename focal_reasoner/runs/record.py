@@ -1,7 +1,7 @@
 """`run.json`: what a run was asked to do, on which questions, and whether it got to the end."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ from data_collators.caching import digest
 from data_collators.reading.questions import QuestionSet
 
 FILE_NAME = "run.json"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +21,7 @@ class RunRecord:
     world_size: int
     finished: bool = False
     values: dict[str, Any] = field(default_factory=dict)  # The settings in force. Version 1 has none.
+    learned_nothing: bool | None = None  # Whether training ended at the loss of guessing. It is new in version 3.
     format_version: int = FORMAT_VERSION
 
     @classmethod
@@ -46,6 +47,13 @@ class RunRecord:
 
     def write(self, folder: Path) -> None:
         write_text(folder / FILE_NAME, json.dumps(asdict(self), indent=2, default=str) + "\n")
+
+    def with_training_of(self, model: str) -> Self:
+        """Add to the record of scoring a model what the record of its training says, if there is one."""
+        trained = self.read(Path(model))
+        if trained is None:
+            return self
+        return replace(self, values=trained.values | self.values, learned_nothing=trained.learned_nothing)
 
     def differences(self, other: Self) -> list[str]:
         def unequal(ours: dict[str, Any], theirs: dict[str, Any]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from modeling_focal.architectures.registry import ARCHITECTURES
 from modeling_focal.checkpoints.adapter import own_settings
 
 from ..settings.recipes import Settings
@@ -25,6 +26,8 @@ _UNLISTED_FIELDS = (
 def values_in_force(settings: Settings, config: Any, max_seq_length: int, *, trains: bool) -> dict[str, Any]:
     """List the model's settings, after those of its training if there is any."""
     values = _training_values(settings, config) if trains else {}
+    names = {model.config_class.model_type: name for name, model in ARCHITECTURES.items()}
+    values["architecture"] = names.get(config.model_type, config.model_type)
     values["max_seq_length"] = max_seq_length
     values |= {name: value for name, value in own_settings(config).items() if name not in _UNLISTED_FIELDS}
     if config.option_encoding != "listed":

@@ -40,13 +40,25 @@ def mean_loss(state: TrainerState, name: str, *, after: int = 0) -> float | None
     return fmean(*zip(*spans, strict=True)) if spans else None
 
 
-def warn_of_guessing(state: TrainerState, questions: Sequence[Question]) -> None:
-    """Warn if the answer loss of the last tenth of training is that of guessing."""
-    chance = fmean(math.log(len(question.options)) for question in questions)
-    loss = mean_loss(state, "answer_loss", after=_last_tenth(state.global_step))
-    if loss is not None and loss > 0.97 * chance:
-        ending = f"Training ended at an answer loss of {loss:.3f}, and guessing gives {chance:.3f}."
-        logger.warning("%s The model has learned next to nothing. %s", ending, _REMEDY)
+def ended_at_guessing(state: TrainerState, option_counts: Sequence[int]) -> bool:
+    """Say whether the answer loss of the last tenth of training is that of guessing among so many options."""
+    loss = _final_loss(state)
+    return loss is not None and loss > 0.97 * _loss_of_guessing(option_counts)
+
+
+def warn_of_guessing(state: TrainerState, option_counts: Sequence[int]) -> None:
+    """Warn that training has ended at the loss of guessing."""
+    message = "Training ended at an answer loss of %.3f, and guessing gives %.3f. %s %s"
+    finding = "The model has learned next to nothing."
+    logger.warning(message, _final_loss(state), _loss_of_guessing(option_counts), finding, _REMEDY)
+
+
+def _final_loss(state: TrainerState) -> float | None:
+    return mean_loss(state, "answer_loss", after=_last_tenth(state.global_step))
+
+
+def _loss_of_guessing(option_counts: Sequence[int]) -> float:
+    return fmean(map(math.log, option_counts))
 
 
 def warn_of_a_trivial_score(accuracy: float, questions: Sequence[Question]) -> None:

@@ -28,7 +28,7 @@ from ..settings.recipes import Settings
 from .closing import predict_command, results_table
 from .in_force import values_in_force
 from .lora import with_lora
-from .losses import warn_of_a_trivial_score, warn_of_guessing
+from .losses import ended_at_guessing, warn_of_a_trivial_score, warn_of_guessing
 from .publishing import Publisher, take_destination
 from .ranks import closing_the_group_at_exit
 from .scoring import one_width, score_split
@@ -100,6 +100,8 @@ class Run:
             remove_old_run(folder, splits, is_resuming=checkpoint is not None)
         values = values_in_force(settings, model.config, processor.max_seq_length, trains="train" in splits)
         record = replace(record, values=values)
+        if "train" not in splits:
+            record = record.with_training_of(settings.model.model_name_or_path)
         if keeps_record:
             record.write(folder)
             if settings.data.validation_fraction is not None:
@@ -111,6 +113,10 @@ class Run:
             publisher = Publisher(model.config, values, splits["train"], settings.run.model_license, destination)
             trainer.add_callback(publisher)
             results |= self._train(trainer, checkpoint, publisher)
+            option_counts = [len(question.options) for question in splits["train"].questions]
+            record = replace(record, learned_nothing=ended_at_guessing(trainer.state, option_counts))
+            if record.learned_nothing:
+                warn_of_guessing(trainer.state, option_counts)
         for split, prefix in (("validation", "eval"), ("test", "test")):
             if split in splits:
                 results |= score_split(trainer, splits[split], features[split], prefix, settings.data.breakdown_columns)
@@ -203,5 +209,4 @@ class Run:
         if self.args.should_save:  # Trainer adds to this file, which a kill may have left half written.
             (self.folder / "all_results.json").unlink(missing_ok=True)
         trainer.save_metrics("train", metrics)
-        warn_of_guessing(trainer.state, questions)
         return metrics
