@@ -5,6 +5,7 @@ import sys
 from . import exports
 from .architectures import registry
 from .exports import *  # noqa: F403
+from .graphs.semantic_roles import supergraph as _roles  # noqa: F401  A processor may be loaded without a config.
 
 __all__ = exports.__all__
 

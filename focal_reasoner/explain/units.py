@@ -10,6 +10,7 @@ from typing import Any
 
 from data_collators import Question
 from focal_logic.text.sentences import find_sentences
+from modeling_focal.graphs.semantic_roles.supergraph import FRAME, frame_nodes
 from modeling_focal.graphs.specs import GraphSpec, spec_of
 from modeling_focal.graphs.structure import Graph, Node
 from modeling_focal.processing.tokens import View
@@ -47,10 +48,11 @@ def find_units(graphs: Sequence[Graph], views: Sequence[View], kind: str) -> dic
     for option, (graph, view) in enumerate(zip(graphs, views, strict=True)):
         for place, members in enumerate(graph.supernodes or [(index,) for index in range(len(graph.nodes))]):
             names = ROLES if kind == "fact" else [kind]
-            roles = {name: graph.nodes[index] for name, index in zip(names, members, strict=False) if index >= 0}
+            named = frame_nodes(graph, place) if kind == FRAME else dict(zip(names, members, strict=False))
+            roles = {name: graph.nodes[index] for name, index in named.items() if index >= 0}
             if any(start < end for start, end in map(view.span, roles.values())):
-                owner = option if graph.nodes[members[0]].part == PARTS.index("option") else None
-                unit = Unit(owner, roles, [index for index in members if index >= 0])
+                owner = option if graph.nodes[max(members)].part == PARTS.index("option") else None
+                unit = Unit(owner, roles, [index for index in dict.fromkeys([*members, *named.values()]) if index >= 0])
                 units.setdefault((owner, place), unit).readers.append(option)
     return units
 

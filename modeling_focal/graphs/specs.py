@@ -65,7 +65,7 @@ def built_in(name: str, version: int, spec: GraphSpec) -> GraphSpec:
 
 
 def graph_spec(name: str, version: int) -> GraphSpec:
-    """Look up a version of a graph: `facts`, `discourse`, `dependency`, or one that was registered."""
+    """Look up a version of a graph: `facts`, `roles`, `discourse`, `dependency`, or one that was registered."""
     if (name, version) in _SPECS:
         return _SPECS[name, version]
     remedy = "Upgrade focal-reasoner."

@@ -17,6 +17,7 @@ BUILDERS = {
     "facts": {"builder": "facts", "units": "facts", "shuffle_edges": False},
     "entities": {"builder": "facts", "units": "entities", "shuffle_edges": False},
     "shuffled": {"builder": "facts", "units": "facts", "shuffle_edges": True},
+    "roles": {"builder": "roles", "units": "roles", "shuffle_edges": False},
     "discourse": {"builder": "discourse"},
     "dependency": {"builder": "dependency"},
 }

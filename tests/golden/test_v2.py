@@ -14,7 +14,7 @@ def chains(texts):
     return [{name: batch[name][0].tolist() for name in ("chain_steps", "chain_claims")} for batch in batches]
 
 
-@pytest.mark.parametrize("name", ["facts", "entities", "shuffled"])
+@pytest.mark.parametrize("name", ["facts", "entities", "shuffled", "roles"])
 def test_the_builder_gives_its_stored_graphs(name):
     texts = read(2, "texts")
     for text, found, stored in zip(texts, graphs(2, name, texts), read(2, name), strict=True):

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from ...graphs.config import GraphReasonerConfig
+from ...graphs.specs import GraphSpec
 from ...graphs.v2.supergraph import FACTS_2
 
 
@@ -21,7 +22,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
         use_same_edges: Keep the edges between equal arguments.
         use_coref_edges: Keep the edges between coreferent arguments.
         use_edge_types: False gives all edges of a level one weight matrix.
-        graph_units: `facts`, or named `entities` in their place.
+        graph_units: `facts`, or in their place named `entities` or verbs with their semantic `roles`.
         shuffle_edges: The control: keep each relation's count and draw its endpoints at random.
         reach_hops: Mark the nodes within so many edges of the option's subject, and of its object. 0 marks none.
         use_chains: Add the chain layer, which follows chains of facts and rules and returns its walk.
@@ -37,7 +38,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
         **GraphReasonerConfig.choices,
         "option_interaction": ("mean", "concat", "none"),
         "regulariser_reduction": ("mean", "sum"),
-        "graph_units": ("facts", "entities"),
+        "graph_units": ("facts", "entities", "roles"),
     }
 
     num_graph_layers: int = 2
@@ -59,6 +60,18 @@ class FocalReasonerConfig(GraphReasonerConfig):
     max_chain_steps: int = 16
     graph_version: int = 2
 
+    @property
+    def graph_spec(self) -> GraphSpec:
+        if self.graph_units != "roles":
+            return super().graph_spec
+        if self.builder != FACTS_2.name:
+            raise ValueError(
+                f"graph_units=roles would replace the graph builder {self.builder!r}. Use graph_units=facts."
+            )
+        from ...graphs.semantic_roles.supergraph import roles_spec  # Only a checkpoint with roles carries the labeller.
+
+        return roles_spec(self.graph_version)
+
     def check_values(self) -> None:
         super().check_values()
         if not isinstance(self.reach_hops, int) or self.reach_hops < 0:
@@ -71,5 +84,5 @@ class FocalReasonerConfig(GraphReasonerConfig):
         return self.num_options if self.option_interaction == "concat" else None
 
     def graph_settings(self) -> dict[str, Any]:
-        own = {"units": self.graph_units, "shuffle_edges": self.shuffle_edges}
+        own = {"builder": self.graph_spec.name, "units": self.graph_units, "shuffle_edges": self.shuffle_edges}
         return super().graph_settings() | own | ({"chains": True} if self.use_chains else {})

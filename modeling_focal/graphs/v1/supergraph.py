@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
@@ -21,7 +21,9 @@ _MENTIONS_LINKED = 32
 
 
 @dataclass(frozen=True)
-class _Argument:
+class Argument:
+    """A node that may name the same thing as another."""
+
     node: Node
     head: str
     words: frozenset[str]  # Empty for a pronoun.
@@ -32,9 +34,9 @@ class _Argument:
 class Unit:
     """A fact, or a named entity, which has a subject only."""
 
-    subject: _Argument
+    subject: Argument
     predicate: Node | None = None
-    object: _Argument | None = None
+    object: Argument | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,12 +72,7 @@ def units_of(
     groups: Mapping[Hashable, Sequence[Hashable]] = MappingProxyType({}),
 ) -> list[Unit]:
     """Make a unit of each fact or, without `facts`, of each named entity. `groups` has the members of each group."""
-    entities = {each.phrase.head: (each.entity, *groups.get(each.entity, ())) for each in references}
-
-    def argument(phrase: Phrase) -> _Argument:
-        words = frozenset() if is_pronoun(phrase.head) else content_words(phrase)
-        return _Argument(Node(part, phrase.start, phrase.end), head_key(phrase), words, entities.get(phrase.head, ()))
-
+    argument = argument_maker(part, references, groups)
     if facts is None:
         return [Unit(argument(entity)) for entity in parsed.entities]
     return [
@@ -88,19 +85,32 @@ def units_of(
     ]
 
 
+def argument_maker(
+    part: int, references: Sequence[Reference], groups: Mapping[Hashable, Sequence[Hashable]]
+) -> Callable[[Phrase], Argument]:
+    """Give the function that makes an argument of a phrase in the text with these references."""
+    entities = {each.phrase.head: (each.entity, *groups.get(each.entity, ())) for each in references}
+
+    def argument(phrase: Phrase) -> Argument:
+        words = frozenset() if is_pronoun(phrase.head) else content_words(phrase)
+        return Argument(Node(part, phrase.start, phrase.end), head_key(phrase), words, entities.get(phrase.head, ()))
+
+    return argument
+
+
 def connect(units: list[Unit]) -> Graph:
     """Build the supergraph of some units. Each one's nodes are its subject, predicate and object, in that order."""
     graph = Graph()
-    arguments: dict[int, _Argument] = {}
+    arguments: dict[int, Argument] = {}
     supernode_of: dict[int, int] = {}
 
-    def add(member: _Argument | Node | None) -> int:
+    def add(member: Argument | Node | None) -> int:
         if member is None:
             return -1
         index = len(graph.nodes)
-        if isinstance(member, _Argument):
+        if isinstance(member, Argument):
             arguments[index], supernode_of[index] = member, len(graph.supernodes) + 1
-        graph.nodes.append(member.node if isinstance(member, _Argument) else member)
+        graph.nodes.append(member.node if isinstance(member, Argument) else member)
         graph.node_edges.append((index, index, SELF))
         return index
 
@@ -113,16 +123,20 @@ def connect(units: list[Unit]) -> Graph:
         if object_ >= 0:
             graph.node_edges.extend([(predicate, object_, DEFAULT_OUT), (object_, predicate, REVERSE_OUT)])
         graph.supernode_edges.extend([(number, number, SELF), (0, number, AGGREGATE), (number, 0, AGGREGATE)])
+    link_arguments(graph, arguments, supernode_of)
+    return graph
 
+
+def link_arguments(graph: Graph, arguments: dict[int, Argument], supernode_of: dict[int, int]) -> None:
+    """Add the same and coref edges between the arguments of different supernodes, at both levels. Keys are nodes."""
     links = [link for link in dict.fromkeys(_links(arguments)) if supernode_of[link[0]] != supernode_of[link[1]]]
     graph.node_edges.extend(links)
     graph.supernode_edges.extend(
         dict.fromkeys((supernode_of[a], supernode_of[b], relation) for a, b, relation in links)
     )
-    return graph
 
 
-def _links(arguments: dict[int, _Argument]) -> Iterator[Edge]:
+def _links(arguments: dict[int, Argument]) -> Iterator[Edge]:
     """Yield the same edges, then coref edges between the arguments that no same edge joins."""
     by_head, by_entity = defaultdict(list), defaultdict(list)
     for index, argument in arguments.items():
@@ -141,7 +155,7 @@ def _pairs(group: list[int]) -> Iterator[tuple[int, int]]:
             yield from ((earlier, later), (later, earlier))
 
 
-def _are_same(a: _Argument, b: _Argument) -> bool:
+def _are_same(a: Argument, b: Argument) -> bool:
     """Say whether two arguments name one thing.
 
     "The comet" is "a large comet", but "the red box" is not "the blue box", nor "Xiao Li" "Xiao Sun".

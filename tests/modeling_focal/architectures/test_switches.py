@@ -21,6 +21,7 @@ SWITCHES = [
     {"option_interaction": "none"},
     {"option_interaction": "concat"},
     {"graph_units": "entities"},
+    {"graph_units": "roles"},
     {"shuffle_edges": True},
     {"num_graph_layers": 1},
     {"reach_hops": 4},

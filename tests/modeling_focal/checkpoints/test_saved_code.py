@@ -37,7 +37,7 @@ def code_in(folder):
     ("architecture", "unneeded"),
     [
         ("plain", "text_|graphs_|chains_|.*(focal|dagn|dependency|deberta|language)"),
-        ("focal", ".*(dagn|dependency|plain)"),
+        ("focal", ".*(dagn|dependency|plain|semantic_roles)"),
         ("dagn", "graphs__v|.*(focal|dependency|plain)"),
     ],
 )
@@ -55,6 +55,7 @@ def test_what_is_imported_on_demand_is_there_and_saving_again_copies_it(bert, en
         "deberta": saved(nli, "plain", tmp_path / "deberta", option_encoding="shared"),
         "t5": saved(encoders("t5"), "plain", tmp_path / "t5"),
         "chains": saved(encoders("llama"), "focal", tmp_path / "chains", use_chains=True),
+        "roles": saved(bert, "focal", tmp_path / "roles", graph_units="roles"),
     }
     script = WITHOUT_THE_PACKAGE + ANSWER_AND_SAVE_AGAIN
     found = python("-c", script, json.dumps(as_row(HEIGHTS)), *expected, cwd=tmp_path).stdout

@@ -1,0 +1,1 @@
+"""Semantic roles in place of facts: a labeller made of rules, and the graph of what it finds."""
