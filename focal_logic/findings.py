@@ -50,21 +50,28 @@ def check_key(result: Result, key: int | None) -> Finding:
     if result.contradiction:
         reason = "These sentences cannot all be true.", Grounds(proof=result.contradiction)
         return Finding(kind="contradiction", summary="The passage contradicts itself.", reasons=(reason,))
-    if result.label is None:
-        return _without_an_answer(result, key)
+    finding = _without_an_answer(result, key) if result.label is None else _with_an_answer(result, result.label, key)
+    if finding.kind == "unchecked" and key is not None and key in result.excluded:
+        summary = f"The key is {_letters([key])}, but it is ruled out."
+        return Finding(kind="wrong_key", summary=summary, reasons=_reasons(result, [key], "wrong"))
+    return finding
+
+
+def _with_an_answer(result: Result, label: int, key: int | None) -> Finding:
     grounds = Grounds(proof=result.proof, assumptions=result.assumptions, counterexample=result.counterexample)
     if key is None:
         return _unchecked("The question has no key.")
-    if _is_only_unproved(grounds):
+    is_the_last_left = key == label and len(result.excluded) == len(result.verdicts) - 1
+    if _is_only_unproved(grounds) and not is_the_last_left:
         return _unchecked("The answer rests on finding no proof, and a closer reading of the passage may give one.")
-    right = f"{_letters([result.label])} is right."
-    if key == result.label:
+    right = f"{_letters([label])} is right."
+    if key == label:
         return Finding(kind="confirmed", summary="The key is right.", reasons=((right, grounds),))
     against = result.grounds[key]
     if result.verdicts[key] == "unread":
         against = Grounds(assumptions=(f"Option {_letters([key])} could not be read, and is taken to be wrong.",))
     reasons = [(right, grounds)]
-    if _unordered(against) not in (Grounds(), _unordered(result.grounds[result.label])):  # One proof often shows both.
+    if _unordered(against) not in (Grounds(), _unordered(grounds)):  # One proof often shows both.
         reasons.append((f"{_letters([key])} is wrong.", against))
     return Finding(kind="wrong_key", summary=f"The key is {_letters([key])}, but {right}", reasons=tuple(reasons))
 

@@ -34,6 +34,7 @@ class Result:
         reason: Why there is no answer, or None if there is one.
         contradiction: Sentences of the passage that cannot all be true, if it has such.
         fitting: The options that fit the question, which may be none or several. None if that could not be settled.
+        excluded: The options that a proof shows not to fit, whether or not there is an answer.
         grounds: For each option, what its verdict rests on.
     """
 
@@ -48,6 +49,7 @@ class Result:
     reason: str | None = None
     contradiction: tuple[Span, ...] = ()
     fitting: tuple[int, ...] | None = None
+    excluded: tuple[int, ...] = ()
     grounds: tuple[Grounds, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:

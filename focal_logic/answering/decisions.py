@@ -47,6 +47,12 @@ def decide(task: Task, verdicts: Sequence[Verdict]) -> Decision:
     return Decision(None, fitting)
 
 
+def excluded(task: Task, verdicts: Sequence[Verdict]) -> tuple[int, ...]:
+    """List the options that a proof shows not to fit."""
+    tested = ((i, verdicts[pick[0]], pick[1]) for i, pick in enumerate(task.picks) if not isinstance(pick, str))
+    return tuple(i for i, verdict, wanted in tested if verdict in ("must", "cannot") and verdict not in wanted)
+
+
 def option_verdicts(task: Task, verdicts: Sequence[Verdict], decision: Decision) -> tuple[Verdict, ...]:
     """Give a verdict for each option. That of "True" or "None of the above" says whether it is the right answer."""
     found: list[Verdict] = []

@@ -11,9 +11,10 @@ from ..rewriting import has_either, leaves, predicates
 from ..solving.counterexamples import describe
 from ..solving.ordering import in_order_of_use
 from ..solving.session import Budget, LimitError
-from .decisions import option_verdicts
+from .decisions import excluded, option_verdicts
 from .problems import TOO_DEEP, Problem
 from .search import EITHER, Attempt
+from .stems import Wanted
 
 Item = TypeVar("Item")
 IGNORED = "What was left unread is taken not to bear on the answer."
@@ -53,7 +54,13 @@ def _doubts(problem: Problem) -> tuple[str, ...]:
     return _merged([doubts, *(premise.assumptions for premise in problem.told)])
 
 
-def _grounds(problem: Problem, attempt: Attempt, number: int, budget: Budget, *, explained: bool) -> Grounds:
+def _case(attempt: Attempt, claim: int, wanted: Wanted) -> tuple[int, bool]:
+    """Give an option's claim, and whether its counterexample makes that true, as the one against "False" does."""
+    return claim, attempt.verdicts[claim] == "may" and ("must" in wanted) == ("may" in wanted)
+
+
+def _grounds(problem: Problem, attempt: Attempt, case: tuple[int, bool], budget: Budget, *, explained: bool) -> Grounds:
+    number, true = case
     verdict, theory, claim = attempt.verdicts[number], attempt.theory, attempt.theory.claims[number]
     if claim is None or verdict == "unread":
         return Grounds()
@@ -64,7 +71,6 @@ def _grounds(problem: Problem, attempt: Attempt, number: int, budget: Budget, *,
         used = theory.proof(number, verdict)
         notes += [*(premise.assumptions for premise in used), (TENSE,) * _mixes_tenses(used, problem, number)]
         return Grounds(proof=in_order_of_use(used, claim.formula), assumptions=_merged(notes))
-    wanted = next(pick[1] for pick in problem.task.picks if not isinstance(pick, str) and pick[0] == number)
     situation: tuple[str, ...] = ()
     if explained:
         try:
@@ -74,7 +80,7 @@ def _grounds(problem: Problem, attempt: Attempt, number: int, budget: Budget, *,
                 [premise.formula for premise in problem.told],
                 claim,
                 budget,
-                true=("must" in wanted) == ("may" in wanted),
+                true=true,
             )
         except LimitError:
             notes.append(("The solver's limit was reached before it could describe the counterexample.",))
@@ -99,8 +105,9 @@ def report(problem: Problem, attempt: Attempt, doubts: Sequence[str], options: S
     decision, task = attempt.decision, problem.task
     label = None if problem.too_deep and not decision.proved else decision.label
     explained = label is not None or not _doubts(problem)
-    grounds = [_grounds(problem, attempt, i, budget, explained=explained) for i in range(len(problem.claims))]
-    settled = "unread" not in attempt.verdicts and not doubts and not any(ground.assumptions for ground in grounds)
+    cases = [None if isinstance(pick, str) else _case(attempt, *pick) for pick in task.picks]
+    grounds = {c: _grounds(problem, attempt, c, budget, explained=explained) for c in dict.fromkeys(cases) if c}
+    settled = "unread" not in attempt.verdicts and not doubts and not any(g.assumptions for g in grounds.values())
     several = len(decision.fitting) > 1 and all(
         attempt.verdicts[i] != "may" for i in decision.fitting if not task.judgement
     )
@@ -108,11 +115,12 @@ def report(problem: Problem, attempt: Attempt, doubts: Sequence[str], options: S
         "verdicts": option_verdicts(task, attempt.verdicts, decision),
         "unread": problem.unread,
         "fitting": decision.fitting if label is not None or settled or several else None,
-        "grounds": tuple(Grounds() if isinstance(pick, str) else grounds[pick[0]] for pick in task.picks),
+        "excluded": excluded(task, attempt.verdicts),
+        "grounds": tuple(grounds[case] if case else Grounds() for case in cases),
     }
     if label is None:
         return Result(reason=_reason(problem, attempt), **common)  # type: ignore[arg-type]
-    used = [grounds[i] for i in decision.claims]
+    used = [grounds[case] for i in decision.claims for case in sorted(grounds) if case[0] == i]
     assumptions = _merged(ground.assumptions for ground in used)
     assumptions = assumptions or tuple(() if decision.proved else doubts)
     return Result(

@@ -133,6 +133,29 @@ def test_an_option_about_the_others_makes_no_fault(options, key):
     assert check_key(result, key).kind in ("confirmed", "unchecked")
 
 
+@pytest.mark.parametrize("options", [JUDGED, ["False", "True", "Unknown"]])
+def test_the_counterexample_to_a_key_of_true_or_false_shows_the_opposite(options):
+    asked = {"context": "If Ann is late, Ben is angry.", "question": "True, false or unknown? Ann is late."}
+    result = Prover(matcher=None).prove(**asked, options=options)
+    for key, opposite in {"True": "Ann is not late.", "False": "Ann is late."}.items():
+        finding = check_key(result, options.index(key))
+        assert finding.kind == "wrong_key" and opposite in finding.reasons[-1][1].counterexample
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "kinds"),
+    [
+        ("Which must be true?", ["Cy is older than Ann.", "Sue is lofty."], ["wrong_key", "unchecked"]),
+        ("Each must be true EXCEPT:", ["Ann is older than Cy.", "Sue is rich."], ["wrong_key", "confirmed"]),
+    ],
+)
+def test_a_key_that_a_proof_rules_out_is_wrong_even_where_the_answer_is_in_doubt(question, options, kinds):
+    result = Prover(matcher=None).prove(context=AGES, question=question, options=options)
+    wrong, other = check_key(result, 0), check_key(result, 1)
+    assert [wrong.kind, other.kind] == kinds and wrong.basis == "proved" != other.basis
+    assert {AGES[start:end] for start, end in wrong.reasons[0][1].proof} == {AGES[:21], AGES[-20:]}
+
+
 def test_a_failure_to_find_a_proof_accuses_no_key_and_an_unread_key_is_an_assumption():
     doubtful = {"assumptions": ("What is unread is idle.",), "counterexample": ("Ann is late.",)}
     unknown = Result(label=2, basis="assumed", verdicts=("may", "may", "must"), grounds=(Grounds(),) * 3, **doubtful)
