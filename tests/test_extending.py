@@ -136,6 +136,8 @@ def test_a_package_of_several_files_adds_an_edge_type_to_focal_reasoner(training
     commands([*own, tmp_path / "edited"], cwd=tmp_path / "author")
     first, edited = (read_jsonl((tmp_path / name / "eval_predictions.jsonl").read_text()) for name in ("run", "edited"))
     assert first[0]["scores"] != pytest.approx(edited[0]["scores"], abs=1e-7)
+    card = (tmp_path / "run" / "README.md").read_text()
+    assert "\n# lab_reasoner\n" in card and "name: lab_reasoner" in card and "Focal Reasoner" not in card
 
     for start in (WITHOUT_THE_PACKAGE, "import modeling_focal"):
         found = json.loads(python("-c", start + AUTO_CLASSES, QUESTION, "run", cwd=tmp_path).stdout)

@@ -29,6 +29,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     """An encoder's config, and how a question is laid before that encoder.
 
     A subclass sets `model_type`, its `title` and the BibTeX of its `papers` for the model card, and adds its fields.
+    Without a `title`, it goes by its `model_type`.
 
     Args:
         encoder_config: The config of the backbone: any `AutoModel` encoder, or a language model.
@@ -97,6 +98,11 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     base_model: str | None = None
     vocabulary_checksum: int | None = None
     format_version: int = FORMAT_VERSION
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if "model_type" in vars(cls) and "title" not in vars(cls):  # It is another model than the one it extends.
+            cls.title = cls.model_type
 
     def __post_init__(self, **kwargs: Any) -> None:
         # The base class hands its own setting, even None, down to the encoder, which would lose the one it has.

@@ -91,7 +91,7 @@ def model_card(
     papers = [*config.papers, *[MERIT] * bool(config.prompt_token_ids)]
     body = _TEMPLATE.format(
         mark=MARK,
-        title=config.title,
+        title=as_text(config.title),
         encoder=as_text(config.base_model or f"of type {config.encoder_config.model_type}"),
         encoding=config.option_encoding,
         install="\n".join(install),
