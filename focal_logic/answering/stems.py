@@ -36,15 +36,19 @@ _ROLES: dict[Role, str] = {
         r"|only i+"
     ),
 }
+# Words for what else a stem may ask. They also tell the types in `question_types`.
+ASSUMING = r"assumption|assumed|assumes|presuppos"
+WEAKENING = r"weaken|undermin|doubt|challeng|refut|rebut|counter|objection"
+FAULTING = r"flaw|vulnerable|critici"
+EXPLAINING = r"explain|explanation|resolv|reconcil|paradox|discrepanc"
+MATCHING = r"parallel|similar|analog"
+PRINCIPLE = r"principle|justif|illustrat|conform"
+METHOD = r"method|technique|strategy"
+MAIN_POINT = r"main (?:point|conclusion|idea)|overall conclusion"
 _NOT_DEDUCTION = re.compile(
-    r"\b(?:weaken|strengthen|flaw|assumption|assumed|assumes|presuppos|explain|explanation|parallel|similar|role"
-    r"|principle"
-    r"|disagree|method|technique|strategy|evaluat|vulnerable|critici|undermin|justif|resolv|reconcil|paradox"
-    r"|discrepanc|doubt"
-    r"|reasoning|argument's|challeng|refut|rebut|counter|objection|respon[ds]|analog|illustrat|conform|boldface"
-    r"|the author"
-    r"|main (?:point|conclusion|idea)|overall conclusion|expresses|completes|purpose|title|attitude|least|substitut"
-    r"|replac|suspend)"
+    rf"\b(?:{ASSUMING}|{WEAKENING}|{FAULTING}|{EXPLAINING}|{MATCHING}|{PRINCIPLE}|{METHOD}|{MAIN_POINT}|strengthen|role"
+    r"|disagree|evaluat|reasoning|argument's|respon[ds]|boldface|the author|expresses|completes|purpose|title|attitude"
+    r"|least|substitut|replac|suspend)"
     r"(?<!at least)(?<!the least)|(?:following|these|which) ?,? if (?:true|valid)|supports? (?:for )?the\b"
     r"|in order for\b"
 )

@@ -17,7 +17,7 @@ from data_collators.reading.questions import QuestionSet, read_set
 
 from ..compare.baselines import trivial_baselines
 from ..compare.statistics import rank_figures
-from ..compare.subsets import by_column
+from ..compare.subsets import by_column, inference_note
 from ..metrics import calibration_error, credit
 from ..runs.predictions import write_predictions
 from ..runs.record import RunRecord, scoring_flags
@@ -56,6 +56,8 @@ def evaluate_file(
         results = {"model": model, **_figures(answered)}
         if by:
             results["by"] = {name: _figures([answered[row] for row in rows]) for name, rows in subsets.items()}
+        if note := inference_note(subsets):
+            results["note"] = note
         if draft:
             _write(draft, results, found, [answer["scores"] for _, answer in answered], flags)
     if output:

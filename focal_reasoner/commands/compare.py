@@ -5,7 +5,7 @@ from pathlib import Path
 
 from data_collators.reading.options import ReadingOptions
 
-from .flags import CommandParser
+from .flags import BY_HELP, CommandParser
 
 
 def run(argv: Sequence[str]) -> None:
@@ -14,7 +14,7 @@ def run(argv: Sequence[str]) -> None:
     parser.add_argument("--baseline", help="a configuration's name, or one of its folders; the default is the first")
     parser.add_argument("--split", choices=["validation", "test"], default="validation", help="the predictions to read")
     parser.add_argument("--data", type=Path, help="the scored questions, for --by, --by_facts and more baselines")
-    parser.add_argument("--by", nargs="+", default=[], metavar="COLUMN", help="accuracy by each value of these")
+    parser.add_argument("--by", nargs="+", default=[], metavar="COLUMN", help=BY_HELP)
     parser.add_argument("--by_facts", action="store_true", help="accuracy by the number of facts in the passage")
     parser.add_argument("--ids", nargs="+", type=Path, default=[], metavar="FILE", help="accuracy on and off these ids")
     parser.add_argument("--output", type=Path, metavar="DIR", help="also write comparison.md, .tex, .json and .png")

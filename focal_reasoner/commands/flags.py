@@ -9,6 +9,8 @@ from transformers import HfArgumentParser
 
 from data_collators.reading.options import ReadingOptions
 
+BY_HELP = "also score each value of these columns; question_type is inferred where the file has none"
+
 
 class CompactHelp(argparse.HelpFormatter):
     """Shows each flag in one spelling, with its default where that says something."""

@@ -3,20 +3,23 @@
 import json
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from data_collators import Question
 from data_collators.reading.files import read_text
 from data_collators.reading.names import reach
+from focal_logic.answering.question_types import question_type
 from modeling_focal import FocalReasonerConfig, GraphReasonerConfig
 from modeling_focal.graphs.specs import unit_kind
+from modeling_focal.processing.columns import key
 
 from ..graphs import passage_graphs
 from ..loading import stored_config
 
 _FACT_COUNTS = (0, 3, 6, 9, 12)  # The bins of the paper's Figure 4 and Table 8.
+_TYPE, _INFERRED = "question_type", " (inferred)"
 
 
 def align(questions: Sequence[Question], scored: Sequence[tuple[Any, int, int]], source: Path) -> list[Question]:
@@ -31,9 +34,28 @@ def align(questions: Sequence[Question], scored: Sequence[tuple[Any, int, int]],
 
 
 def by_column(questions: Sequence[Question], column: str) -> dict[str, list[int]]:
+    """Group the questions by a column's value. A `question_type` that the file does not give is inferred."""
+    if column == _TYPE:
+        return dict(sorted(_rows([f"{column} = {name}" for name in _question_types(questions)]).items()))
     if not any(reach(question.columns, column) is not None for question in questions):
         raise ValueError(f"--by names {column!r}, but the file's other columns are {list(questions[0].columns)}.")
     return dict(sorted(_rows([f"{column} = {reach(question.columns, column)}" for question in questions]).items()))
+
+
+def _question_types(questions: Sequence[Question]) -> list[Any]:
+    types = []
+    for question in questions:
+        given = next((value for name, value in question.columns.items() if key(name) == key(_TYPE)), None)
+        is_blank = given is None or not str(given).strip()
+        types.append(question_type(question.question, question.context) + _INFERRED if is_blank else given)
+    return types
+
+
+def inference_note(groups: Iterable[str]) -> str | None:
+    """Say that question types were inferred, if any of these groups is of such a type."""
+    if any(name.startswith(_TYPE) and name.endswith(_INFERRED) for name in groups):
+        return "Where the file gives no question type, it is inferred from the stem's wording, and may be wrong."
+    return None
 
 
 def by_ids(ids: Sequence[Any], path: Path) -> dict[str, list[int]]:

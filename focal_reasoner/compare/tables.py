@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from .subsets import inference_note
+
 _AGAINST = ["against the baseline", "p"]
 
 
@@ -69,8 +71,8 @@ def _groups(comparison: dict[str, Any]) -> Table:
             rows.append([group, count, name, *scores, *_against(comparison, name, figures)])
     header = ["group", "questions", "configuration", "accuracy", "95% interval", *_AGAINST]
     width = len(header) if len(comparison["configurations"]) > 1 else -len(_AGAINST)
-    notes = ["Accuracy by group, in percent.", *_correction(shown)]
-    return Table(header[:width], [row[:width] for row in rows], " ".join(notes))
+    notes = ["Accuracy by group, in percent.", *_correction(shown), inference_note(comparison["subsets"])]
+    return Table(header[:width], [row[:width] for row in rows], " ".join(filter(None, notes)))
 
 
 def _against(comparison: dict[str, Any], name: str, figures: dict[str, Any]) -> list[str]:

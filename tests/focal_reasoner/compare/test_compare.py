@@ -124,6 +124,22 @@ def test_accuracy_by_column_by_ids_and_by_facts(command, finished, tmp_path):
     ]
 
 
+def test_question_types_are_inferred_only_where_the_file_gives_none(command, finished, trained, tmp_path):
+    stems = ["What weakens the claim?", "Which must be true?", "What weakens the claim?"]
+    rows = [as_row(CLERK, id=n, question=stem) for n, stem in enumerate(stems)]
+    run, file = finished("run", "101"), write_jsonl(tmp_path / "val.jsonl", rows)
+    text = command("compare", run, "--data", file, "--by", "question_type")
+    assert "| question_type = Weaken (inferred) | 2 | run | 100.0 |" in text and "inferred from the stem" in text
+
+    write_jsonl(file, [row | {"Question type": own} for row, own in zip(rows, ["mine", " ", 0], strict=True)])
+    found = json.loads(command("evaluate", trained, file, "--by", "question_type", "--prove", "false"))
+    assert list(found["by"]) == [f"question_type = {name}" for name in (0, "Implication (inferred)", "mine")]
+    assert "inferred from the stem" in found["note"]
+
+    write_jsonl(file, [row | {"question_type": "mine"} for row in rows])
+    assert "inferred" not in command("compare", run, "--data", file, "--by", "question_type")
+
+
 @pytest.mark.parametrize(
     ("pattern", "settings", "message"),
     [
