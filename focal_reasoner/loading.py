@@ -24,7 +24,7 @@ from modeling_focal.base.config import PROMPT_FIELDS, PROMPT_VERSION
 from modeling_focal.checkpoints.adapter import own_settings
 from modeling_focal.checkpoints.entailment_models import default_entailment_weight
 from modeling_focal.checkpoints.language_models import describe_prompt
-from modeling_focal.checkpoints.weights import refuse_unused
+from modeling_focal.checkpoints.weights import refuse_missing, refuse_unused
 from modeling_focal.processing.length import with_length
 
 from .answering.stock import is_stock_model, load_stock_model
@@ -231,14 +231,11 @@ def _configure(
 def _load_whole(
     model_class: type[ReasonerForMultipleChoice], name: str, config: ReasonerConfig, hub: dict[str, Any]
 ) -> ReasonerForMultipleChoice:
+    """Load a checkpoint. A weight whose shape an override has changed counts as missing, and is no traceback."""
     loaded: Any = model_class.from_pretrained(
         name, config=config, output_loading_info=True, ignore_mismatched_sizes=True, **hub
     )
     model, report = loaded
-    if unfit := sorted([*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]):
-        raise ValueError(
-            f"{name} has no weights that fit {unfit[0]} and {len(unfit) - 1} more. Either the checkpoint is "
-            "incomplete, or --config_overrides changes the head's shape, which needs a new head on an encoder."
-        )
+    refuse_missing(name, [*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])])
     refuse_unused(name, report["unexpected_keys"])
     return model

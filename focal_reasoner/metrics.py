@@ -10,6 +10,7 @@ from uuid import uuid4
 import datasets
 import evaluate
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import softmax
 from transformers import EvalPrediction
 
@@ -35,6 +36,12 @@ def credit(scores: Sequence[float], gold: int | None) -> tuple[float, float, flo
     return fmean(p == 1 for p in places), fmean(p <= 2 for p in places), fmean(1 / p for p in places)
 
 
+def mean_credit(credits: ArrayLike) -> dict[str, float]:
+    """Give accuracy, R@2 and MRR by name, from the `credit` [..., 3] of each question."""
+    means = np.reshape(credits, (-1, 3)).mean(0).tolist()
+    return dict(zip(("accuracy", "recall_at_2", "mrr"), means, strict=True))
+
+
 class MultipleChoiceRanking(evaluate.Metric):
     """Where the right option stands by its probability. It is local because `evaluate.load` needs the Hub."""
 
@@ -43,8 +50,7 @@ class MultipleChoiceRanking(evaluate.Metric):
         return evaluate.MetricInfo(description=self.__doc__, citation="", features=datasets.Features(columns))
 
     def _compute(self, *, predictions: list[list[float]], references: list[int]) -> dict[str, float]:
-        credits = [credit(scores, gold) for scores, gold in zip(predictions, references, strict=True)]
-        return dict(zip(("accuracy", "recall_at_2", "mrr"), np.mean(credits, axis=0).tolist(), strict=True))
+        return mean_credit([credit(scores, gold) for scores, gold in zip(predictions, references, strict=True)])
 
 
 def compute_metrics(output: EvalPrediction) -> dict[str, float]:

@@ -6,14 +6,13 @@ from typing import Any
 
 from modeling_focal.processing.choices import Choices, as_text, unwritten
 from modeling_focal.processing.columns import (
+    ASKED,
     CONTEXT,
     ID,
     LABEL,
-    LONE_CONTEXT,
-    LONE_QUESTION,
     OPTIONS,
-    QUESTION,
-    SCORED_OPTIONS,
+    context_names,
+    find_choices,
     joined,
     key,
     listed,
@@ -59,9 +58,9 @@ class Columns:
     def read(self, labels: LabelReader, *, default_id: int, file_has_letters: bool | None) -> ReadRow:
         """Take the question out of the cells. `file_has_letters` says whether the file's options open with one."""
         choices = self.choices()
-        has_text = matching(self.left, (*CONTEXT, *QUESTION, *LONE_QUESTION)) or any(self.named[:2])
-        context = self._text("context", CONTEXT if has_text else LONE_CONTEXT, self.reading.context_column)
-        asked = self._text("question", (*QUESTION, *LONE_QUESTION), self.reading.question_column)
+        usual = CONTEXT if any(self.named[:2]) else context_names(self.left)
+        context = self._text("context", usual, self.reading.context_column)
+        asked = self._text("question", ASKED, self.reading.question_column)
         if context is None and asked is None:
             found = listed(self.row.cells)
             raise ValueError(f"there is no context and no question among {found}. Name one with --context_column")
@@ -144,13 +143,17 @@ class Columns:
         cell = None if name is None else self.left[name]
         if isinstance(cell, str) and (separator := self.reading.option_separator):
             cell = cell.strip().removesuffix(separator).split(separator.replace("\\n", "\n"))
-        if name is not None and (choices := Choices.from_cell(cell, are_scores=key(name) in SCORED_OPTIONS)):
-            del self.left[name]
-            return choices if name in self.row.cells else replace(choices, marks=marks_beside(self.row.cells, name))
-        runs = [] if chosen else option_runs(self._unnamed())
-        if len(runs) == 1 and list(runs[0]) == list(range(len(runs[0]))):
-            self.first_column = key(runs[0][0]).rstrip(".)")[-1]
-            return Choices.from_columns([self._take(name) for name in runs[0].values()])
+        free = [] if chosen else self._unnamed()
+        choices, taken = find_choices(self.left if name is None else self.left | {name: cell}, name, free)
+        for each in taken:
+            del self.left[each]
+        if choices and taken == [name]:
+            is_inner = name not in self.row.cells
+            return replace(choices, marks=marks_beside(self.row.cells, taken[0])) if is_inner else choices
+        if choices:
+            self.first_column = key(taken[0]).rstrip(".)")[-1]
+            return choices
+        runs = option_runs(free)
         if name is not None and not runs and key(name) not in LABEL and isinstance(cell, str):
             raise ValueError(f"{name!r} is not a list. {how_to_separate_options(cell)}")
         cause = "the options are unclear" if runs else "there are no options"

@@ -38,6 +38,14 @@ class QuestionSet:
     dataset: str = "custom"  # The published set that it is, for the model card.
     layout: str | None = None  # That of a published set, such as `reclor`, whoever's questions they are.
 
+    def require_labels(self, advice: str) -> None:
+        """Raise a ValueError, which ends with the advice, if a question has no label."""
+        if unlabelled := [question.id for question in self.questions if question.label is None]:
+            raise ValueError(
+                f"{self.source}: {len(unlabelled)} of {len(self.questions)} questions have no label, the first with id "
+                f"{unlabelled[0]!r}. {advice}"
+            )
+
 
 def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Question]:
     """Read JSON, JSON Lines, CSV, TSV, Excel, Parquet, Aiken, GIFT, LogiQA's text, or a folder of MuTual or RACE.

@@ -42,12 +42,8 @@ def evaluate_file(
 ) -> dict[str, Any]:
     """Score a model, overall and by each value of some columns. `flags` go to `model_answers`."""
     found = read_set(file, reading)
+    found.require_labels("Name their column with --label_column, or use `focal-reasoner predict`.")
     questions = found.questions
-    if unlabelled := [question.id for question in questions if question.label is None]:
-        raise ValueError(
-            f"{file}: {len(unlabelled)} of {len(questions)} questions have no label, the first with id "
-            f"{unlabelled[0]!r}. Name their column with --label_column, or use `focal-reasoner predict`."
-        )
     subsets = {name: rows for column in by for name, rows in by_column(questions, column).items()}
     with ExitStack() as stack:
         draft = stack.enter_context(filling(output, last=_RESULTS, ignoring=[NAME])) if output else None

@@ -35,11 +35,9 @@ def is_stock_model(config: Any) -> bool:
 
 def load_stock_model(name: str, dtype: Any, hub: dict[str, Any]) -> tuple[Any, FocalProcessor]:
     """Load a stock checkpoint with its own head, and a processor for it."""
-    stock, report = load_whole(
-        AutoModelForMultipleChoice.from_pretrained, name, output_loading_info=True, dtype=dtype or "float32", **hub
+    stock = load_whole(
+        AutoModelForMultipleChoice.from_pretrained, name, is_foreign=True, dtype=dtype or "float32", **hub
     )
-    if missing := report["missing_keys"]:
-        raise OSError(f"{name} has no weights for {min(missing)}, which would be left random. Copy it again.")
     config = _StockConfig(encoder_config=stock.config)
     processor = FocalProcessor.from_encoder_pretrained(name, config=config, **hub)
     if processor.tokenizer.padding_side == "left":

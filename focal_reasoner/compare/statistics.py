@@ -9,18 +9,16 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
+from ..metrics import mean_credit
+
 _LEVEL = 0.95
 _ROUNDING = 1e-15  # A variance below this is what floating point leaves of 0.
 
 
 def rank_figures(credits: np.ndarray) -> dict[str, Any]:
     """Compute accuracy with its interval, R@2 and MRR, from each question's `credit` [seeds, questions, 3]."""
-    return {
-        "accuracy": float(credits[..., 0].mean()),
-        "interval": accuracy_interval(credits[..., 0]),
-        "recall_at_2": float(credits[..., 1].mean()),
-        "mrr": float(credits[..., 2].mean()),
-    }
+    means = mean_credit(credits)
+    return {"accuracy": means.pop("accuracy"), "interval": accuracy_interval(credits[..., 0]), **means}
 
 
 def accuracy_interval(credits: np.ndarray) -> list[float]:

@@ -18,6 +18,9 @@ from ..settings.recipes import Settings
 logger = logging.getLogger(__name__)
 
 _STAGE_FLAGS = {"train": "do_train", "validation": "do_eval", "test": "do_predict"}
+_NEEDS_LABELS = (
+    "The {} split needs labels: add them, name their column with --label_column, or give the file as --test_file."
+)
 
 
 def load_splits(settings: Settings) -> dict[str, QuestionSet]:
@@ -40,7 +43,7 @@ def load_splits(settings: Settings) -> dict[str, QuestionSet]:
     for split, limit in (("train", data.max_train_samples), ("validation", data.max_eval_samples)):
         if split in splits:
             splits[split] = replace(splits[split], questions=splits[split].questions[:limit])
-            _require_labels(splits[split], split)
+            splits[split].require_labels(_NEEDS_LABELS.format(split))
     for column in data.breakdown_columns or []:
         if "validation" in splits and not any(
             reach(q.columns, column) is not None for q in splits["validation"].questions
@@ -73,7 +76,7 @@ def _holding_out(
     if "train" not in readers or settings.data.validation_file:
         raise ValueError("--validation_fraction splits the training questions. Give those, and no --validation_file.")
     bank = readers["train"]()
-    _require_labels(bank, "train")
+    bank.require_labels(_NEEDS_LABELS.format("train"))
     train, validation = split_by_passage(bank.questions, settings.data.validation_fraction, settings.data_seed)
     logger.info("Holding out %d of the %d questions of %s.", len(validation), len(bank.questions), bank.source)
     return readers | {
@@ -96,12 +99,3 @@ def _puzzles(data: DataArguments) -> dict[str, Callable[[], QuestionSet]]:
         split: partial(QuestionSet, questions, f"the {split} puzzles", "focal-reasoner-puzzles")
         for split, questions in generated.items()
     }
-
-
-def _require_labels(found: QuestionSet, split: str) -> None:
-    if unlabelled := [question.id for question in found.questions if question.label is None]:
-        raise ValueError(
-            f"{found.source}: {len(unlabelled)} of {len(found.questions)} questions have no label, the first with id "
-            f"{unlabelled[0]!r}. The {split} split needs labels: add them, name their column with --label_column, or "
-            "give the file as --test_file."
-        )

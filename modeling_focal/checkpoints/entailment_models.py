@@ -29,11 +29,7 @@ def default_entailment_weight(config: Any) -> float:
 
 def load_entailment_model(name: Any, stored: Any, **loading: Any) -> tuple[PreTrainedModel, dict[str, Tensor]]:
     """Load the encoder that has the `stored` config, and its classifier's weights as `Entailment` names them."""
-    whole, report = load_whole(
-        AutoModelForSequenceClassification.from_pretrained, name, output_loading_info=True, **loading
-    )
-    if missing := report["missing_keys"]:
-        raise OSError(f"{name} has no weights for {min(missing)}, which would be left random. Copy it again.")
+    whole = load_whole(AutoModelForSequenceClassification.from_pretrained, name, is_foreign=True, **loading)
     parts, label = backbone_family(stored).classifier, entailment_label(stored)
     assert parts is not None and label is not None
     weights = {"score.weight": whole.get_submodule(parts.output).weight.detach()[label, None]}

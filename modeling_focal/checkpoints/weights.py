@@ -17,10 +17,13 @@ def is_adapter(name_or_path: str | os.PathLike[str] | None) -> bool:
     return name_or_path is not None and Path(name_or_path, "adapter_config.json").is_file()
 
 
-def load_whole(load: Callable[..., Any], name: Any, *args: Any, for_encoder: bool = False, **kwargs: Any) -> Any:
+def load_whole(
+    load: Callable[..., Any], name: Any, *args: Any, for_encoder: bool = False, is_foreign: bool = False, **kwargs: Any
+) -> Any:
     """Call a `from_pretrained` and check its report, unless the caller asks for that report.
 
-    With `for_encoder`, only the encoder is wanted: a pooler or a head may be missing, and anything may be left over.
+    A checkpoint that `is_foreign`, and so not one of ours, may have weights left over. With `for_encoder`, only the
+    encoder is wanted, so a pooler or a head may also be missing.
     """
     wants_report = kwargs.pop("output_loading_info", False)
     kwargs.setdefault("use_kernels", False)  # On a GPU, transformers would fetch compiled code from the Hub, or fail.
@@ -29,13 +32,8 @@ def load_whole(load: Callable[..., Any], name: Any, *args: Any, for_encoder: boo
     if wants_report:
         return model, report
     unneeded = ("pooler.", "head.") if for_encoder else ()
-    if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unneeded)):
-        raise OSError(
-            f"{name} has no weights for {missing[0]} and {len(missing) - 1} more, which would be left random. Either "
-            "it is incomplete, or the config asks for another model than the one that was saved."
-        )
-    if not for_encoder:
-        refuse_unused(name, report["unexpected_keys"])
+    refuse_missing(name, [key for key in report["missing_keys"] if not key.startswith(unneeded)])
+    refuse_unused(name, () if for_encoder or is_foreign else report["unexpected_keys"])
     return model
 
 
@@ -52,6 +50,15 @@ def load_tokenizer(name: Any, **kwargs: Any) -> Any:
         return AutoTokenizer.from_pretrained(name, **kwargs)
     except ValueError as error:
         raise ValueError(f"The tokenizer of {name} is damaged or incomplete: {error}") from error
+
+
+def refuse_missing(name: Any, missing: Collection[str]) -> None:
+    """Raise an OSError if the model has places for which a checkpoint has no weights, or none of the right shape."""
+    if missing:
+        raise OSError(
+            f"{name} has no weights for {min(missing)} and {len(missing) - 1} more, which would be left random. If it "
+            "is incomplete, copy it again. If an override changes the head's shape, drop that, or train a new head."
+        )
 
 
 def refuse_unused(name: Any, unused: Collection[str]) -> None:

@@ -22,6 +22,7 @@ LABEL += ("gold_label",)
 # These often hold something else, so they count only where the row has no context, or no question, without them.
 LONE_CONTEXT = ("input", "inputs", "sentence")
 LONE_QUESTION = ("prompt", "goal", "conclusion", "hypothesis", "statement", "problem")
+ASKED = (*QUESTION, *LONE_QUESTION)
 TEXTS = (*CONTEXT, *QUESTION, *LONE_CONTEXT, *LONE_QUESTION)
 _ONE_OPTION = re.compile(r"(?:(option|choice|answer|ending|opt|op|sol)_?)?\(?([a-z]|\d{1,2})[.)]?")
 
@@ -58,6 +59,20 @@ def option_runs(names: Collection[str]) -> list[dict[int, str]]:
     return runs
 
 
+def context_names(names: Collection[str]) -> Sequence[str]:
+    """Give the usual names of the context, in a row with these columns."""
+    return CONTEXT if matching(names, (*CONTEXT, *ASKED)) else LONE_CONTEXT
+
+
+def find_choices(cells: Mapping[str, Any], name: str | None, free: Collection[str]) -> tuple[Choices | None, list[str]]:
+    """Find the options and their columns: all in the column `name`, or else one in each of a run among the `free`."""
+    if name is not None and (choices := Choices.from_cell(cells[name], are_scores=key(name) in SCORED_OPTIONS)):
+        return choices, [name]
+    if len(runs := option_runs(free)) == 1 and list(runs[0]) == list(range(len(runs[0]))):
+        return Choices.from_columns([cells[each] for each in runs[0].values()]), list(runs[0].values())
+    return None, []
+
+
 def joined(value: Any, what: str) -> Any:
     """Join a list of sentences with spaces, or one of turns with line ends. Anything else stays as it is."""
     if not (isinstance(items := unwritten(value), list) and all(isinstance(item, str | dict) for item in items)):
@@ -85,8 +100,7 @@ def as_question(row: Any, number: int) -> Question:
     if not isinstance(row, Mapping):
         raise ValueError(f"Question {number} is a {type(row).__name__}. {usage}")
     cells = {str(name): _plain(value) for name, value in row.items()}
-    asked = matching(cells, (*QUESTION, *LONE_QUESTION))
-    context = matching(cells, CONTEXT) or matching(cells, () if asked else LONE_CONTEXT)
+    context, asked = matching(cells, context_names(cells)), matching(cells, ASKED)
     try:
         options = _options(cells)
         if options is not None and (context or asked):
@@ -127,11 +141,11 @@ def _text(value: Any, what: str) -> str:
 
 
 def _options(cells: dict[str, Any]) -> list[str] | None:
-    names, runs = matching(cells, OPTIONS), option_runs(cells)
-    if names and (choices := Choices.from_cell(cell := cells[names[0]], are_scores=key(names[0]) in SCORED_OPTIONS)):
+    name = next(iter(matching(cells, OPTIONS)), None)
+    choices, taken = find_choices(cells, name, cells)
+    if choices:
+        cell = cells[taken[0]] if len(taken) == 1 else None
         return cell if isinstance(cell, list) and all(isinstance(item, str) for item in cell) else choices.written
-    if len(runs) == 1 and list(runs[0]) == list(range(len(runs[0]))):
-        return Choices.from_columns([cells[name] for name in runs[0].values()]).written
-    if names and key(names[0]) not in LABEL:
+    if name and key(name) not in LABEL:
         raise ValueError("the options are not a list. Give a list with one text per option")
     return None

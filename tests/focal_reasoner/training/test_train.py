@@ -173,7 +173,7 @@ def test_passages_that_training_has_seen_get_a_warning(train, bank, tmp_path, ca
 def test_a_random_head_is_never_evaluated(train, trained, bank):
     with pytest.raises(SystemExit, match="no trained focal head"):
         train("--validation_file", bank)
-    with pytest.raises(SystemExit, match="no weights that fit"):
+    with pytest.raises(SystemExit, match="no weights for head.*override changes the head's shape"):
         train("--model_name_or_path", trained, "--validation_file", bank, "--config_overrides", "num_graph_layers=3")
 
 
