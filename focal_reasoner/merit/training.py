@@ -100,24 +100,27 @@ class MeritTrainer(ReasonerTrainer):
     model: MeritModel
 
     @override
-    def _prepare_inputs(self, inputs: dict[str, Any]) -> dict[str, Any]:
+    def compute_loss(self, model: nn.Module, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         # Not in the collator: the loader runs a batch ahead, so a resumed run would draw other masks.
         if PARAGRAPH in inputs:
             masking = DataCollatorForLanguageModeling(self.processing_class.tokenizer, mlm_probability=0.15)
-            inputs["mlm_inputs"] = dict(masking([{"input_ids": ids} for ids in inputs.pop(PARAGRAPH)]))
-        return super()._prepare_inputs(inputs)
+            masked = masking([{"input_ids": ids} for ids in inputs.pop(PARAGRAPH)])
+            inputs["mlm_inputs"] = {name: values.to(self.args.device) for name, values in masked.items()}
+        return super().compute_loss(model, inputs, *args, **kwargs)
 
-    def _save_weights(self, folder: Path, state_dict: dict[str, Tensor] | None) -> None:
+    @override
+    def save_wrapped(self, folder: Path, state_dict: dict[str, Tensor] | None) -> None:
         self.model.save(folder, state_dict or self.model.state_dict())
         self.processing_class.save_pretrained(str(folder))
 
     @override
-    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: nn.Module | None = None) -> None:
-        folder, reasoner = Path(resume_from_checkpoint), self.model.reasoner
+    def load_wrapped(self, folder: Path) -> bool:
+        reasoner = self.model.reasoner
         if not (folder / MLM_HEAD).exists():
             raise ValueError(f"{folder} is not a checkpoint of `pretrain`: it has no {MLM_HEAD}.")
         stored = dict(type(reasoner).from_pretrained(folder).named_parameters())
         self.model.load_whole({f"reasoner.{name}": weight for name, weight in stored.items()} | _mlm_head(folder))
+        return True
 
 
 def _mlm_head(folder: Path) -> dict[str, Tensor]:

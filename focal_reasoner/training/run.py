@@ -29,12 +29,13 @@ from .closing import predict_command, results_table
 from .in_force import values_in_force
 from .lora import with_lora
 from .losses import ended_at_guessing, warn_of_a_trivial_score, warn_of_guessing
+from .private_methods import HOW_TO_GO_ON
 from .publishing import Publisher, take_destination
 from .ranks import closing_the_group_at_exit
 from .scoring import one_width, score_split
 from .splits import load_splits
 from .starting import check_flags, starting_model
-from .trainer import HOW_TO_GO_ON, ReasonerTrainer, set_total_batch_size
+from .trainer import ReasonerTrainer, set_total_batch_size
 
 logger = logging.getLogger(__name__)
 
