@@ -1,4 +1,6 @@
+import platform
 import queue
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas
@@ -106,17 +108,32 @@ def test_the_next_questions_are_parsed_while_the_model_scores(pipe, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    ("dtype", "is_set", "uses_onednn", "warnings"),
-    [(torch.float32, False, False, 0), (torch.bfloat16, False, True, 1), (torch.bfloat16, True, True, 0)],
+    ("dtype", "is_set", "warnings"), [(torch.float32, False, 0), (torch.bfloat16, False, 1), (torch.bfloat16, True, 0)]
 )
-def test_a_long_file_keeps_no_kernels_or_is_warned_once(pipe, monkeypatch, dtype, is_set, uses_onednn, warnings):
-    said, seen = [], set()
+def test_a_long_file_in_half_precision_is_warned_once(pipe, monkeypatch, dtype, is_set, warnings):
+    said = []
     for name in memory.CACHES:
         monkeypatch.setenv(name, "32") if is_set else monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(memory, "LONG", 3)
     monkeypatch.setattr(memory.logger, "warning", said.append)
     monkeypatch.setattr(pipeline_module, "WINDOW", 2)
-    pipe.model.to(dtype).register_forward_hook(lambda *_: seen.add(torch.backends.mkldnn.enabled))
-    assert all(torch.backends.mkldnn.enabled for _ in pipe(iter(ROWS * 2)))
-    assert seen == {uses_onednn} and len(said) == warnings
+    pipe.model.to(dtype)
+    assert len(pipe(ROWS * 2)) == 2 * len(ROWS) and len(said) == warnings
     assert all("LRU_CACHE_CAPACITY=32" in message for message in said)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="elsewhere, torch sends other work to oneDNN")
+def test_full_precision_keeps_no_kernels_and_leaves_onednn_to_other_threads(pipe, monkeypatch, capfd):
+    def kernels_run(work):
+        with torch.backends.mkldnn.verbose(torch.backends.mkldnn.VERBOSE_ON):
+            work()
+        return capfd.readouterr().out.count(",exec,")
+
+    def elsewhere(*_):
+        ThreadPoolExecutor(1).submit(torch.nn.functional.gelu, torch.ones(3, 4)).result()
+
+    for name in memory.CACHES:
+        monkeypatch.delenv(name, raising=False)
+    assert kernels_run(lambda: expected(pipe, QUESTIONS[0])) > 0 == kernels_run(lambda: pipe(ROWS[0]))
+    pipe.model.register_forward_hook(elsewhere)
+    assert kernels_run(lambda: pipe(ROWS[0])) == 1
