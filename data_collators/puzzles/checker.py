@@ -1,4 +1,7 @@
-"""Which options follow from the premises, by trying every possible world. It knows nothing of how puzzles are made."""
+"""Which options follow from the premises, by trying every possible world. It knows nothing of how puzzles are made.
+
+The worlds are so few that z3 would make generating the usual puzzles several times slower.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

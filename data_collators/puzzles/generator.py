@@ -16,7 +16,7 @@ DEFAULT_DEPTHS = (1, 2, 3)
 MAX_DEPTH = 6
 _ATTEMPTS = 1000
 
-_FAMILIES: dict[str, tuple[Callable[[Voice, int], Draft[Any]], Callable[..., list[bool]]]] = {
+MAKE_AND_CHECK: dict[str, tuple[Callable[[Voice, int], Draft[Any]], Callable[..., list[bool]]]] = {
     "ordering": (ordering, checker.ordering_follows),
     "conditional": (conditional, checker.conditional_follows),
     "syllogism": (syllogism, checker.syllogism_follows),
@@ -27,8 +27,8 @@ _FAMILIES: dict[str, tuple[Callable[[Voice, int], Draft[Any]], Callable[..., lis
 # These ask for a verdict on one statement of another family's puzzle. A syllogism's two options need not be denials
 # of each other ("some are", "some are not"), so it takes no part.
 _VERDICTS = {"true-false": ("True", "False"), "true-false-unknown": ("True", "False", "Unknown")}
-_JUDGED = [family for family in _FAMILIES if family != "syllogism"]
-FAMILIES = (*_FAMILIES, *_VERDICTS)
+_JUDGED = [family for family in MAKE_AND_CHECK if family != "syllogism"]
+FAMILIES = (*MAKE_AND_CHECK, *_VERDICTS)
 DEFAULT_FAMILIES = FAMILIES[:3]
 
 
@@ -67,7 +67,7 @@ def generate_splits(
 
 
 def _puzzle(identifier: str, family: str, depth: int, voice: Voice, seen: set[frozenset[Any]]) -> Question:
-    make, follows = _FAMILIES[voice.random.choice(_JUDGED) if family in _VERDICTS else family]
+    make, follows = MAKE_AND_CHECK[voice.random.choice(_JUDGED) if family in _VERDICTS else family]
     for _ in range(_ATTEMPTS):
         draft = make(voice, depth)
         premises = [statement for statement, _ in draft.proof + draft.distractors]

@@ -1,4 +1,7 @@
-"""Rows of JSON: arrays of objects, or one object after another. One row is in memory at a time."""
+"""Rows of JSON: arrays of objects, or one object after another. One row is in memory at a time.
+
+ijson would name no line in its errors, refuse the NaN that Python writes, and respell an option such as 1e3.
+"""
 
 import json
 import re

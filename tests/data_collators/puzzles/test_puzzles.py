@@ -76,7 +76,7 @@ def test_exactly_the_labelled_option_follows_from_the_english_and_every_proof_se
     deep = generate_splits({"test": 6}, held_out_depths=[5, 6])["test"]
     for question in splits["validation"][:450] + deep:
         family = question.columns["family"]
-        follows = generator._FAMILIES[family][1]
+        follows = generator.MAKE_AND_CHECK[family][1]
         logical = [text for text in sentences(question) if re.search(r"\b(is|are)\b", text)]
         options = [read_back(family, option) for option in question.options]
         verdicts = follows([read_back(family, text) for text in logical], options)
@@ -94,7 +94,7 @@ def test_a_wrong_puzzle_stops_the_generator(monkeypatch):
         draft = families.ordering(voice, depth)
         return Draft(draft.proof, draft.distractors, draft.options[::-1])
 
-    monkeypatch.setitem(generator._FAMILIES, "ordering", (mislabelled, ordering_follows))
+    monkeypatch.setitem(generator.MAKE_AND_CHECK, "ordering", (mislabelled, ordering_follows))
     with pytest.raises(AssertionError, match="intended option"):
         generate_splits({"train": 1})
 
