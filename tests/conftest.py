@@ -9,6 +9,9 @@ from pathlib import Path
 os.environ["HF_HUB_OFFLINE"] = "1"  # Before the libraries read it.
 os.environ["HF_HUB_CACHE"] = os.devnull  # Or `predict` would find a real matcher among a developer's downloads.
 
+import tests.startup.sitecustomize  # noqa: F401  Fewer garbage collections here too.
+
+# isort: split
 import pytest
 import torch
 

@@ -1,10 +1,12 @@
 """Tables, Parquet, the Hub's layouts, and long JSON."""
 
 import csv
+import gc
 import io
 import json
 import tracemalloc
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from datasets import Dataset
@@ -178,7 +180,9 @@ def test_json_is_read_to_the_stated_depth_and_no_further(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["json", "jsonl", "csv"])
-def test_streaming_holds_a_small_part_of_the_file(tmp_path, suffix):
+def test_streaming_holds_a_small_part_of_the_file(tmp_path, suffix, request):
+    request.addfinalizer(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(700)  # Python's own, which the tests raise.
     rows, path = [as_row(HEIGHTS, context="word " * 2000)] * 500, tmp_path / f"bank.{suffix}"
     if suffix == "jsonl":
         write_jsonl(path, rows)

@@ -98,6 +98,7 @@ def test_predict_answers_a_window_before_it_reads_on(command, trained, tmp_path,
             yield question
 
     monkeypatch.setattr("modeling_focal.processing.pipeline.WINDOW", 3)
+    monkeypatch.setattr("focal_logic.prover._BATCH", 3)
     monkeypatch.setattr(prediction, "stream_questions", watched)
     assert [row["id"] for row in read_jsonl(command("predict", trained, path))] == [6]
     assert printed[7:] == [0, 0, 0, 3, 0, 0, 3]

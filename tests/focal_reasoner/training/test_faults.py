@@ -43,7 +43,7 @@ for stage in [
         die_in(*stage)
         main(sys.argv[1:])
         os._exit(0)
-    print(os.wait()[1], *sorted(name for name in os.listdir("killed") if "checkpoint" in name), flush=True)
+    print(os.wait()[1], *sorted(name for name in os.listdir("killed") if "checkpoint-" in name), flush=True)
 """
 
 
