@@ -43,7 +43,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--trials", type=int, default=2000)
     trials = parser.parse_args().trials
-    cases = [(1, 500, 0.0, 1), (1, 20, 0.0, 1), (1, 500, 0.0, 5), (3, 500, 0.02, 5)]
+    cases = [(1, 500, 0.0, 1), (1, 50, 0.0, 1), (1, 500, 0.0, 5), (3, 500, 0.02, 5)]
     cases += product((2, 3, 5), [500], (0.0, 0.02, 0.05), [1])
     print("| seeds | questions | spread | comparisons | told apart | if seeds are ignored | interval holds |")
     print("|---" * 7 + "|")

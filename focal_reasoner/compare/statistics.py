@@ -12,6 +12,7 @@ from scipy import stats
 from ..metrics import mean_credit
 
 _LEVEL = 0.95
+_FEW = 10
 _ROUNDING = 1e-15  # A variance below this is what floating point leaves of 0.
 
 
@@ -39,20 +40,19 @@ def accuracy_interval(credits: np.ndarray) -> list[float]:
 def paired_test(credits: np.ndarray, baseline: np.ndarray) -> dict[str, Any]:
     """Give the difference in accuracy, its 95% interval, and the two-sided p of its being 0.
 
-    With one seed on each side, this is the paired t-test.
+    With one seed on each side, this is the paired t-test, but for two guards where few questions differ.
     """
     differences = credits.mean(0) - baseline.mean(0)
-    difference = float(differences.mean())
+    difference, differing = float(differences.mean()), int(np.count_nonzero(~np.isclose(differences, 0)))
+    if differing < _FEW or np.allclose(differences, difference):
+        # Their spread says too little. As in Bonett and Price's interval, each side is given one more question.
+        differences = np.append(differences, [1, -1])
     variance, freedom = _uncertainty(differences, [credits, baseline])
-    if variance:
-        interval = np.clip(stats.t.interval(_LEVEL, freedom, difference, variance**0.5), -1, 1).tolist()
-        p_value = float(2 * stats.t.sf(abs(difference) / variance**0.5, freedom))
-    else:  # Every question differs alike, and yet up to this share of all questions might not.
-        unseen = stats.binomtest(0, len(differences)).proportion_ci(_LEVEL).high
-        interval, p_value = [difference - unseen * (1 + difference), difference + unseen * (1 - difference)], 0.0
-    # Student's t overrates a few questions. They cannot show more than the sign test does when all of them agree.
-    least = min(1.0, 2 * 0.5 ** int(np.count_nonzero(~np.isclose(differences, 0))))
-    return {"difference": difference, "interval": interval, "uncorrected_p": max(p_value, least)}
+    centre, error = differences.mean(), variance**0.5
+    interval = np.clip(stats.t.interval(_LEVEL, freedom, centre, error), -1, 1).tolist()
+    least = min(1.0, 2 * 0.5**differing)  # The sign test's p if all of them favour one side.
+    p_value = max(float(2 * stats.t.sf(abs(centre) / error, freedom)), least)
+    return {"difference": difference, "interval": interval, "uncorrected_p": p_value}
 
 
 def add_corrected_p(tests: Sequence[dict[str, Any]]) -> None:
@@ -67,13 +67,13 @@ def _uncertainty(by_question: np.ndarray, configurations: Sequence[np.ndarray]) 
     The spread over questions already holds the noise of single answers. That noise spreads the seeds' accuracies too,
     so each configuration's seeds add only what goes beyond it.
     """
-    count = len(by_question)
-    if count < 2:
+    if len(by_question) < 2:
         return 0.0, 0.0
-    variance = by_question.var(ddof=1) / count
-    unsteadiness = variance**2 / (count - 1)
+    variance = by_question.var(ddof=1) / len(by_question)
+    unsteadiness = variance**2 / (len(by_question) - 1)
     for credits in configurations:
-        if (seeds := len(credits)) > 1:
+        seeds, count = credits.shape
+        if seeds > 1 and count > 1:
             between = credits.mean(1).var(ddof=1) / seeds
             residuals = credits - credits.mean(0) - credits.mean(1, keepdims=True) + credits.mean()
             noise = (residuals**2).sum() / ((seeds - 1) * (count - 1)) / credits.size

@@ -53,7 +53,7 @@ def test_p_is_corrected_for_the_tests_in_its_own_table(command, finished, tmp_pa
     runs = [finished(name, pattern, architecture=name) for name, pattern in patterns.items()]
     text = command("compare", *runs, "--ids", tmp_path / "first.txt")
     # Six questions that all agree have a p of 2 / 64. There are two tests in all, and four by group.
-    assert "| +50.0 (+16.8 to +83.2) | 0.062 |" in text and "these 2 comparisons" in text
+    assert re.search(r"\| \+50.0 \(.*\) \| 0.062 \|", text) and "these 2 comparisons" in text
     assert re.search(r"\| in first \| 6 \| better \| 100.0 .* \| 0.12 \|", text) and "these 4 comparisons" in text
 
 

@@ -32,7 +32,10 @@ def test_seeds_that_agree_add_nothing():
     assert accuracy_interval(credits(ours, ours)) == pytest.approx(accuracy_interval(credits(ours)))
 
 
-@pytest.mark.parametrize(("ours", "theirs", "p_value"), [("1", "0", 1), ("111", "000", 0.25), ("101", "101", 1)])
+@pytest.mark.parametrize(
+    ("ours", "theirs", "p_value"),
+    [("1", "0", 1), ("111", "000", 0.25), ("101", "101", 1), ("1" * 32, "0" * 4 + "1" * 28, 0.125)],
+)
 def test_a_few_questions_that_all_agree_give_no_certainty(ours, theirs, p_value):
     found = paired_test(credits(ours), credits(theirs))
     assert found["uncorrected_p"] == p_value and found["interval"][0] < 0 < found["interval"][1]
