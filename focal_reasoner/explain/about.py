@@ -5,7 +5,7 @@ from typing import Any
 
 from modeling_focal.graphs.specs import unit_kind
 
-_UNITS = {"fact": "facts", "entity": "entities", "unit": "clauses", "word": "words"}
+_UNITS = {"fact": "facts", "entity": "entities", "role frame": "role frames", "unit": "clauses", "word": "words"}
 
 
 def name_of(model: Any) -> str:
