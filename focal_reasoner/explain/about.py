@@ -12,7 +12,8 @@ def name_of(model: Any) -> str:
     """Name a model by its Hub id or its folder's name. A page gets passed on, so it holds no whole path."""
     config = model.config
     source = (config.base_model if _is_untrained(model) else None) or config.name_or_path
-    source = source or getattr(getattr(model, "encoder", None), "name_or_path", "") * (not _has_new_head(model))
+    if not source and hasattr(model, "encoder") and not _has_new_head(model):
+        source = model.encoder.name_or_path
     if not source:
         return config.title
     return Path(source).resolve().name if Path(source).exists() else source

@@ -40,7 +40,11 @@ _ANSWERING: dict[str, Any] = {"trigger_mode": "multiple", "concurrency_limit": 8
 _KEEP = "(...boxes) => { sessionStorage.setItem('question', JSON.stringify(boxes)); }"
 _RESTORE = "(...boxes) => JSON.parse(sessionStorage.getItem('question')) ?? boxes"
 _SHOW_THE_ANSWER = "() => { document.getElementById('result').scrollIntoView({ block: 'nearest' }); }"
-_STYLE = "#result { min-height: 200px; } #explanation .html-container { padding: 0; }"
+_STYLE = """
+#result { min-height: 200px; }
+#result .html-container { padding: 0; }
+#status [role=alert] { font-weight: 600; }
+"""
 
 
 def serve(
@@ -99,7 +103,7 @@ def _build(replies: Replies, title: str, paragraphs: list[str]) -> gradio.Blocks
 
         triggers = [button.click, *(box.submit for box in inputs)]
         gradio.on(triggers, replies.respond, inputs, outputs, api_name="answer", **_ANSWERING)
-        gradio.on(triggers, js=_SHOW_THE_ANSWER, fn=None)
+        gradio.on([*triggers, examples.dataset.click], js=_SHOW_THE_ANSWER, fn=None)
         examples.load_input_event.then(replies.respond, inputs, outputs, api_visibility="private", **_ANSWERING)
         cancel.click(replies.stop, queue=False, api_visibility="private")
         gradio.on([box.change for box in inputs], None, inputs, js=_KEEP)

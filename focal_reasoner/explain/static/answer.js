@@ -1,7 +1,6 @@
 // What comes first: the answer, how far it can be trusted, and the prover's grounds for it.
 
 const VERDICTS = { must: "must hold", cannot: "cannot hold", may: "may or may not hold", unread: "not checked" };
-const COUNTEREXAMPLE = "The passage allows this case:";
 
 function guessOf({ best, scores }) {
   const chances = best.map((option) => percent(scores[option]));
@@ -59,23 +58,33 @@ function answerSection(record) {
 
 const sentenceButton = (record, span) => prose("button", slice(record.context, ...span), { "data-name": spanName(span) });
 
-// Only the proof that is numbered in the passage is numbered here, so that a number always means one sentence.
-function groundsOf(record, { proof, counterexample, assumptions = [] }, isNumbered = false) {
-  const steps = proof.map((span) => element("li", {}, sentenceButton(record, span)));
+const caseOf = (sentences, lead = "The passage allows this case:") => [muted(lead), bullets(sentences, { class: "bullets counterexample" })];
+const stepItems = (record, proof) => proof.map((span) => element("li", {}, sentenceButton(record, span)));
+
+// These sentences get no numbers, so that a number always means a step of the answer's proof.
+function groundsOf(record, { proof, counterexample, assumptions }) {
   return [
-    steps.length && (isNumbered ? element("ol", { id: "proof" }, steps) : [muted("From these sentences:"), element("ul", { class: "bullets" }, steps)]),
-    counterexample.length && [muted(COUNTEREXAMPLE), bullets(counterexample, { class: "bullets counterexample" })],
+    proof.length && [muted("From these sentences:"), element("ul", { class: "bullets" }, stepItems(record, proof))],
+    counterexample.length && caseOf(counterexample),
     assumptions.length && [muted("Assuming:"), bullets(assumptions)],
   ];
 }
 
+// "Unknown" and "None of the above" are right only if no other option is certain, so each of those has its case.
+function casesOf({ label, verdicts, grounds, counterexample }) {
+  const open = [...verdicts.keys()].filter((option) => verdicts[option] === "may" && grounds[option].counterexample.length);
+  if (verdicts[label] !== "must" || !open.length) return caseOf(counterexample);
+  return open.map((option) => caseOf(grounds[option].counterexample, `${letter(option)} is not certain, since the passage allows this case:`));
+}
+
 function proofSection(record) {
   const { basis, counterexample = [] } = record.prover ?? {};
-  const proof = stepsOf(record);
-  if (!proof.length && !counterexample.length) return false;
-  const title = !basis ? "These sentences cannot all be true" : counterexample.length ? "Counterexample" : "Proof";
-  const lead = basis && !counterexample.length && muted(`A solver has checked that the answer follows from these sentences${basis === "assumed" ? " and the assumptions" : ""}.`);
-  return element("section", { id: "grounds" }, element("h2", {}, title), lead, groundsOf(record, { proof, counterexample }, true));
+  const proof = stepsOf(record).length > 0 && element("ol", { id: "proof" }, stepItems(record, stepsOf(record)));
+  const section = (title, ...content) => element("section", { id: "grounds" }, element("h2", {}, title), content);
+  if (!basis) return proof && section("These sentences cannot all be true", proof);
+  if (counterexample.length) return section("Counterexample", casesOf(record.prover), proof && [muted("These sentences rule out the other options:"), proof]);
+  const lead = `A solver has checked that the answer follows from these sentences${basis === "assumed" ? " and the assumptions" : ""}.`;
+  return proof && section("Proof", muted(lead), proof);
 }
 
 const roles = (record, option) => [record.prover?.label === option && "the answer", record.gold === option && "the key"];

@@ -23,7 +23,7 @@ function effectOf(record, part, option) {
   const [effect, size] = [part.effect[option], Math.abs(part.effect[option])];
   const side = !matters(record, part, option) ? "none" : effect > 0 ? "for" : "against";
   const words = { none: "no effect", for: "▲ for", against: "▼ against" }[side];
-  const bar = element("span", { class: "bar" }, element("span", { style: `width:${(50 * size) / largest}%` }));
+  const bar = element("span", { class: "bar" }, side !== "none" && element("span", { style: `width:${(50 * size) / largest}%` }));
   const figure = side === "none" ? words : `${words} ${size < 0.005 ? "< 0.01" : size.toFixed(2)}`;
   const change = decides(record, part) && element("small", { class: "decides" }, `Without it, ${outcome(part.best_without)}.`);
   return [element("span", { class: `effect ${side}` }, bar, figure + (part.masked ? "" : " *")), change];
@@ -43,9 +43,8 @@ function folded(summary, content) {
 }
 
 function walk(record) {
-  const steps = record.chain.map((span) => element("li", {}, sentenceButton(record, span)));
   const lead = "It walks these sentences of the passage, in this order. Nothing has checked that the walk is valid.";
-  return [element("p", {}, lead), element("ul", { id: "walk" }, steps)];
+  return [element("p", {}, lead), element("ul", { id: "walk" }, stepItems(record, record.chain))];
 }
 
 function reasons(record) {
@@ -104,7 +103,7 @@ function modelSection(record, { other, showsAll }) {
     element("h2", {}, "The model's evidence"),
     element("p", {}, `${guessOf(record)} This section shows what that guess depends on, which is no proof.`),
     element("div", { id: "why" }, record.chain?.length ? walk(record) : reasons(record)),
-    element("p", { class: "controls", role: "group", "aria-label": "Compare" }, `Compare ${letter(record.label)} with`, choices),
+    choices.length > 2 && element("p", { class: "controls", role: "group", "aria-label": "Compare" }, `Compare ${letter(record.label)} with`, choices),
     evidenceSection(record, compared),
     graphSection(record, compared, showsAll),
   );

@@ -19,7 +19,8 @@ function findingBanner(record) {
 // The reasons that the proof above has not given already.
 function findingSection(record) {
   if (!faultOf(record) || record.prover.finding === "contradiction") return false;
-  const reasons = record.prover.finding_reasons.slice(record.prover.basis ? 1 : 0);
+  const { label, finding_reasons: all } = record.prover;
+  const reasons = all.filter(({ claim }) => label === null || claim !== `${letter(label)} is right.`);
   return reasons.map((reason) => element("section", { class: "reason" }, element("h2", {}, reason.claim), groundsOf(record, reason)));
 }
 
@@ -30,8 +31,8 @@ function findingList(records) {
   });
   const faults = records.map((record, index) => {
     if (!faultOf(record)) return false;
-    const link = prose("a", `Question ${record.id}: ${opening(record)}`, { href: `#q${index + 1}` });
-    return element("li", {}, link, " ", element("b", {}, `${faultOf(record)}. `), findingOf(record));
+    const link = prose("a", opening(record), { href: `#q${index + 1}` });
+    return element("li", {}, element("b", {}, faultOf(record)), element("span", {}, link, " ", prose("small", `id ${record.id}`), " ", findingOf(record)));
   });
   const list = faults.some(Boolean) ? element("ul", { id: "faults" }, faults) : element("p", {}, "The prover found no fault in the keys that it could check.");
   return [element("ul", { id: "counts" }, counts), list];

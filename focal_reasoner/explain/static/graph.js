@@ -101,8 +101,8 @@ function graphKey(record, graphs) {
   ]);
   const entries = [
     `A box is one ${record.kind}, with its effect on the option. A heavy border marks the option's own.`,
-    shown.some((part) => part.roles.predicate) && [element("b", {}, "Bold words"), " are the fact's verb."],
-    shown.some((part) => part.note === "negated") && [element("em", {}, "(negative)"), " marks a fact that the text denies."],
+    shown.some((part) => part.roles.predicate) && [element("b", {}, "Bold words"), ` are the ${record.kind}'s verb.`],
+    shown.some((part) => part.note === "negated") && [element("em", {}, "(negative)"), " marks one that the text denies."],
     ...lines,
     [element("span", { class: "sample lit" }, "Yellow fill"), ` marks the ${record.kind} that you point at, and its words. Its arcs are thick, and the others faded.`],
     [element("span", { class: "sample held" }, "A side bar"), " marks the one that you chose, which stays lit until you choose it again."],

@@ -114,7 +114,8 @@ def test_proofs_assumptions_counterexamples_and_guesses_are_told_apart(page, sho
     assert texts(page, "h1") == ["B: False Follows if"] and "not both" in texts(page, "#assumptions")[0]
     assert texts(page, "#finding") == ["Wrong key. The key is A, but B is right. This rests on an assumption."]
     page.click("#next")
-    assert texts(page, "h1") == ["Proved C: Unknown"] and "Ben is angry." in texts(page, "#grounds .counterexample li")
+    assert texts(page, "h1") == ["Proved C: Unknown"]
+    assert texts(page, "#grounds .counterexample li:first-child") == ["Ann is not late.", "Ann is late."]
     page.click("#next")
     assert texts(page, "h1")[0].startswith("Guess ") and page.locator("#walk li").count() == 2
     assert not page.locator("ol, [data-step]").count()
@@ -139,7 +140,7 @@ def test_a_report_opens_with_its_findings_and_each_leads_to_its_grounds(page, co
         "contradiction": ["These sentences cannot all be true"],
     }
     for name, expected in headings.items():
-        page.get_by_role("link", name=f"Question {name}").click()
+        page.locator("#faults li", has_text=f"id {name}").get_by_role("link").click()
         expect(page.locator("h2")).to_have_text([*expected, "The options"])
         expect(page.locator("#finding")).to_be_in_viewport()
     page.get_by_label("Faults only").check()
