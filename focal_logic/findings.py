@@ -53,7 +53,9 @@ def check_key(result: Result, key: int | None) -> Finding:
     finding = _without_an_answer(result, key) if result.label is None else _with_an_answer(result, result.label, key)
     if finding.kind == "unchecked" and key is not None and key in result.excluded:
         summary = f"The key is {_letters([key])}, but it is ruled out."
-        return Finding(kind="wrong_key", summary=summary, reasons=_reasons(result, [key], "wrong"))
+        finding = Finding(kind="wrong_key", summary=summary, reasons=_reasons(result, [key], "wrong"))
+    if finding.kind in FAULTS and finding.basis == "assumed" and key in result.noncommittal:
+        return _unchecked("The key says that nothing follows, and only an assumption speaks against that.")
     return finding
 
 

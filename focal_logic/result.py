@@ -35,6 +35,7 @@ class Result:
         contradiction: Sentences of the passage that cannot all be true, if it has such.
         fitting: The options that fit the question, which may be none or several. None if that could not be settled.
         excluded: The options that a proof shows not to fit, whether or not there is an answer.
+        noncommittal: The options that say that nothing follows, such as "Unknown" and "None of the above".
         grounds: For each option, what its verdict rests on.
     """
 
@@ -50,6 +51,7 @@ class Result:
     contradiction: tuple[Span, ...] = ()
     fitting: tuple[int, ...] | None = None
     excluded: tuple[int, ...] = ()
+    noncommittal: tuple[int, ...] = ()
     grounds: tuple[Grounds, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..result import Verdict
+from .stems import MAY
 from .tasks import Task
 
 
@@ -51,6 +52,12 @@ def excluded(task: Task, verdicts: Sequence[Verdict]) -> tuple[int, ...]:
     """List the options that a proof shows not to fit."""
     tested = ((i, verdicts[pick[0]], pick[1]) for i, pick in enumerate(task.picks) if not isinstance(pick, str))
     return tuple(i for i, verdict, wanted in tested if verdict in ("must", "cannot") and verdict not in wanted)
+
+
+def noncommittal(task: Task) -> tuple[int, ...]:
+    """List the options that say that nothing follows."""
+    meanings = (pick if isinstance(pick, str) else pick[1] for pick in task.picks)
+    return tuple(i for i, meaning in enumerate(meanings) if meaning in ("unknown", "none", MAY))
 
 
 def option_verdicts(task: Task, verdicts: Sequence[Verdict], decision: Decision) -> tuple[Verdict, ...]:

@@ -11,7 +11,7 @@ from ..rewriting import has_either, leaves, predicates
 from ..solving.counterexamples import describe
 from ..solving.ordering import in_order_of_use
 from ..solving.session import Budget, LimitError
-from .decisions import excluded, option_verdicts
+from .decisions import excluded, noncommittal, option_verdicts
 from .problems import TOO_DEEP, Problem
 from .search import EITHER, Attempt
 from .stems import Wanted
@@ -116,6 +116,7 @@ def report(problem: Problem, attempt: Attempt, doubts: Sequence[str], options: S
         "unread": problem.unread,
         "fitting": decision.fitting if label is not None or settled or several else None,
         "excluded": excluded(task, attempt.verdicts),
+        "noncommittal": noncommittal(task),
         "grounds": tuple(grounds[case] if case else Grounds() for case in cases),
     }
     if label is None:

@@ -83,8 +83,9 @@ function proofSection(record) {
   const section = (title, ...content) => element("section", { id: "grounds" }, element("h2", {}, title), content);
   if (!basis) return proof && section("These sentences cannot all be true", proof);
   if (counterexample.length) return section("Counterexample", casesOf(record.prover), proof && [muted("These sentences rule out the other options:"), proof]);
-  const lead = `A solver has checked that the answer follows from these sentences${basis === "assumed" ? " and the assumptions" : ""}.`;
-  return proof && section("Proof", muted(lead), proof);
+  if (!proof && record.prover.verdicts.includes("may")) return false; // It may rest on a case that has no words.
+  const source = (proof ? "these sentences" : "the question's own words") + (basis === "assumed" ? " and the assumptions" : "");
+  return section("Proof", muted(`A solver has checked that the answer follows from ${source}.`), proof);
 }
 
 const roles = (record, option) => [record.prover?.label === option && "the answer", record.gold === option && "the key"];

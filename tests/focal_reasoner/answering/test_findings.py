@@ -156,6 +156,14 @@ def test_a_key_that_a_proof_rules_out_is_wrong_even_where_the_answer_is_in_doubt
     assert {AGES[start:end] for start, end in wrong.reasons[0][1].proof} == {AGES[:21], AGES[-20:]}
 
 
+def test_an_assumption_is_not_enough_to_accuse_a_key_of_unknown_but_a_proof_is():
+    asked, prover = {"question": BANK["assumed"]["question"], "options": JUDGED}, Prover(matcher=None)
+    assumed = prover.prove(context=BANK["assumed"]["context"], **asked)
+    assert [check_key(assumed, key).kind for key in range(3)] == ["wrong_key", "confirmed", "unchecked"]
+    proved = prover.prove(context="If Sue dances, Tom sings. Tom does not sing.", **asked)
+    assert check_key(proved, 2).kind == "wrong_key"
+
+
 def test_a_failure_to_find_a_proof_accuses_no_key_and_an_unread_key_is_an_assumption():
     doubtful = {"assumptions": ("What is unread is idle.",), "counterexample": ("Ann is late.",)}
     unknown = Result(label=2, basis="assumed", verdicts=("may", "may", "must"), grounds=(Grounds(),) * 3, **doubtful)
