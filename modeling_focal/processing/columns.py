@@ -79,7 +79,9 @@ def joined(value: Any, what: str) -> Any:
         return value
     lines = [_line(item, f"an item of {what}") for item in items]
     are_turns = 2 * sum(bool(re.match(r"[^\W\d][\w .]{0,20}: ", line)) for line in lines) > len(lines)
-    return ("\n" if are_turns else " ").join(lines)
+    # Where a sentence has no full stop, only a line end shows where the next begins.
+    ends = ["\n" if are_turns or (" " in line and line[-1].isalnum()) else " " for line in lines]
+    return "".join(line + end for line, end in zip(lines, ends, strict=True))[:-1]
 
 
 def _line(item: str | dict[str, Any], what: str) -> str:

@@ -47,6 +47,7 @@ def parts(questions):
         ({"passage": "C", "options": XY, "questions": [{"question": "Q", "answer": "y"}]}, "C", "Q"),
         (ASKED | {"question": {"text": "Q"}}, "", "Q"),
         (ASKED | {"context": ["One.", " Two. "]}, "One. Two.", "Q"),
+        (ASKED | {"context": ["Ann sings", "Bo hums.", "Cy claps"]}, "Ann sings\nBo hums. Cy claps", "Q"),
         (ASKED | {"dialogue": ["M: Hi.", "W: Bye."]}, "M: Hi.\nW: Bye.", "Q"),
         (
             ASKED | {"context": [{"speaker": "M", "text": "Hi."}, {"speaker": "W", "text": "Bye."}]},
