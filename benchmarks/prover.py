@@ -19,6 +19,7 @@ SETS = {
     "prontoqa": "prontoqa/dev.json",
     "folio": "folio/folio-validation.jsonl",
     "logicbench": "logicbench/yes_no.jsonl",
+    "logicbench-choices": "logicbench/choices.jsonl",
     "multilogieval": "multilogieval/propositional.jsonl",
     "reclor": "reclor/val.json",
     "arlsat": "arlsat/dev.json",

@@ -2,7 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
+Tense = Literal["present", "past", "future", "is doing", "was doing", "must"]
+PAST = ("past", "was doing")
 _MODALS = ("can", "may", "might", "should")
 
 
@@ -15,7 +18,7 @@ class Phrase:
         rest: The words after the verb, as they were written.
         modifiers: The modal verbs and adverbs that came before the verb.
         stems: The words that carry its meaning, without their endings.
-        past: Whether it was said in the past tense.
+        tense: The time that it speaks of.
         loose: Whether it holds words of logic, such as "most" or "except", that were not read.
     """
 
@@ -23,7 +26,7 @@ class Phrase:
     rest: str
     modifiers: tuple[str, ...] = ()
     stems: frozenset[str] = frozenset()
-    past: bool = False
+    tense: Tense = "present"
     loose: bool = False
 
     def say(self, subject: str, *, plural: bool = False, negated: bool = False) -> str:

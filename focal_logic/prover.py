@@ -110,7 +110,7 @@ class Prover:
             return _left_open(options, str(error))
         except LimitError:
             return _left_open(options, "The solver reached its limit.")
-        except (LookupError, RecursionError):  # A fault in the grammar must not stop a whole file.
+        except (LookupError, RecursionError, StopIteration):  # A fault in the grammar must not stop a whole file.
             logger.exception("A question could not be read. Please report it.")
             return _left_open(options, "The question could not be read.")
 

@@ -50,6 +50,8 @@ def judging(p: Parser, question: Sequence[Sentence], roles: Sequence[Role | None
             alternatives = (claim,)
     if not alternatives or not all(alternatives) or ("false" in cues and "true" not in cues):
         return None
+    if told and told[-1][0].low in ("a", "an") and has(alternatives[0], {"it", "its", "they", "their"}):
+        told[-1] = (function_word("the"), *told[-1][1:])  # "If a box is red, is it big?" asks about that box.
     yes = MUST | MAY if "possible" in cues else MUST
     no = ANY - yes if (cues & ENTAILMENT or "possible" in cues) and len(roles) == 2 else CANNOT
     picks = tuple((0, yes if role == "true" else no if role == "false" else MAY) for role in roles)

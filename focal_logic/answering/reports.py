@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from ..formulas import Premise
+from ..formulas import Formula, Premise
 from ..matching.doubts import wording_doubts
+from ..matching.tenses import tense_assumptions
 from ..meaning.things import roster_things
 from ..result import UNREAD, Grounds, Result, Span
-from ..rewriting import has_either, leaves, predicates
+from ..rewriting import has_either
 from ..solving.counterexamples import describe
 from ..solving.ordering import in_order_of_use
 from ..solving.session import Budget, LimitError
@@ -18,26 +19,15 @@ from .stems import Wanted
 
 Item = TypeVar("Item")
 IGNORED = "What was left unread is taken not to bear on the answer."
-TENSE = "What is said of the past is taken to hold of the present too."
 
 
 def _merged(groups: Iterable[Sequence[Item]]) -> tuple[Item, ...]:
     return tuple(dict.fromkeys(item for group in groups for item in group))
 
 
-def _mixes_tenses(premises: Sequence[Premise], problem: Problem, claim: int | None = None) -> bool:
-    """Say whether one plain fact is stated in the past and another, with the same predicate, in the present."""
-    asked = problem.claims[claim] if claim is not None else None
-    facts = [
-        found
-        for premise in problem.told
-        if any(p.spans == premise.spans for p in premises)
-        for found in [leaves(premise.formula)]
-        if len(found) == 1
-    ]
-    stated = [leaf for found in facts for leaf in found] + (leaves(asked.formula) if asked else [])
-    past = {name for leaf in stated if leaf.phrase.past for name in predicates(leaf)}
-    return any(past & predicates(leaf) for leaf in stated if not leaf.phrase.past)
+def _stated(used: Sequence[Premise], problem: Problem) -> list[Formula]:
+    """Give the sentences behind some premises, without what their descriptions take for granted."""
+    return [premise.formula for premise in problem.told if any(other.spans == premise.spans for other in used)]
 
 
 def _doubts(problem: Problem) -> tuple[str, ...]:
@@ -69,7 +59,7 @@ def _grounds(problem: Problem, attempt: Attempt, case: tuple[int, bool], budget:
     notes.append((EITHER,) if attempt.exclusive and original and has_either(original.formula) else ())
     if verdict != "may":
         used = theory.proof(number, verdict)
-        notes += [*(premise.assumptions for premise in used), (TENSE,) * _mixes_tenses(used, problem, number)]
+        notes += [*(premise.assumptions for premise in used), tense_assumptions(_stated(used, problem), claim.formula)]
         return Grounds(proof=in_order_of_use(used, claim.formula), assumptions=_merged(notes))
     situation: tuple[str, ...] = ()
     if explained:
@@ -94,7 +84,7 @@ def _contradiction(problem: Problem, premises: Sequence[Premise], options: Seque
         not premise.spans and any(premise.formula == own.formula for own in problem.premises) for premise in premises
     ):
         reason, spans = "What the question supposes contradicts the passage.", ()
-    elif _mixes_tenses(premises, problem) or problem.orders.assumptions:
+    elif tense_assumptions(_stated(premises, problem), None) or problem.orders.assumptions:
         reason, spans = "The passage speaks of different times, which are not told apart.", ()
     return Result(verdicts=(UNREAD,) * len(options), unread=problem.unread, reason=reason, contradiction=spans)
 

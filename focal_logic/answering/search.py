@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..formulas import Or, Premise
-from ..matching import paraphrases, referents, words
+from ..matching import kinds, paraphrases, referents, words
 from ..matching.doubts import loose_ends
 from ..matching.entailment import Matcher
 from ..result import Verdict
@@ -71,8 +71,8 @@ def _offers(problem: Problem, matcher: Matcher | None) -> Iterator[list[Premise]
         *referents.same_things(found),
         *words.assumed_links(found, glossary, leniently=problem.leniently),
     ]
-    assumed += [*referents.other_readings(problem.told, found), *referents.members(problem.told, asked)]
-    assumed += referents.shared_kinds(problem.told, asked, found)
+    assumed += [*referents.other_readings(problem.told, found), *kinds.members(problem.told, asked)]
+    assumed += kinds.shared_kinds(problem.told, asked, found, glossary)
     if problem.leniently:
         assumed += paraphrases.shortenings(found)
     if assumed:

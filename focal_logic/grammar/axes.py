@@ -23,6 +23,8 @@ def scale_for(layout: Layout, axis: str | None, verb: str, objects: Words = ()) 
     """Name the scale of an axis. An order in time is one of its verb: arriving first is not leaving first."""
     if axis is None or has(objects, LOGICAL | AUXILIARIES | {","}) or (objects and objects[-1].low in PREPOSITIONS):
         return None
+    if verb == "have" and objects and not layout.size:  # "Has a long day ahead of him" puts nobody in order.
+        return None
     sign = 1
     if axis == UPWARD and layout.ranking:
         axis, sign = TIME, -1

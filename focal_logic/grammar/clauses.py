@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
+from ..phrases import Tense
 from ..text.vocabulary import (
+    AMOUNTS,
     AUXILIARIES,
     BE,
     BEFORE_A_VERB,
@@ -24,7 +26,7 @@ from .coordination import without_ending
 from .existence import existence, two_in_a_row
 from .parser import Parser
 from .places import placement
-from .trees import Assuming, Clause, Elided, Joined, Kind, Named, Negated, Opaque, Pronoun, Quantified, Tree
+from .trees import Act, Assuming, Clause, Elided, Joined, Kind, Named, Negated, Opaque, Pronoun, Quantified, Tree
 
 _LIKEWISE = re.compile(r"(?P<word>so|neither|nor) (?:is|are|was|were|do|does|did|will|can|has|have|must) (?P<who>.+)")
 _OPEN = DETERMINERS | FINITE_BE
@@ -103,12 +105,48 @@ def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
     predicate = p.predicate(after)
     if not predicate:
         return None
-    found = Clause(_agreeing(subject, verb, after, past), predicate, words, past)
+    if after[0].low == "include" and (examples := _examples(p, subject, after[1:])):
+        return replace(examples, words=words)
+    if lows(before[:2]) == "the only" and isinstance(predicate, Joined) and predicate.operator == "and":
+        predicate = replace(predicate, operator="or")  # "The only pets here are cats and dogs."
+    found = Clause(_agreeing(subject, verb, after, past), predicate, words, _tense(verb, after))
     if wide:
         return Negated(found) if after[0].low not in ("may", "might", "should") else None
     if before[0].low == "all" and isinstance(predicate, Negated) and len(before) <= 3:
         return Assuming(found, f'"{text_of(words)}" is taken to mean that none is so, and not only that some are not.')
+    if not floating and before[0].low != "both" and _may_be_joint(subject, predicate):
+        return Assuming(found, f'"{text_of(words)}" is taken to hold of each, and not only of all together.')
     return found
+
+
+def _tense(verb: Word, predicate: Words) -> Tense:
+    """Name the time that a predicate speaks of. "Must" counts as one, since what must be done may not be done."""
+    group = [word for word in predicate[:4] if word.low != "not" and not word.adverb]
+    following = group[1] if len(group) > 1 and group[0] is verb else verb
+    if verb.low in ("will", "shall", "must"):
+        return "must" if verb.low == "must" else "future"
+    if verb.low in FINITE_BE and following.form == "ing" and following.tag == "VBG":
+        return "was doing" if verb.low in _PAST else "is doing"
+    perfect = verb.low in HAVE and (following.low == "been" or following.tag == "VBN")
+    return (
+        "past" if perfect or verb.low in _PAST or (verb.form == "past" and verb.low not in AUXILIARIES) else "present"
+    )
+
+
+def _may_be_joint(subject: Tree, predicate: Tree) -> bool:
+    """Say whether an amount may be shared, as in "Ann and Bob weigh 150 kilos" and "Ann and Bob own a boat"."""
+    if not (isinstance(subject, Joined) and subject.operator == "and" and isinstance(predicate, Act)):
+        return False
+    amount = predicate.words[0].low if predicate.words else ""
+    return amount in AMOUNTS or amount in ("a", "an", "$") or amount[:1].isdigit()
+
+
+def _examples(p: Parser, subject: Tree, words: Words) -> Clause | None:
+    """Read "Famous poets include Ann and Bob" as "Ann and Bob are famous poets"."""
+    names = all(word.name or word.low in (",", "and") for word in words)
+    if names and isinstance(subject, Quantified) and subject.quantifier == "bare" and (who := p.noun_phrase(words)):
+        return Clause(_agreeing(who, function_word("is"), words, False), subject.kind, words)
+    return None
 
 
 def _turned_round(p: Parser, before: Words, after: Words) -> Tree | None:
@@ -122,7 +160,7 @@ def _turned_round(p: Parser, before: Words, after: Words) -> Tree | None:
     )
     other = p.noun_phrase(rest) if names or placement(p, "be", before) else None
     predicate = p.predicate((after[0], *before)) if isinstance(other, Named | Joined) else None
-    found = other and predicate and Clause(other, predicate, before + after, after[0].low in _PAST)
+    found = other and predicate and Clause(other, predicate, before + after, _tense(after[0], after))
     return Negated(found) if found and denied else found
 
 

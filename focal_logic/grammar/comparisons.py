@@ -32,7 +32,8 @@ _MEASURES = dict(
 _SUPERLATIVE = re.compile(
     rf"(?:the )?(?:(?P<ordinal>{'|'.join(ORDINALS)}|\d+(?:nd|rd|th)) )?(?P<degree>most|least|fewest|best|worst|\w+est)"
     rf"(?P<what>(?: (?!of |among |in )\S+){{0,2}})(?: (?:of|among|in) "
-    rf"(?:all|them|them all|these|the group|the lot|(?:all|the|these) {_NUMBER}(?: \S+)?|(?:all )?the (?P<noun>\S+)))?"
+    rf"(?:all|them|them all|these|(?P<group>the group|the lot)"
+    rf"|(?:all|the|these) {_NUMBER}(?: \S+)?|(?:all )?the (?P<noun>\S+)))?"
 )
 _EVERYONE_ELSE = re.compile(
     r"every(?:one|body|thing) else|(?:all|each)(?: of)?(?: the)? (?:others|rest)|the (?:others|rest)"
@@ -53,6 +54,8 @@ def compared_with(p: Parser, words: Words, verb: str) -> Tree | None:
     if len(words) > 1 and words[-1].low in AUXILIARIES:
         words = words[:-1]
     if not words or number_of(words[0]) or words[0].low in ("$", "usual", "ever", "before", "average", "expected"):
+        return None
+    if lows(words) == "nothing":  # "Better than nothing" is better than having nothing.
         return None
     if match(_EVERYONE_ELSE, words):
         return Others()
@@ -123,6 +126,8 @@ def comparison(p: Parser, verb: str, words: Words) -> Tree | None:
 def _superlative(p: Parser, verb: str, words: Words) -> Tree | None:
     found = match(_SUPERLATIVE, words)
     if not found or (found["noun"] and found["noun"][0].stem != p.layout.noun):
+        return None
+    if found["group"] and not p.layout.count:  # Not everyone who is mentioned need be in it.
         return None
     degree, what = found["degree"][0], found["what"]
     if what and what[-1].stem in ("one", "person", "item", p.layout.noun):

@@ -47,9 +47,12 @@ _STARTS = DETERMINERS | PRONOUNS | INDEFINITES.keys()
 def act(p: Parser, verb: str, words: Words, participle: Word | None = None) -> Tree | None:
     """Parse a verb's complements. With a `participle`, the verb is passive."""
     words = trimmed(words)
+    if participle and verb in ("locate", "situate") and words and words[0].low in PREPOSITIONS - {"by"}:
+        verb, participle = "be", None
     if placed := placement(p, verb, words, participle):
         return placed
-    if not {verb, *(word.stem for word in words)} & COLLECTIVE and (joined := _distributed(p, verb, words, participle)):
+    collective = {verb, *(word.stem for word in words)} & COLLECTIVE and has(words, {"and", "between"})
+    if not collective and (joined := _distributed(p, verb, words, participle)):
         return joined
     return simple_act(p, verb, words, participle)
 
@@ -123,6 +126,8 @@ def _adverb_length(words: Words, i: int) -> int:
         return 2
     if lows(words[i : i + 2]) in ("as well", "at all", "after all") and len(rest) == 1:
         return 2
+    if word.low == "home" and i and not (words[i - 1].adverb or words[i - 1].low in PRONOUNS - {"her"}):
+        return 0  # It is a noun in "owns a big home".
     ends = not rest or rest[0].adverb or rest[0].low in FUNCTION_WORDS or rest[0].low in ("last", "next")
     governs = word.low in PREPOSITIONS and bool(rest) and rest[0].low in _STARTS
     return int(word.adverb and ends and not governs and (not i or words[i - 1].low not in _BEFORE_A_NOUN))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..text.vocabulary import AUXILIARIES, CONDITIONS, REPORTS
+from ..text.vocabulary import AUXILIARIES, CONDITIONS, CONJUNCTIONS, REPORTS, SUBJECT_PRONOUNS
 from ..text.words import Words, has, match, trimmed
 from .coordination import Part, opens_clause
 from .inversion import uninverted
@@ -19,7 +19,9 @@ _MARKER = re.compile(
 _FIRST_WORDS = CONDITIONS | set("only except even exactly precisely every any each once".split())
 _IMPLIES = re.compile(r"(?P<first>.+?) (?:implies|entails)(?: that)? (?P<second>.+)")
 _OTHERWISE = re.compile(r"(?P<rule>if .+?) [,;](?: and| but)? (?:otherwise|else|if not) (?P<other>.+)")
-_PURPOSE = re.compile(r"(?:in order )?to (?P<aim>[^,]+) , (?P<who>.+?) (?:must|ha(?:s|ve) to|needs? to) (?P<need>.+)")
+_PURPOSE = re.compile(
+    r"(?:in order )?to (?P<aim>[^,]+) (?:, |(?=you ))(?P<who>.+?) (?:must|ha(?:s|ve) to|needs? to) (?P<need>.+)"
+)
 
 
 def _marker(words: Words) -> dict[str, Words] | None:
@@ -38,7 +40,10 @@ def _splits(words: Words) -> Iterator[tuple[Words, Words]]:
     if thens and has(words[: thens[0]], {"if"}):  # The first "then" belongs to an inner "if".
         yield from ((words[:i], words[i:]) for i in commas)
     yield from ((words[:i], words[i + 1 :]) for i in thens)
-    yield from ((words[:i], words[i:]) for i in commas or ([] if thens else places[1:]))
+    unmarked = sorted(
+        places[1:], key=lambda i: words[i].low not in SUBJECT_PRONOUNS or words[i - 1].low in CONJUNCTIONS
+    )
+    yield from ((words[:i], words[i:]) for i in commas or ([] if thens else unmarked))
 
 
 def _rule(marker: dict[str, Words], condition: Tree, main: Tree, main_first: bool) -> Tree:
@@ -81,6 +86,8 @@ def trailing(words: Words, part: Part) -> Tree | None:
         if not marker or words[i].low == "once":
             continue
         before = words[i - 1]
+        if has(marker["rest"], {"then"}) and not has(marker["rest"], CONDITIONS):  # "Ann told me, if A then B."
+            return None
         # "Ann asks if Bob sings" and "as if" state no condition.
         if {before.low, before.verb} & (REPORTS | {"as", "see", "check"}) - {"true", "false"} or opens_clause(
             words[:i]

@@ -14,8 +14,9 @@ Fits = Callable[[Words, Words, int], bool]  # Given the words on each side of a 
 _ENDING = re.compile(
     r"(?P<body>.+?)(?: ,)? (?P<ending>(?:(?P<denied>(?:but|and|though) (?:not|never)(?: always)?)"
     r"|(?:or|or (?:maybe|perhaps|possibly)|maybe|perhaps|possibly)(?: even)?)"
-    r"(?: (?:he|she|they|i|we))?(?: even)?(?: (?:do|does|did|is|are))? both"
-    r"(?:(?: \w+){0,3} (?:true|happen(?:ed)?|occur(?:red)?)(?: \w+)?| of them| things| to \w+(?: \w+){0,4})?)"
+    r"(?: it (?:could|may|might) be that)?(?: (?:he|she|they|i|we))?(?: will)?(?: even)?"
+    r"(?: (?:do|does|did|doing|is|are))? both(?:(?: \w+){0,3} (?:true|happen\w*|occur\w*|unfold\w*|holds?|apply)"
+    r"(?: \w+)?| of them| things| to \w+(?: \w+){0,4})?)"
 )
 _OPENERS: dict[str, tuple[str, Operator]] = {
     "either": ("or", "either"),
@@ -53,7 +54,7 @@ def coordinate(words: Words, part: Part, fits: Fits) -> Tree | None:
         found = coordinate(body, part, fits)
         if isinstance(found, Joined) and found.operator in ("or", "either"):
             return Joined(operator, found.parts, 2)
-        if operator == "or":
+        if operator == "or" and not has(body, {"but"}):  # After "but", the ending belongs to the last part alone.
             return None
     for start, i, operator, bracket in _conjunctions(words):
         left, right = trimmed(words[start:i]), trimmed(words[i + 1 :])
@@ -62,7 +63,7 @@ def coordinate(words: Words, part: Part, fits: Fits) -> Tree | None:
         if not left or not right:
             continue
         listed = split(left, {",", words[i].low} if bracket and operator != "and" else {","})
-        for sides in ([*listed, right], [left, right])[len(listed) < 2 :]:
+        for sides in ([*listed, right], [left, right])[len(listed) < 2 or words[i].low == "but" :]:
             firm = 2 if words[i].low == "but" and words[i - 1].low == "," else bracket
             if all(fits(before, after, firm) for before, after in zip(sides, sides[1:], strict=False)):
                 parts = [found for side in sides if (found := part(side))]

@@ -13,7 +13,7 @@ from ..text.vocabulary import (
     REPORTS,
     listed,
 )
-from ..text.words import Words, function_word, has, lows, match, split, text_of, trimmed
+from ..text.words import Words, function_word, has, lows, match, split, text_of
 from .coordination import Part
 from .parser import Parser
 from .trees import Assuming, Clause, Conditional, Joined, Known, Negated, Opaque, Operator, Tree
@@ -25,7 +25,9 @@ _LEAD_IN = re.compile(
     r"|regardless(?= ,)|either way|clearly|obviously|finally|lastly|specifically|yet|and that|and|but|plus|"
     r"(?:suppose|assume)(?: that)?|(?:given|note) that"
     r"|so(?! (?:is|are|was|were|do|does|did|will|can|has|long) )|contrary to \w+ ,|"
-    r"(?:now|still|again|first|second|third|next) ,"
+    r"(?:now|still|again|first|second|third|next|for one|on top of that|as it happen(?:s|ed)|no matter what) ,"
+    r"|(?:despite|regardless of|in spite of) [^,]+ ,|to \w+(?: 's)? (?:surprise|dismay|relief|delight) ,"
+    r"|(?:according to|as per|under) (?:the|this|our) (?:\w+ )?(?:rules?|law|policy|regulations?) ,"
     r"|(?:premise|fact|rule|clue|statement|condition|given)s?(?: \w+)? :)(?: ,)? )(?P<rest>.+)"
 )
 _NOT_A_FRAME = NEGATIONS | HEDGES | CONDITIONS | AMOUNTS | QUANTIFIERS | {*INDEFINITES, "whether", "or", "either"}
@@ -47,7 +49,7 @@ _TRUTH_LAST = re.compile(
 )
 _CERTAINTY = re.compile(
     r"(?:it (?:is|was|has been|became) (?:\w+ly |also |now |well )?"
-    r"(?:certain|known|clear|evident|given|established|confirmed)"
+    r"(?:certain|known|clear|evident|given|established|confirmed|inevitable)"
     r"|it (?:turn(?:s|ed) out|follows)|(?:we|i) (?:do |also |only |now )?know(?: for (?:sure|certain))?"
     r"|(?:the only|only one|one) thing [^,:]{0,30}(?:certain|sure|clear)(?: is| was)?"
     r"|(?:it|this|that) (?:means|meant|implies|indicates)|the (?:fact|rule|truth) is)(?: that| ,| :| —)? (?P<rest>.+)"
@@ -62,8 +64,6 @@ _POSSIBILITY = re.compile(
     r"it (?:(?:could|may|might|can) (?:also |even )?be(?: \S+){0,2} that|(?:is|was|remain(?:s|ed)) (?:\S+ ){0,2}"
     r"(?:possible|uncertain|unclear|unknown|doubtful|not (?:clear|known|certain)))\b.*"
 )
-_CASES = re.compile(r"it (?:(?:could|may|might) be(?: the case)?|is possible) that ")
-_ONE_CASE = re.compile(rf"(?:{_CASES.pattern}|(?:only|either|perhaps|maybe|alternatively|that|,) )*(?P<rest>.+)")
 _ALTERNATIVES = re.compile(
     r"(?:it (?:is|was|remain(?:s|ed)) (?:uncertain|unclear|unknown|not (?:clear|known|certain))"
     r"|(?:i|we) (?:(?:am|are) (?:not sure|unsure)|do not know))(?: as to)? (?:whether|if) "
@@ -171,24 +171,13 @@ def unknown_frame(words: Words, part: Part) -> Tree | None:
         doubting = {word.low, word.verb} & (_DOUBTING | REPORTS - _AFFIRMING - _BELIEVING)
         if doubting or word.low in _NOT_A_FRAME - AMOUNTS - QUANTIFIERS:
             return None
-        inner = part(words[i + 1 :]) if i and (word.low in ("that", ":", "—") or word.verb in _BELIEVING) else None
+        reported = any(other.verb in _BELIEVING for other in words[: i + 1])
+        opens = word.low in ("that", ":", "—") or word.verb in _BELIEVING or (reported and word.low == ",")
+        inner = part(words[i + 1 :]) if i and opens else None
         if isinstance(inner, Clause) and isinstance(inner.predicate, Joined) and has(words[i:], {"either"}):
             inner = Joined("or", (inner,))
         inner = None if has(words[:i], {"but"}) else inner
         if isinstance(inner, Conditional | Known) or (isinstance(inner, Joined) and inner.operator != "and"):
             note = f'What follows "{text_of(words[: i + 1])}" is taken to be true.'
-            reported = any(other.verb in _BELIEVING for other in words[: i + 1])
-            return Joined("and", (Assuming(inner, note, reported), Opaque(words)), 2)
+            return Joined("and", (Opaque(words), Assuming(inner, note, reported)), 2)
     return None
-
-
-def all_possibilities(words: Words, part: Part) -> Tree | None:
-    """Read "It could be that A, or B, or both" as a list of all the possibilities."""
-    sides = [trimmed(side) for side in split(words, {"or"})]
-    if len(sides) != 3 or not has(sides[2], {"both"}) or not all(sides):
-        return None
-    cases = [found and part(found["rest"]) for side in sides[:2] for found in [match(_ONE_CASE, side)]]
-    if not (cases[0] and cases[1]) or not _CASES.match(lows(words)):
-        return None
-    note = f'"{text_of(words)}" is taken to list all the possibilities.'
-    return Joined("and", (Assuming(Joined("or", (cases[0], cases[1]), 2), note, reported=True), Opaque(words)), 2)

@@ -15,7 +15,7 @@ from ..text.vocabulary import (
     PRONOUNS,
     RELATIVES,
 )
-from ..text.words import Words, has, text_of
+from ..text.words import Words, has, lows, split, text_of
 from .coordination import coordinate, opens_clause
 from .parser import After, Parser
 from .trees import Assuming, Tree
@@ -30,10 +30,14 @@ def joined_predicates(p: Parser, words: Words, after: After) -> Tree | None:
         return p.predicate(side, after)
 
     def fits(left: Words, right: Words, bracket: int) -> bool:
+        if after == "be" and _are_parallel(left, right):
+            return True
         if not bracket and (has(left, RELATIVES) or opens_clause(left)):
             return False
         if after == "be":
             return (_is_finite(right, ()) and bracket == 2) or _starts_complement(left, right, bracket)
+        if bracket == 2 and _start_alike(left, right):
+            return True
         if after == "subject":
             return _is_finite(right, left)
         if (
@@ -51,6 +55,18 @@ def joined_predicates(p: Parser, words: Words, after: After) -> Tree | None:
     if joined and after == "be" and shared and words[3].low not in FUNCTION_WORDS:
         return Assuming(joined, f'"{text_of(words)}" is taken to name two things.')
     return joined
+
+
+def _are_parallel(left: Words, right: Words) -> bool:
+    """Say whether both sides start as in "a person who sings and a person who dances"."""
+    heads = [lows(split(side, RELATIVES)[0]) for side in (left, right) if has(side[1:], RELATIVES)]
+    return len(heads) == 2 and heads[0] == heads[1]
+
+
+def _start_alike(left: Words, right: Words) -> bool:
+    """Say whether both sides start with the same form of a verb, as in "either drink tea or joke about it"."""
+    first, second = from_verb(left)[0], from_verb(right)[0]
+    return bool(second.verb) and not second.name and second.form == first.form and len(from_verb(right)) > 1
 
 
 def from_verb(words: Words) -> Words:
@@ -79,7 +95,7 @@ def _is_finite(right: Words, left: Words, *, bare: bool = False) -> bool:
         return word.tag == "VBZ" or not word.known or takes_object or intransitive or after_is
     if word.form == "past":
         if lead is None:
-            return takes_object and word.tag == "VBD"
+            return word.tag == "VBD" and (takes_object or not word.low.endswith(("d", "t", "n")))
         if lead.low in FINITE_BE:
             return takes_object or (word.tag == "VBD" and bool(rest) and rest[0].low not in PREPOSITIONS)
         return word.tag == "VBD" or takes_object or intransitive or (lead.form == "past" and lead.low not in HAVE)

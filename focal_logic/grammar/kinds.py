@@ -94,7 +94,7 @@ def _is_adverbial(noun: Words) -> bool:
         return last.adverb and last.tag == "RB"
     if len(noun) < 3 and not last.tag.startswith(("NN", "JJ")):
         return True
-    return len(noun) > 1 and (noun[1].name or first.low in HEDGES)
+    return len(noun) > 1 and ((noun[1].name and first.tag != "JJ") or first.low in HEDGES)
 
 
 def _ends_noun(words: Words, i: int) -> bool:
@@ -110,6 +110,8 @@ def _ends_noun(words: Words, i: int) -> bool:
         return True  # The book Ann wrote.
     if word.tag == "JJ" and following.low in PREPOSITIONS and (after_noun or before.stem in ANYBODY):
         return True  # A student good at chess.
+    if word.grade and following.low == "than" and after_noun:
+        return True  # A number greater than two.
     participle = word.form in ("past", "ing") and not word.name
     return participle and after_noun and (following.low in FUNCTION_WORDS or surely_head or word.tag == "VBG")
 

@@ -68,6 +68,8 @@ def _negated(part: Tree | None, words: Words) -> Tree | None:
         return Negated(replace(part, relation=">="))  # "Not as tall as" is shorter than.
     if isinstance(part, Joined) and part.operator == "either":
         return Negated(replace(part, operator="or"))
+    if isinstance(part, Joined) and has(words, {"but"}):  # In "does not go to Rome but to Oslo", "not" ends at "but".
+        return None
     if isinstance(part, Joined) and part.operator == "and" and not has(words, {"both"}):
         return Assuming(Negated(part), f'"{text_of(words)}" is taken to mean "not both".')
     return part and Negated(part)
@@ -94,7 +96,10 @@ def _after_auxiliary(p: Parser, words: Words, after: After) -> Tree | None:
         part = p.predicate(rest[1:], "modal") if rest[1:] else Elided()
         inner = part if has(rest, {"both"}) or part is None else Modified("can", part)
         return _negated(inner if not isinstance(part, Joined) or part.operator != "and" else part, words)
-    return (part := p.predicate(rest, "modal")) and Modified(modifier, part)
+    part = p.predicate(rest, "modal")
+    if part and modifier == "can" and rest[0].low == "either":
+        return Assuming(part, f'"{text_of(words)}" is taken to mean that one of these will be so.')
+    return part and Modified(modifier, part)
 
 
 def _is_participle(words: Words) -> bool:

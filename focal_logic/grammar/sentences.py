@@ -20,12 +20,13 @@ from ..text.vocabulary import (
     listed,
 )
 from ..text.words import Words, has, lows, match, split, text_of, trimmed
+from .alternatives import choice_after_colon, possibilities
 from .conditionals import leading, starts_conditional, trailing
 from .coordination import Part, coordinate, opens_clause
-from .frames import all_possibilities, framed, headed, only_considers, states_truth, unknown_frame, without_lead_in
+from .frames import framed, headed, only_considers, states_truth, unknown_frame, without_lead_in
 from .inversion import uninverted
 from .parser import Parser
-from .trees import Assuming, Clause, Joined, Negated, Opaque, Tree
+from .trees import Assuming, Clause, Conditional, Joined, Negated, Opaque, Tree
 
 _ALSO_ASSERTED = re.compile(
     r"(?P<first>.+?)(?: , (?:so|yet|however(?: ,)?|and so|and therefore|therefore|while|whereas|although|though|as"
@@ -74,7 +75,8 @@ def _compound(p: Parser, words: Words, part: Part) -> Tree | None:
             return rule
     return (
         (has(words, {":", "—"}) and (framed(p, words, part) or headed(words, part) or unknown_frame(words, p.sentence)))
-        or all_possibilities(words, p.sentence)
+        or choice_after_colon(words, p.sentence)
+        or possibilities(words, p.sentence)
         or coordinate(words, partial(_maybe_inverted, p, part, has(words, {"nor"})), partial(_fits, p))
         or framed(p, words, part)
         or unknown_frame(words, p.sentence)
@@ -124,6 +126,8 @@ def _fits(p: Parser, left: Words, right: Words, bracket: int) -> bool:
 def _is_surely_a_clause(words: Words) -> bool:
     """Tell "and the tap leaks" from "and gets good grades", where the last word could also be a verb."""
     first = words[0]
+    if first.low in ("a", "an") and has(words, RELATIVES) and not _has_own_verb(words):
+        return False
     if (
         first.name
         or len(first.text) == 1
@@ -137,6 +141,11 @@ def _is_surely_a_clause(words: Words) -> bool:
     return any(word.tag in ("VBZ", "VBP", "VBD") for _, word in pairs) or (
         first.low in DETERMINERS and any(word.verb and before.tag.startswith("NN") for before, word in pairs)
     )
+
+
+def _has_own_verb(words: Words) -> bool:
+    """Say whether "a person who ..." has a verb besides that of its relative clause."""
+    return sum(word.low in AUXILIARIES or word.tag in ("VBZ", "VBP", "VBD") for word in words) > 1
 
 
 def _subordinate(words: Words, part: Part) -> Tree | None:
@@ -185,13 +194,21 @@ def _fronted(p: Parser, words: Words, part: Part) -> Tree | None:
         if end not in commas and (has(rest[:1], {"of"}) or not p.sentence(rest)):
             continue
         if (inner := part(rest)) and not isinstance(inner, Opaque):
+            if first.low == "with" and end in commas and _is_a_condition(opening, rest):
+                note = f'"{text_of(opening)}" is taken to state a condition.'
+                return Assuming(Conditional(Opaque(opening[1:]), "->", inner), note)
             simple = isinstance(inner, Clause) and not has(rest, CONJUNCTIONS) and not opens_clause(rest)
             if simple and (whole := p.clause(rest + opening)):
                 return whole
-            if first.low in PREPOSITIONS - {"in", "at", "on", "during"}:  # "With luck, ..." is a condition.
+            if first.low in PREPOSITIONS - {"in", "at", "on", "during", "for"}:  # "With luck, ..." is a condition.
                 return None
             return Assuming(inner, f'What is said after "{text_of(opening)}" is taken to hold throughout.')
     return None
+
+
+def _is_a_condition(opening: Words, rest: Words) -> bool:
+    """Tell "With better tools, Ann would finish" from "With her ticket, Ann entered"."""
+    return has(rest, {"would", "could", "will"}) and opening[1].low not in DETERMINERS - {"a", "an"}
 
 
 def _stray_either(p: Parser, words: Words) -> Tree | None:

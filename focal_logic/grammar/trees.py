@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ..phrases import Tense
 from ..text.words import Word, Words
 
 Operator = Literal["and", "or", "either", "xor", "nor"]
@@ -63,7 +64,7 @@ class Clause:
     subject: "Tree"
     predicate: "Tree"
     words: Words
-    past: bool = False
+    tense: Tense = "present"
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from .survey import ANYONE, Survey, Usage
 from .words import rule
 
 THRESHOLD, UNRELATED = 0.8, 0.9  # The least probability of entailment: for leaves that share a word, and for others.
+RESTATED = 0.1  # In informal prose, for leaves that share a third of their words. Different claims score far less.
 MAX_PAIRS, MAX_LENIENT_PAIRS, MAX_SENTENCES, MAX_WORDS = 12, 24, 4, 24
 
 # Words that a writer adds or drops without meaning anything else.
@@ -141,6 +142,7 @@ def shortenings(survey: Survey) -> Iterator[Premise]:
                 could_matter(first, second, leniently=True)
                 and _is_shortening(first, second)
                 and not _is_beside_the_point(first, second, survey)
+                and not (first.given <= survey.narrative and _roots(first) < _roots(second))  # A fact gains no detail.
             ):
                 links.append((-_likeness(first, second) - _likeness(second, first), Link(first, second)))
     return (link.premise() for _, link in sorted(links, key=lambda entry: entry[0]))
@@ -170,8 +172,17 @@ def _likeness(first: Usage, second: Usage) -> float:
     return len(said & sought) / max(len(sought), 1) - 0.1
 
 
-def _threshold(link: Link) -> float:
-    return UNRELATED if _roots(link.first).isdisjoint(_roots(link.second)) else THRESHOLD
+def _threshold(link: Link, *, leniently: bool) -> float:
+    first, second = _roots(link.first), _roots(link.second)
+    if first.isdisjoint(second):
+        return UNRELATED
+    alike = 3 * len(first & second) >= min(len(first), len(second)) and _denies(link.first) == _denies(link.second)
+    return RESTATED if leniently and alike else THRESHOLD
+
+
+def _may_turn(link: Link) -> bool:
+    """Say whether a link may be accepted backwards. The claim itself must share a word with the other side."""
+    return not (link.first.asked or link.second.asked) or not _roots(link.first).isdisjoint(_roots(link.second))
 
 
 def _whole_sentences(survey: Survey) -> list[Link]:
@@ -186,6 +197,13 @@ def _whole_sentences(survey: Survey) -> list[Link]:
     return links
 
 
+def _are_terms(first: Usage, second: Usage, usages: list[Usage]) -> bool:
+    """Say whether two leaves have different verbs that the text each uses again and again, and so keeps apart."""
+    verbs = first.leaf.phrase.verb, second.leaf.phrase.verb
+    uses = [sum(len(usage.sentences) for usage in usages if usage.leaf.phrase.verb == verb) for verb in verbs]
+    return verbs[0] != verbs[1] and "be" not in verbs and min(uses) > 2
+
+
 def proposed(survey: Survey, matcher: Matcher, *, leniently: bool) -> list[Premise]:
     """Give the links that the matcher accepts, the surest first. `leniently`, it may accept one in either direction."""
     usages = [usage for usage in survey.usages if len(usage.say().split()) <= MAX_WORDS]
@@ -196,6 +214,8 @@ def proposed(survey: Survey, matcher: Matcher, *, leniently: bool) -> list[Premi
             if not could_matter(first, second, leniently=leniently) or _is_rewording(first, second):
                 continue
             if leniently and (_is_shortening(first, second) or _is_beside_the_point(first, second, survey)):
+                continue
+            if repeated and _are_terms(first, second, usages):
                 continue
             likeness = max(_likeness(first, second), _likeness(second, first) if leniently else 0)
             dangling = (len(first.sentences) == 1) + (len(second.sentences) == 1)
@@ -211,8 +231,8 @@ def proposed(survey: Survey, matcher: Matcher, *, leniently: bool) -> list[Premi
     links += [] if repeated or (leniently and survey.narrative) else _whole_sentences(survey)[:MAX_SENTENCES]
     pairs = [(as_sentence(link.sentences[0]), as_sentence(link.sentences[1])) for link in links]
     scores = matcher.entailment(pairs)
-    doubtful = [i for i in range(reversible) if scores[i] < THRESHOLD]
+    doubtful = [i for i in range(reversible) if scores[i] < THRESHOLD and _may_turn(links[i])]
     for i, score in zip(doubtful, matcher.entailment([pairs[i][::-1] for i in doubtful]), strict=True):
-        scores[i] = score
-    accepted = sorted(zip(scores, links, strict=True), key=lambda entry: -entry[0])
-    return [link.premise() for score, link in accepted if score >= _threshold(link)]
+        scores[i] = max(scores[i], score)
+    accepted = [i for i, link in enumerate(links) if scores[i] >= _threshold(link, leniently=i < reversible)]
+    return [links[i].premise() for i in sorted(accepted, key=lambda i: -scores[i])]

@@ -1,15 +1,14 @@
-"""Assumptions about which things there are, and which phrases name the same one."""
+"""Assumptions about which phrases name the same thing, and which stand for any."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..formulas import TRUE, And, Atom, Distinct, Formula, Leaf, Premise, Quantifier, Same, Thing
-from ..rewriting import free_variables, has_either, leaves, predicates, signed, substitute, things
-from ..text.vocabulary import FUNCTION_WORDS, HEDGES, LOGICAL, PREPOSITIONS
+from ..formulas import TRUE, And, Distinct, Formula, Leaf, Not, Or, Premise, Quantifier, Same, Thing, Variable
+from ..rewriting import leaves, signed, substitute, things
+from ..text.vocabulary import FUNCTION_WORDS, HEDGES, LOGICAL
 from .survey import ANYONE, Survey
 
-_BROAD = ("person", "animal", "creature", "item", "product")
 _PRONOUNS = ("he", "she")
 
 
@@ -43,10 +42,18 @@ def _short_names(mentioned: Sequence[Thing]) -> Iterator[tuple[Thing, Thing]]:
             yield short, longer[0]
 
 
+def _introduces(description: Thing, name: Thing) -> bool:
+    """Say whether a description ends with the name of what it describes: "the band Gong", "the city of Rome"."""
+    pattern = rf"the (?:(?:city|town|village|state|island) of |(?P<noun>(?:[a-z-]+ ){{1,3}})){re.escape(name.text)}"
+    found = re.fullmatch(pattern, description.text)
+    return found is not None and FUNCTION_WORDS.isdisjoint((found["noun"] or "").split())
+
+
 def same_things(survey: Survey) -> Iterator[Premise]:
     names = [thing for thing in survey.things if thing.proper]
     pairs = list(_short_names(survey.things))
     pairs += [(thing, names[0]) for thing in survey.things if thing.name in _PRONOUNS and len(names) == 1]
+    pairs += [(name, thing) for name in names for thing in survey.things if _introduces(thing, name)]
     for short, full in pairs:
         yield Premise(Same((short, full)), assumptions=(f'"{short.text}" is taken to be {full.text}.',))
 
@@ -58,6 +65,12 @@ def other_readings(told: Sequence[Premise], survey: Survey) -> Iterator[Premise]
         if you in things(premise.formula) and len(leaves(premise.formula)) > 1:
             general = Quantifier("every", (ANYONE,), TRUE, substitute(premise.formula, {you: ANYONE}))
             yield Premise(general, premise.spans, (*premise.assumptions, '"You" is taken to mean anyone.'))
+        if placeholders := _placeholders(premise, told, survey):
+            variables = tuple(Variable(-21 - i) for i in range(len(placeholders)))
+            body = substitute(premise.formula, dict(zip(placeholders, variables, strict=True)))
+            general = Quantifier("every", variables, TRUE, body)
+            note = f'"{placeholders[0].text}" is taken to stand for any one.'
+            yield Premise(general, premise.spans, (*premise.assumptions, note))
         for part in _asserted(premise.formula):
             noun = leaves(part.restriction)[0].phrase.rest if leaves(part.restriction) else ""
             named = Thing(noun.partition(" ")[2].lower())
@@ -66,8 +79,21 @@ def other_readings(told: Sequence[Premise], survey: Survey) -> Iterator[Premise]
                 note = f'"{noun}" is taken to be the same as "the {named.name}".'
                 yield Premise(about, premise.spans, (*premise.assumptions, note))
             if part.kind == "a":
-                note = f'"{noun}" is taken to mean every one.'
+                note = f'"{noun or "someone"}" is taken to mean every one.'
                 yield Premise(replace(part, kind="every"), premise.spans, (*premise.assumptions, note))
+
+
+def _placeholders(premise: Premise, told: Sequence[Premise], survey: Survey) -> list[Thing]:
+    """Find the things that only stand for others: the letters of "If A is in B, B contains A", or "the box" there."""
+    match premise.formula:
+        case Or((Not(condition), result)):
+            kinds = {f"be {thing.name}" for thing in things(condition)} & survey.restricting
+            elsewhere = {thing for other in told if other is not premise for thing in things(other.formula)}
+            own = [thing for thing in things(condition) if thing not in elsewhere | survey.asked_about]
+            letters = [thing for thing in own if re.fullmatch(r"(?:\w+ )?[a-zA-Z]", thing.name)]
+            found = letters if len(letters) > 1 else [thing for thing in own if f"be {thing.name}" in kinds]
+            return found if set(found) & set(things(result)) else []
+    return []
 
 
 def _asserted(formula: Formula) -> Iterator[Quantifier]:
@@ -80,63 +106,3 @@ def _asserted(formula: Formula) -> Iterator[Quantifier]:
             yield from _asserted(body)
         case Quantifier("some" | "a"):
             yield formula
-
-
-def _rules(told: Sequence[Premise]) -> list[Quantifier]:
-    parts = [part for premise in told for part, positive in signed(premise.formula) if positive]
-    rules = [part for part in parts if isinstance(part, Quantifier) and part.kind != "some"]
-    return [rule for rule in rules if not free_variables(rule) and leaves(rule.restriction)]
-
-
-def shared_kinds(told: Sequence[Premise], asked: Sequence[Formula], survey: Survey) -> Iterator[Premise]:
-    """Offer that whoever is named is a student, where several rules are about students and nobody is called one."""
-    rules = [rule for rule in _rules(told) if leaves(rule.restriction)[0].phrase.verb == "be"]
-    kinds = [leaves(rule.restriction) for rule in rules]
-    heads = Counter(_head(found[0]) for found in kinds if found[0].phrase.rest)
-    narrowed = {_head(first) for first, *more in kinds if more or predicates(first) != {f"be {_head(first)}"}}
-    shared = [f"be {head}" for head, count in heads.items() if head in _BROAD or (count > 1 and head in narrowed)]
-    # A rule that divides a kind in two, as "Members are either juniors or seniors" does, is about all there are.
-    divided = [found[0] for rule, found in zip(rules, kinds, strict=True) if has_either(rule.body) and len(found) == 1]
-    shared += [
-        leaf.body.predicate
-        for leaf in divided
-        if heads[_head(leaf)] > 1 and isinstance(leaf.body, Atom) and len(leaf.body.terms) == 1
-    ]
-    facts = [usage.leaf for usage in survey.usages if usage.given and not usage.asked and usage.leaf.subject != ANYONE]
-    facts += [found[0] for formula in asked if len(found := leaves(formula)) == 1]
-    stated = {name for leaf in facts for name in predicates(leaf)}
-    subjects = dict.fromkeys(usage.leaf.subject for usage in survey.usages if usage.asked)
-    for kind in dict.fromkeys(kind for kind in shared if kind not in stated):
-        for thing in (
-            thing for thing in subjects if isinstance(thing, Thing) and not _is_of_a_kind(thing, kind, survey)
-        ):
-            yield Premise(Atom(kind, (thing,)), assumptions=(f"{thing.text} is taken to be a {kind[3:]}.",))
-
-
-def _is_of_a_kind(thing: Thing, kind: str, survey: Survey) -> bool:
-    """Say whether the passage calls a thing something else, so that it may be no person: "Rex is a dog"."""
-    own = [usage.leaf.phrase for usage in survey.usages if usage.leaf.subject == thing and not usage.needed]
-    return kind == "be person" and any(phrase.verb == "be" and phrase.rest.startswith(("a ", "an ")) for phrase in own)
-
-
-def _head(leaf: Leaf) -> str:
-    """Give the "student" of "a good student in the class"."""
-    words = leaf.phrase.rest.lower().split()
-    return next((word for word, after in zip(words, words[1:], strict=False) if after in PREPOSITIONS), words[-1])
-
-
-def members(told: Sequence[Premise], asked: Sequence[Formula]) -> Iterator[Premise]:
-    """Offer that each kind has members, where a claim is about all or some of a kind."""
-    claims = [part for formula in asked for part, _ in signed(formula) if isinstance(part, Quantifier)]
-    claims = [claim for claim in claims if not free_variables(claim) and leaves(claim.restriction)]
-    if any(leaf.subject in claim.variables for claim in claims for leaf in leaves(claim.body)):
-        rules = [rule for rule in [*claims, *_rules(told)] if rule.kind in ("every", "generic")]
-        for described, rule in {_described(rule): rule for rule in rules}.items():
-            exists = Quantifier("some", rule.variables, rule.restriction, TRUE)
-            yield Premise(exists, assumptions=(f"It is taken that something {described}.",))
-
-
-def _described(rule: Quantifier) -> str:
-    signs = [(part, positive) for part, positive in signed(rule.restriction) if isinstance(part, Leaf)]
-    own = [(leaf, positive) for leaf, positive in signs if leaf.subject == rule.variables[0]]
-    return " and ".join(leaf.phrase.say("", negated=not positive) for leaf, positive in own)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..formulas import Atom, Formula, Gap, Leaf, Or, Place, Quantifier, Term, Thing, Variable
 from ..phrases import Phrase
-from ..rewriting import free_variables, leaves, rewrite, signed, substitute, terms, things
+from ..rewriting import free_variables, leaves, predicates, rewrite, signed, substitute, terms, things
 from ..text.vocabulary import CONDITIONS, FUNCTION_WORDS, HEDGES, REPORTS
 from ..text.words import Words, text_of
 
@@ -42,6 +42,7 @@ class Survey:
         statements: The sentences that state several facts and no rule, each as one leaf.
         narrative: The sentences that only tell a story around the rules that the question is about.
         hypothetical: Whether the question supposes something, which then replaces that story.
+        restricting: The predicates that quantifiers range over.
         arities: Each predicate, and how many terms it takes.
         given: The predicates that something asserts, and `needed` those that something supposes, denies or asks.
     """
@@ -54,6 +55,8 @@ class Survey:
     things: list[Thing]
     narrative: set[int]
     hypothetical: bool
+    restricting: set[str]
+    asked_about: set[Thing]
 
     @property
     def repeats_itself(self) -> bool:
@@ -131,6 +134,7 @@ def survey(
     wholes = [
         Usage(whole, set(), {len(told) + i}, True) for i, pair in enumerate(claims) if (whole := _as_one_leaf(*pair))
     ]
+    quantifiers = [part for formula in told for part, _ in signed(formula) if isinstance(part, Quantifier)]
     return Survey(
         [*usages.values(), *wholes],
         statements,
@@ -140,4 +144,6 @@ def survey(
         mentioned,
         _narrative(told, supposed),
         supposed > 0,
+        {name for part in quantifiers for name in predicates(part.restriction)},
+        {thing for formula in asked for thing in things(formula)},
     )

@@ -20,11 +20,12 @@ _OPPOSITES = [
         "win/lose early/late male/female married/single odd/even healthy/sick healthy/ill public/private accept/reject"
     )
 ]
-_TRANSITIVE = {"be in _", "be inside _", "be located in _", "be part of _", "be ancestor of _", "be descendant of _"}
+_TRANSITIVE = {"be in _", "be inside _", "be part of _", "be ancestor of _", "be descendant of _"}
 _SYMMETRIC = {"be married to _", "be next to _", "be near _", "be beside _", "be related to _", "meet _", "border _"}
 _SYMMETRIC |= {f"be {noun} of _" for noun in listed("sibling cousin spouse neighbor neighbour colleague classmate")}
 _DETAIL = re.compile(r"(?: (?:in|on|at|for|with|from|to|as|during) _| \| (?!.*\b(?:can|should|to)\b).+)$")
 _X, _Y, _Z = _VARIABLES = tuple(Variable(-number) for number in (11, 12, 13))
+_W = Variable(-20)
 
 
 def rule(condition: Formula, result: Formula, variables: tuple[Variable, ...] = (_X,)) -> Formula:
@@ -81,6 +82,7 @@ def assumed_links(survey: Survey, glossary: Glossary, *, leniently: bool) -> Ite
     yield from _compounds(survey, glossary)
     yield from _opposites(survey, leniently)
     yield from _without_detail(survey, glossary)
+    yield from _places(survey)
     for predicate in sorted(_TRANSITIVE & survey.given & survey.needed):
         chain = And((Atom(predicate, (_X, _Y)), Atom(predicate, (_Y, _Z))))
         note = f'"{_shown(predicate)}" is taken to carry over from one thing to the next.'
@@ -131,6 +133,23 @@ def _without_detail(survey: Survey, glossary: Glossary) -> Iterator[Premise]:
                     rule(Atom(whole, terms), Atom(shorter, terms[: survey.arities[shorter]]), terms),
                     assumptions=(note,),
                 )
+
+
+def _places(survey: Survey) -> Iterator[Premise]:
+    """Link "lives in Rome" with "lives in Italy", and "visits a town" and "it is in Peru" with "visits one in Peru"."""
+    for whole in sorted(survey.needed):
+        found = re.fullmatch(r"(.+) (in|from|at|on) _", whole)
+        if not found or (place := f"be {found[2]} _") not in survey.given or whole == place:
+            continue
+        *terms, there = _variables(survey.arities[whole])
+        if found[2] == "in" and whole in survey.given:
+            within = And((Atom(whole, (*terms, _W)), Atom(place, (_W, there))))
+            note = f'"{_shown(whole)}" is taken to hold of a larger place too.'
+            yield Premise(rule(within, Atom(whole, (*terms, there)), (*terms, _W, there)), assumptions=(note,))
+        for term in terms if len(terms) == 2 and found[1] in survey.given else ():
+            apart = And((Atom(found[1], tuple(terms)), Atom(place, (term, there))))
+            note = f'In "{_shown(whole)}", "{found[2]} ..." is taken to describe one of the two.'
+            yield Premise(rule(apart, Atom(whole, (*terms, there)), (*terms, there)), assumptions=(note,))
 
 
 def _omits(whole: list[str], shorter: list[str]) -> bool:

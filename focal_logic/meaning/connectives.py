@@ -23,8 +23,9 @@ from ..grammar.trees import (
     Quantified,
     Tree,
 )
+from ..phrases import PAST
 from ..text.vocabulary import FUNCTION_WORDS, TIMES, WEEKDAYS, listed
-from ..text.words import has, text_of
+from ..text.words import has, lows, text_of
 from .binding import conjoin, connect
 from .leaves import action, identity, membership, opaque, position
 from .quantifiers import join, over
@@ -101,13 +102,15 @@ def _undenied(predicate: Tree) -> Tree:
 
 
 def _clause(tree: Clause, scope: Scope) -> Formula:
-    subject, scope = tree.subject, replace(scope, past=tree.past, modifiers=())
+    subject, scope = tree.subject, replace(scope, tense=tree.tense, modifiers=())
     if isinstance(subject, Quantified) and subject.quantifier in ("many", "few"):
         whole = opaque(Opaque(tree.words), scope)
         some = replace(tree, subject=replace(subject, quantifier="some"))
         return And((_clause(some, scope), whole)) if subject.quantifier == "many" else whole
     if isinstance(subject, Quantified) and subject.quantifier == "a" and _states_a_rule(tree, subject, scope):
         subject = replace(subject, quantifier="bare")
+    if scope.supposed and isinstance(subject, Named) and subject.kind and lows(subject.words) == "people":
+        subject = Quantified("bare", subject.kind, subject.words)  # "If people grew up here" is about anyone.
     if scope.outermost and not scope.notes.asked and has(tree.words, {"would"}):
         scope.notes.assumptions.append(f'"{text_of(tree.words)}" is taken to state a fact, and not a mere supposition.')
     denying = isinstance(subject, Quantified) and subject.quantifier == "no"
@@ -128,14 +131,15 @@ def _states_a_rule(tree: Clause, subject: Quantified, scope: Scope) -> bool:
     """Tell "A dog is an animal" and "A student who studies passes" from "A dog barked"."""
     restricted = has(subject.words, {"who", "that", "which"}) and not scope.notes.asked
     defining = isinstance(_undenied(tree.predicate), Kind) and not _undenied(tree.predicate).adjective  # type: ignore[union-attr]
-    return scope.outermost and not tree.past and (restricted or defining or has(tree.words, {"must"}))
+    return scope.outermost and tree.tense not in PAST and (restricted or defining or has(tree.words, {"must"}))
 
 
 def _is_about_nothing(tree: Clause, scope: Scope) -> bool:
     """Tell the "it" of "it rains" and "it is late" from one that stands for something."""
     said = [word.verb or word.stem for word in tree.words if word.low not in FUNCTION_WORDS]
     discourse = scope.discourse
-    if not said or said[0] in _WEATHER or (said[-1] in _WEATHER and len(said) < 4 and has(tree.words, _BECOMING)):
+    last = "outside" if tree.words[-1].low == "outside" else "".join(said[-1:])
+    if not said or said[0] in _WEATHER or (last in _WEATHER and len(said) < 4 and has(tree.words, _BECOMING)):
         return bool(said)
     term, _ = discourse.mentions.resolve("it", scope.notes.number, None)
     if term == _NOTHING:

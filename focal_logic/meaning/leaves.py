@@ -11,7 +11,7 @@ from ..text.words import Word, Words, has, lows, text_of
 from .binding import conjoin
 from .quantifiers import over
 from .scope import Scope, UnreadableError
-from .things import wording
+from .things import mention_first_name, wording
 
 _POSSIBLE = listed("can may might")
 _POSSESSING = listed("have own contain")
@@ -32,7 +32,7 @@ def _leaf(body: Formula, scope: Scope, verb: str, words: Words, *, loose: bool =
         rest=text or text_of(words),
         modifiers=scope.modifiers,
         stems=frozenset(part for stem in stems for part in (stem.split("-") if stem.startswith("well-") else [stem])),
-        past=scope.past,
+        tense=scope.tense,
         loose=loose or any(word in NEGATIONS | HEDGES for modifier in scope.modifiers for word in modifier.split()),
     )
     return Leaf(body, scope.subject if verb else None, phrase)
@@ -68,6 +68,8 @@ def _each(phrases: Sequence[Tree], scope: Scope, said: Callable[[tuple[Term, ...
 
 def opaque(tree: Opaque, scope: Scope) -> Formula:
     scope = replace(scope, subject=None, modifiers=())
+    if tree.loose:
+        mention_first_name(tree.words, scope)
     atom = Atom(f'"{lows(tree.words)}"')
     return _leaf(atom, scope, "", tree.words, loose=tree.loose) if tree.loose or len(tree.words) == 1 else atom
 

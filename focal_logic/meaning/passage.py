@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..formulas import TRUE
 from ..grammar.frames import is_plain_heading
 from ..grammar.layout import find_layout
 from ..result import Span
 from ..text.vocabulary import HEDGES
-from ..text.words import Words, has, lows
+from ..text.words import Words, function_word, has, lows, match, text_of
 from .scope import Discourse
 from .statements import Statement, read
 
@@ -26,6 +26,10 @@ _WITHDRAWAL = re.compile(
 _SOME_ARE_FALSE = re.compile(
     r"\b(?:one|two|three|half|some|none|not all) (?:of|\w+ (?:is|was|are|were|tells?|told))\b[^:]*"
     r"\b(?:true|false|truth|correct|wrong|lying|lies?|lied)\b[^:]*$"
+)
+_RULE = re.compile(r"(?:[^,]* (?:that|,) )?(?P<condition>if [^,]+?) (?:,|then) .+")
+_CONSEQUENCE = re.compile(
+    r"(?:(?P<case>in (?:that|this|which) case)|as a result(?: of [^,]+(?= ,))?|then|consequently)(?: ,)? (?P<rest>.+)"
 )
 _SPEAKER = re.compile(r"(?:\S+ ){1,3}: .*")
 _PREAMBLE = re.compile(
@@ -76,9 +80,21 @@ def read_passage(passage: Sequence[Sentence], discourse: Discourse) -> list[Stat
         if _PREAMBLE.fullmatch(lows(words)):
             statements.append(Statement(formula=TRUE))
         else:
-            statements.append(None if quoting or sentence.closing == "?" else read(words, discourse, number))
-        quoting = quoting or (sentence.closing == ":" and not is_plain_heading(words))
+            before = passage[number - 1].words if number else ()
+            statements.append(None if quoting or sentence.closing == "?" else _after(before, words, discourse, number))
+        heading = sentence.closing == ":" or lows(words[-2:]) == "the following"
+        quoting = quoting or (heading and not is_plain_heading(words))
     return statements
+
+
+def _after(before: Words, words: Words, discourse: Discourse, number: int) -> Statement:
+    """Read a sentence, which may go on under the last one's condition: "If it rains, we stay. Then we will read"."""
+    rule, result = match(_RULE, before), match(_CONSEQUENCE, words)
+    if not rule or not result or not (result["case"] or has(words, {"will", "would"})) or has(words, {"if"}):
+        return read(words, discourse, number)
+    statement = read((*rule["condition"], function_word(","), *result["rest"]), discourse, number)
+    note = f'"{text_of(result["rest"])}" is taken to hold {text_of(rule["condition"])}.'
+    return replace(statement, assumptions=(*statement.assumptions, note))
 
 
 def _is_label(words: Words) -> bool:

@@ -73,7 +73,7 @@ class Mentions:
                     best = max(found, key=lambda r: (r.subject, self._gender(r) == pronoun))
                     if pronoun in ("he", "she"):
                         self.genders[best.term] = pronoun
-                    return best.term, len({r.term for r in found}) == 1
+                    return best.term, len({r.term for r in found}) == 1 and not (pronoun == "they" and best.name)
             self.unbound.add(pronoun)
         return Thing(pronoun, text="I" if pronoun == "i" else pronoun, plural=pronoun == "they"), True
 
@@ -82,6 +82,14 @@ class Mentions:
         last = next((r for r in reversed(self.referents) if r.term == term), None)
         if last and last.sentence < sentence:
             self.referents.append(replace(last, sentence=sentence, subject=True, oblique=False))
+
+    def has_likelier_owner(self, pronoun: str, subject: Referent) -> bool:
+        """Say whether "his" is rather a named person's than the subject's, as in "An exam in his class is hard"."""
+        doer = subject.noun[-1].endswith(("er", "or", "ist", "ian", "ant", "ent", "man"))
+        rule = subject.subject and isinstance(subject.term, Variable)
+        if subject.name or subject.person or doer or rule or self._gender(subject):
+            return False
+        return any(r.name and r.subject and self.fits(pronoun, r) for r in self.referents[-40:])
 
     def _gender(self, referent: Referent) -> str | None:
         known = next((_GENDERS[word] for word in referent.noun if word in _GENDERS), None)
@@ -111,6 +119,8 @@ class Mentions:
             yield [r for r in variables if r.plural or r.subject]
             yield [r for r in here if r.plural]
             yield [r for r in here if r.subject and not r.name]
+            names = [r for r in here if r.subject and r.name]
+            yield names if len({r.term for r in names}) == 1 and not any(r.plural for r in earlier[-4:]) else []
             yield [r for r in earlier if r.plural and r.subject]
             yield [r for r in earlier if r.subject and not r.name and r.sentence == sentence - 1]
         else:

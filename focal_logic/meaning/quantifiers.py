@@ -19,6 +19,7 @@ from ..grammar.trees import (
     Quantified,
     Tree,
 )
+from ..phrases import PAST
 from ..rewriting import free_variables, has_either, substitute
 from ..text.vocabulary import ANYBODY, ANYTHING, POSSESSIVES
 from ..text.words import Words, lows, text_of
@@ -99,7 +100,9 @@ def _quantify(phrase: Quantified, scope: Scope, said: Said, subject: bool) -> Fo
             unspecified=head in ANYTHING | ANYBODY,
         )
     )
-    inside = replace(scope, subject=variable, gap=variable, modifiers=(), supposed=True, outermost=False)
+    inside = replace(
+        scope, subject=variable, gap=variable, modifiers=(), tense="present", supposed=True, outermost=False
+    )
     restriction, body = inside.mean(phrase.kind), said(variable)
     if quantifier == "only":
         only = Quantifier("every", (variable,), body, restriction)
@@ -121,7 +124,7 @@ def _quantify(phrase: Quantified, scope: Scope, said: Said, subject: bool) -> Fo
     if quantifier == "no":
         return every(variable, restriction, Not(body))
     may_be_a_rule = quantifier == "a" or (head in ANYTHING and has_either(body))
-    may_be_a_rule = may_be_a_rule and subject and scope.outermost and not scope.past
+    may_be_a_rule = may_be_a_rule and subject and scope.outermost and scope.tense not in PAST
     if may_be_a_rule and scope.notes.asked:
         scope.notes.assumptions.append(f'"{text_of(phrase.words)}" is taken to mean at least one.')
     return _some(Quantifier("a" if may_be_a_rule else "some", (variable,), restriction, body))

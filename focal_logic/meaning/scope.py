@@ -7,6 +7,7 @@ from itertools import count
 from ..formulas import Formula, Term, Variable
 from ..grammar.layout import Layout
 from ..grammar.trees import Tree
+from ..phrases import Tense
 from .pronouns import Mentions
 
 
@@ -75,7 +76,7 @@ class Scope:
     meaning: Callable[[Tree, "Scope"], Formula]
     subject: Term | None = None
     modifiers: tuple[str, ...] = ()
-    past: bool = False
+    tense: Tense = "present"
     supposed: bool = False
     denied: bool = False
     oblique: bool = False

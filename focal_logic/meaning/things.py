@@ -1,6 +1,7 @@
 """The terms for names, descriptions and pronouns."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from ..formulas import Term, Thing, Variable
 from ..grammar.layout import Layout
@@ -19,12 +20,17 @@ def pronoun_term(word: Word, scope: Scope, *, subject: bool = False) -> Term:
         raise UnreadableError
     pronoun, mentions = NOMINATIVE[word.low], scope.discourse.mentions
     own = next((r for r in reversed(mentions.referents) if r.term == scope.subject), None)
+    unlikely = False
     if scope.subject and not subject and pronoun not in ("i", "we", "you"):
         bound = word.low in POSSESSIVES - {"her"} | {"hers"} and own and mentions.fits(pronoun, own)
-        if word.low in REFLEXIVES or (bound and own and (pronoun != "they" or not own.name)):
+        unlikely = bool(bound and own and pronoun in ("he", "she") and mentions.has_likelier_owner(pronoun, own))
+        if word.low in REFLEXIVES or (bound and own and not unlikely and (pronoun != "they" or not own.name)):
             return scope.subject
     is_object = word.low in ("him", "her", "it", "them") and not subject
-    term, certain = mentions.resolve(pronoun, scope.notes.number, scope.subject if is_object else None)
+    term, certain = mentions.resolve(pronoun, scope.notes.number, scope.subject if is_object or unlikely else None)
+    if unlikely and scope.subject and not any(r.term == term for r in mentions.referents):
+        return scope.subject
+    certain = certain and not unlikely
     if subject:
         mentions.mention_again(term, scope.notes.number)
     if not certain:
@@ -48,6 +54,15 @@ def wording(words: Words, scope: Scope) -> tuple[str, tuple[Term, ...]]:
             found.append(owner_term(word, scope) if word.low != "it" else pronoun_term(word, scope, subject=True))
         keys.append("_" if word.low in NOMINATIVE else word.low)
     return " ".join(keys), tuple(found)
+
+
+def mention_first_name(words: Words, scope: Scope) -> None:
+    """Let pronouns stand for the first one who is named in words that are not taken apart."""
+    runs = [tuple(run) for is_name, run in groupby(words, lambda word: word.name) if is_name]
+    starts = {run: words.index(run[0]) for run in runs}
+    name = next((run for run, i in starts.items() if not i or words[i - 1].low in (",", "that", "and", "but")), None)
+    if name:
+        named_term(Named(name), None, scope, subject=True)
 
 
 def roster_things(layout: Layout) -> list[Thing]:

@@ -49,7 +49,7 @@ class Lexicon:
         form: VerbForm = "ing" if word.endswith("ing") else "s" if word.endswith("s") else "past"
         base = self.verb_forms.get(word, [word])[0]
         # "Saw", "found" and "fell" are verbs of their own too, but far rarer as such.
-        if base != word and not (word in self.verbs and tag == "VB"):
+        if base != word and not (word in self.verbs and tag in ("VB", "VBP")):
             return base, form
         if word in self.verbs:
             return word, "past" if tag in ("VBD", "VBN") and word.endswith(("t", "ad")) else "base"

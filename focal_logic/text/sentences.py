@@ -12,6 +12,7 @@ _ABBREVIATION = re.compile(r"(?i)(?:(?:\b[a-z]\.){2,}|\b(?:etc|inc|ltd|co|corp|j
 _INITIAL = re.compile(r"(?:^|\b(?!(?:Team|Group|Room|Box|Plan|Class|Type|Car|City)\b)[A-Z][a-z]*\.? )[A-Z]\.$")
 _SURNAME = re.compile(r" (?:[A-Z]\.|(?!(?:The|If|All|No|Some|It|There|Then|So|Either|Every|Is|Which|Who)\b)[A-Z][a-z])")
 _UNFINISHED = re.compile(r"(?i:,|\b(?:than|the|and|or|nor|of|if|then|that|who|to|unless|only|either|every|all))\s*$")
+_LABELLED = re.compile(r":\s*$|^\w+(?: \w+)?: [a-z]")  # Its capital is only that of a heading, such as "Rule 2:".
 _CONTINUATION = re.compile(r"\s*(?:then|and|or|nor|than|is|are|of|who|that)\b")
 
 
@@ -19,7 +20,7 @@ def _continues(before: str, after: str) -> bool:
     """Say whether a line break only wraps a sentence."""
     if re.match(r"\n\s*\n", after) or _BULLET.match(after)[0].strip():  # type: ignore[index]
         return False
-    wrapped = before[:1].isupper() and after.lstrip()[:1].islower() and not before.rstrip().endswith(":")
+    wrapped = before[:1].isupper() and after.lstrip()[:1].islower() and not _LABELLED.search(before)
     return wrapped or bool(_UNFINISHED.search(before) or _CONTINUATION.match(after))
 
 

@@ -85,6 +85,8 @@ class Tagger:
             return True
         if text == "A" and i and tokens[i - 1] not in ":;":
             return not any(token.isupper() and len(token) > 1 for token in following)
+        if text == "a" and tokens[0] != tokens[0].lower():  # A writer who uses capitals would give a name one.
+            return False
         _, form = self.lexicon.verb(following[0], "") or (None, None)
         # "A finished first" has no other verb, and "A finished job is paid" has.
         alone = following[1] in FUNCTION_WORDS or not any(token in AUXILIARIES for token in tokens[i + 2 : i + 5])

@@ -20,6 +20,10 @@ _SPELLINGS = [
         (r"\b(he|she|it|there|that|who|what)'s\b", r"\1 is"),
         (r"(?<=\ws)'(?= \w)", "'s"),
         (r"\bno[ -]one\b", "nobody"),
+        (r"\b(?:s/he|he(?:/| or )she|she(?:/| or )he)\b", "they"),
+        (r"\bhis(?:/| or )her\b", "their"),
+        (r"\bhim(?:/| or )her\b", "them"),
+        (r"\bor,? if (?:not|(?:he|she|it|they) (?:is|are|do|does|did)(?: not)?),(?: then\b)?", "or"),
         (
             r"(?:^|(?<=, ))(?:provided|assuming|supposing)\b(?! with| by)(?: that)?|\b(?:provided|providing) that\b",
             "if",

@@ -66,7 +66,7 @@ LOGICAL = (NEGATIONS | CONJUNCTIONS | QUANTIFIERS | SUBORDINATORS | RELATIVES | 
 }
 # Adverbs that add nothing to what is asserted.
 EMPHASIS = listed(
-    "also indeed definitely certainly surely really actually truly still therefore thus then too necessarily"
+    "also indeed definitely certainly surely really actually truly still therefore thus then too necessarily ever"
 )
 HEDGES = listed(
     "may might perhaps maybe possibly possible probably probable likely unlikely usually often sometimes rarely seldom "
@@ -91,7 +91,8 @@ REPORTS = listed(
 )
 # An object of one of these need not exist: who lacks a coat need not lack every garment.
 WITHOUT_OBJECT = listed(
-    "lack need want seek avoid refuse fail deny require prevent forbid ban miss owe without against"
+    "lack need want seek avoid refuse fail deny require prevent forbid ban miss owe without against look search hunt "
+    "wait hope wish imagine dream resemble promise expect draw"
 )
 # With one of these, "Ann and Bob" is one subject or object, and not each of them in turn.
 COLLECTIVE = listed(

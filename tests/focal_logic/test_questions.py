@@ -135,6 +135,23 @@ def test_a_runner_who_is_counted_but_not_named_may_be_first():
     assert choose(context, "Who finishes first?", "Ann", "Bob", "Cy", "It cannot be determined").label == 3
 
 
+@pytest.mark.parametrize(
+    "possibilities",
+    [
+        "It could be that Ann only sings, or only dances, or both.",
+        "It could be that Ann sings, or it could be that she dances.",
+        "Nobody knows which is so: either Ann sings or she dances.",
+    ],
+)
+def test_listed_possibilities_are_taken_to_be_all_where_a_yes_or_no_is_asked(possibilities):
+    result = choose(f"{possibilities} Ann does not sing.", "Does Ann dance?", "Yes", "No")
+    assert (result.answer, result.basis) == ("Yes", "assumed") and "all the possibilities" in result.assumptions[0]
+
+
+def test_a_fact_gains_no_detail_where_a_yes_or_no_is_asked():
+    assert choose("If Sam studies hard, he passes. Sam studies.", "Will Sam pass?", "Yes", "No").label is None
+
+
 def test_a_question_at_the_end_of_the_context_is_found():
     assert choose("Ann is older than Bob. Who is the oldest?", "", "Bob", "Ann").answer == "Ann"
 

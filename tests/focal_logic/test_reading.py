@@ -50,6 +50,17 @@ Suppose that Ann is a spy. All spies lie. => Ann lies.
 Ann eats apples or pears. Ann doesn't eat pears. => Ann eats apples.
 Ann is happy provided that Bob calls. Bob calls. => Ann is happy.
 Dogs and cats are pets. Rex is a dog. => Rex is a pet.
+If a guest has a pass, he/she may enter. Ann is a guest. Ann has a pass. => Ann may enter.
+Ann either sings or, if she does not, then she dances. Ann does not sing. => Ann dances.
+People either drink tea or joke about coffee. Ann does not drink tea. => Ann jokes about coffee.
+Ann is a person who likes tea and a person who likes jazz. => Ann likes jazz.
+If the bus is late I miss class. The bus is late. => I miss class.
+Ann will visit her aunt or her friends. She will not visit her friends. => Ann will visit her aunt.
+Lima is located in Peru. => Lima is in Peru.
+Famous poets include Ann and Bob. => Bob is a famous poet.
+All parcels heavier than the box go by rail. P is a parcel. P is heavier than the box. => P goes by rail.
+According to the rules, if Ann is late, she pays. Ann is late. => Ann pays.
+Ann sings or Bob dances, or both things are happening. Ann does not sing. => Bob dances.
 """
 FALSE = """
 Nobody who smokes may enter the lab. Priya smokes. => Priya enters the lab.
@@ -135,6 +146,15 @@ Ann didn't leave because Bob came. => Ann left.
 Ann doubts that Bob is rich or Cy is poor. Bob is not rich. => Cy is poor.
 According to Bob, Ann is a spy. => Ann is a spy.
 Ann has two cats. => Ann has three cats.
+Ann is looking for a unicorn. => There is a unicorn.
+Tom claims the following. All cats bark. Tib is a cat. => Tib barks.
+If it snows, we will stay. Then we will read. => We will read.
+Ann knows that if Bob sings, Cy leaves, but if Di sings, Cy stays. => Cy leaves.
+The only pets here are cats and dogs. Rex is a pet here. => Rex is a cat.
+Bread is better than nothing. => Bread is better than pizza.
+Bob is the tallest in the group. Cy is a giraffe. => Bob is taller than Cy.
+No animals are plants. All pupils are animals. => Jack is a plant.
+It could be that Ann sings, or it could be that Bob dances. Ann does not sing. => Bob dances.
 """
 
 
@@ -163,6 +183,15 @@ def test_a_trap_is_neither_proved_nor_assumed(passage, statement):
     "passage, statement, answer, assumption",
     [
         ("Ann was rich.", "Ann is rich.", "True", "past"),
+        ("Ann will be a judge. All judges are rich.", "Ann is rich.", "True", "future"),
+        ("Ann is building a house.", "Ann has built a house.", "True", "one time"),
+        ("Ann must wear a helmet.", "Ann wears a helmet.", "True", "What must be so"),
+        ("Ann and Bob weigh 150 kilos.", "Ann weighs 150 kilos.", "True", "hold of each"),
+        ("If it snows, we stay. In that case, we read. It snows.", "We read.", "True", "hold if it snows"),
+        ("Ann lives in Lima. Lima is in Peru.", "Ann lives in Peru.", "True", "a larger place"),
+        ("If X owns Y, then Y obeys X. Ann owns Rex.", "Rex obeys Ann.", "True", "any one"),
+        ("Ann joined the band Gong.", "Ann joined Gong.", "True", "the band Gong"),
+        ("If a pupil reads, she passes. Pupils who pass smile. Ann reads.", "Ann smiles.", "True", "be a pupil"),
         (
             "If it snows, school is closed. School is open.",
             "It snows.",

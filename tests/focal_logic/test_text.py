@@ -12,6 +12,7 @@ from focal_logic.text.tokens import tokenise
         (["A is taller than B.", "B is taller than C."], " "),
         (["It costs 3.50 today.", "Is it cheap?"], "  "),
         (["tom is tall", "sue is short"], "\n"),
+        (["Rule 2: all cards are red", "this card is big"], "\n"),
         (["Tom is tall", "Sue is short"], "\r\n"),
         (["If Tom is tall,\nthen Sue is taller than\nRaj.", "Raj is short."], "\n"),
         (["Ann sings", "Bob dances"], "\n- "),
