@@ -184,3 +184,25 @@ def test_two_builders_under_one_name_and_version_are_refused(monkeypatch):
     assert config_class().relations == ("a", "b")
     with pytest.raises(ValueError, match="different graph builders"):
         register_graph_builder("mine")(graph_spec("discourse", 1).builder)
+
+
+def test_a_subclass_with_semantic_roles_carries_the_labeller(bert, tmp_path):
+    source = PACKAGE["lab/heads/modeling_base.py"].replace("from ..graphs import Builder", "")
+    (tmp_path / "mine.py").write_text(source.replace('"first-to-last"', '"facts"'))
+    save = """
+import json, sys
+from mine import Model
+from modeling_focal import FocalProcessor
+
+model = Model.from_encoder_pretrained(sys.argv[2], graph_units="roles").eval()
+processor = FocalProcessor.from_encoder_pretrained(sys.argv[2], config=model.config)
+for part in (model, processor):
+    part.save_pretrained("saved")
+print(model(**processor(**json.loads(sys.argv[1]), return_tensors="pt")).logits[0].softmax(0).tolist())
+"""
+    expected = json.loads(python("-c", save, QUESTION, bert, cwd=tmp_path).stdout)
+    (tmp_path / "mine.py").unlink()
+    # The model comes first, since the processor's own code would bring the labeller.
+    first = "from transformers import AutoModel\nAutoModel.from_pretrained('saved', trust_remote_code=True)"
+    found = python("-c", WITHOUT_THE_PACKAGE + first + AUTO_CLASSES, QUESTION, "saved", cwd=tmp_path).stdout
+    assert json.loads(found) == [pytest.approx(expected, abs=1e-6)] * 2

@@ -1,5 +1,6 @@
 """The config of Focal Reasoner."""
 
+from pathlib import Path
 from typing import Any, ClassVar
 
 from ...graphs.config import GraphReasonerConfig
@@ -82,6 +83,10 @@ class FocalReasonerConfig(GraphReasonerConfig):
     @property
     def required_option_count(self) -> int | None:
         return self.num_options if self.option_interaction == "concat" else None
+
+    def needed_code(self, folder: Path) -> list[type | str]:
+        on_demand = ["graphs.semantic_roles.supergraph"] if self.graph_units == "roles" else []
+        return [*on_demand, *super().needed_code(folder)]
 
     def graph_settings(self) -> dict[str, Any]:
         own = {"builder": self.graph_spec.name, "units": self.graph_units, "shuffle_edges": self.shuffle_edges}
