@@ -27,5 +27,10 @@ def write_code(needed: Sequence[type | str], part: str, folder: Path, other_entr
     sources = outside | {entry: "\n".join(['"""What the Auto classes load."""', "", *imports, ""])}
     sources |= flat_sources(filter(is_a_module, _RELATIVE_IMPORT.findall("\n".join(sources.values()))))
     for name, source in sources.items():
-        (folder / f"{name}.py").write_text(source, encoding="utf-8")
+        path, content = folder / f"{name}.py", source.encode()
+        # The config, the model and the processor share most files, and writing one over waits for the disk.
+        if path.exists() and path.read_bytes() == content:
+            path.touch()  # An upload takes only the files whose time has changed.
+        else:
+            path.write_bytes(content)
     return entry
