@@ -2,7 +2,6 @@ import gc
 import json
 import os
 import sys
-import threading
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from focal_reasoner.cli import main
 from modeling_focal.layers.scatter import resolve_backend
 from modeling_focal.text.parsing import load_parser
 from modeling_focal.text.repairs import REPAIRS_1
-from tests.fake_hub import TOKEN, FakeHub
+from tests.fake_hub import TOKEN, the_hub
 from tests.processes import python
 from tests.samples import QUESTIONS, as_row, save_encoder, save_entailment_model, write_jsonl
 
@@ -129,19 +128,7 @@ def trained(bert, bank, tmp_path_factory):
 @pytest.fixture
 def hub(tmp_path):
     """A stand-in for the Hub on the loopback address. Its `python` runs a process that talks to it."""
-    with FakeHub() as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        env = {
-            "HF_ENDPOINT": server.url,
-            "HF_HOME": str(tmp_path / "home"),
-            "HF_HUB_CACHE": str(tmp_path / "home" / "hub"),
-            "HF_TOKEN": TOKEN,
-            "HF_HUB_OFFLINE": "0",
-            "HF_DATASETS_OFFLINE": "0",
-            "HF_UPDATE_DOWNLOAD_COUNTS": "0",
-            "HF_HUB_DISABLE_XET": "1",
-            "HF_HUB_DISABLE_TELEMETRY": "1",
-        }
-        server.python = lambda *argv, **kwargs: python(*argv, cwd=tmp_path, env=env, **kwargs)
-        yield server
-        server.shutdown()
+    server, env = the_hub(), {"HF_TOKEN": TOKEN, "HF_HUB_OFFLINE": "0", "HF_DATASETS_OFFLINE": "0"}
+    server.python = lambda *argv, **kwargs: python(*argv, cwd=tmp_path, env=env, **kwargs)
+    yield server
+    server.empty()

@@ -4,18 +4,43 @@ import base64
 import hashlib
 import json
 import re
+import shutil
+import tempfile
+import threading
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from urllib.parse import parse_qs, unquote, urlsplit
 
 TOKEN = "hf_a_made_up_token"
 PART_SIZE = 16_384  # Small, so that a tiny model's weights go up in several parts, as large files do.
 
 
+@cache
+def the_hub():
+    """One server for all tests, because its client reads the address only once."""
+    threading.Thread(target=(server := FakeHub()).serve_forever, daemon=True).start()
+    return server
+
+
 class FakeHub(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
+        self.home = tempfile.TemporaryDirectory()
+        self.variables = {
+            "HF_ENDPOINT": self.url,
+            "HF_HOME": self.home.name,
+            "HF_HUB_CACHE": str(Path(self.home.name, "hub")),
+            "HF_UPDATE_DOWNLOAD_COUNTS": "0",
+            "HF_HUB_DISABLE_XET": "1",
+            "HF_HUB_DISABLE_TELEMETRY": "1",
+        }
+        self.empty()
+
+    def empty(self):
+        """Forget all repositories, and what clients have downloaded."""
+        shutil.rmtree(self.variables["HF_HUB_CACHE"], ignore_errors=True)
         self.repos, self.private, self.commits = {}, {}, []
         self.parts, self.large_files = {}, {}
         self.datasets = {}  # The files of each (id, revision).

@@ -1,7 +1,4 @@
-"""Python's command line in a forked process that already has torch, and nothing of Hugging Face's or ours.
-
-That halves the time that a process takes to start.
-"""
+"""Python's command line in a forked process that already has the libraries of `startup/preloaded.py`."""
 
 import gc
 import multiprocessing
@@ -12,9 +9,10 @@ import sys
 import tempfile
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 _SERVER = multiprocessing.get_context("forkserver")
-_SERVER.set_forkserver_preload(["tests.startup.sitecustomize", "torch._dynamo", "scipy.stats", "pandas"])
+_SERVER.set_forkserver_preload(["tests.startup.preloaded"])
 
 
 @cache
@@ -28,7 +26,8 @@ def run_forked(argv, *, cwd, env, timeout):
     """Runs `-c CODE`, `-m MODULE` or a script, with its arguments, and returns what `subprocess.run` would."""
     with tempfile.TemporaryDirectory() as name:
         process = _SERVER.Process(target=_become, args=(argv, cwd, env, _installed(), Path(name)))
-        process.start()
+        with patch.dict(os.environ, {name: env[name] for name in env if name.startswith("HF_")}):
+            process.start()  # The first one starts the server, whose libraries then read those variables for good.
         process.join(timeout)
         if process.is_alive():
             process.kill()
@@ -37,7 +36,9 @@ def run_forked(argv, *, cwd, env, timeout):
 
 
 def _become(argv, cwd, env, installed, folder):
-    assert "huggingface_hub" not in sys.modules  # It reads its variables once.
+    hub = sys.modules["huggingface_hub.constants"]
+    assert [env["HF_ENDPOINT"], env["HF_HUB_CACHE"]] == [hub.ENDPOINT, hub.HF_HUB_CACHE]
+    hub.HF_HUB_OFFLINE = env["HF_HUB_OFFLINE"] == "1"
     gc.freeze()
     os.environ.clear()
     os.environ.update(env)

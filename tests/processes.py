@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.fake_hub import the_hub
 from tests.forking import run_forked
 
 ROOT = Path(__file__).parents[1]
@@ -17,8 +18,8 @@ sys.modules.update(dict.fromkeys(["modeling_focal", "data_collators", "focal_rea
 
 
 def environment(changes=None):
-    """The variables of a process that starts quickly and takes one thread."""
-    env = os.environ | {"OMP_NUM_THREADS": "1"} | (changes or {})
+    """The variables of a process that starts quickly, takes one thread, and knows no Hub but the stand-in."""
+    env = os.environ | {"OMP_NUM_THREADS": "1"} | the_hub().variables | (changes or {})
     paths = filter(None, [env.get("PYTHONPATH"), str(ROOT / "tests" / "startup")])
     return env | {"PYTHONPATH": os.pathsep.join(paths)}
 

@@ -155,7 +155,19 @@ def test_a_language_model_with_huge_values_keeps_its_answers_in_int8(command, ba
 
 
 @pytest.fixture(scope="module")
-def entailment(tmp_path_factory):
+def traces():
+    return []
+
+
+@pytest.fixture
+def entailment(traces, tmp_path_factory, monkeypatch):
+    """The folder of a model that is the same each time, and so is traced only once."""
+
+    def once(*arguments, trace=export._traced):
+        traces[:] = traces or [trace(*arguments)]
+        return traces[0]
+
+    monkeypatch.setattr(export, "_traced", once)
     return save_entailment_model("bert", tmp_path_factory.mktemp("entailment"), **ONE_LAYER)
 
 

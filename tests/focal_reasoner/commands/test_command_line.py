@@ -11,7 +11,7 @@ from transformers import TrainingArguments
 from focal_reasoner.cli import COMMANDS
 from focal_reasoner.commands.run_help import COMMON_TRAINER_FLAGS
 from tests.processes import python
-from tests.samples import FERRY, HEIGHTS, as_row, read_jsonl, write_jsonl
+from tests.samples import FERRY, HEIGHTS, as_row, read_jsonl, save_encoder, write_jsonl
 
 HELP_WITHOUT_TORCH = """
 import contextlib, io, json, sys
@@ -52,10 +52,11 @@ def test_the_full_help_has_every_flag_of_the_trainer(command, capsys):
     assert COMMON_TRAINER_FLAGS.keys() <= names
 
 
-def test_a_run_ends_with_a_table_and_a_command_that_works_and_no_stray_notice(command, encoders, tmp_path):
+def test_a_run_ends_with_a_table_and_a_command_that_works_and_no_stray_notice(command, tmp_path):
     bank = write_jsonl(tmp_path / "my bank.jsonl", [as_row(q, label=q.label + 1) for q in (HEIGHTS, FERRY)])
     flags = ["--train_file", bank, "--validation_file", bank, "--label_base", 1, "--max_steps", 1, "--use_cpu"]
-    paths = ["--model_name_or_path", encoders("roberta"), "--output_dir", tmp_path / "run"]
+    encoder = save_encoder("roberta", tmp_path / "encoder", num_hidden_layers=1)  # Tracing is slow.
+    paths = ["--model_name_or_path", encoder, "--output_dir", tmp_path / "run"]
     script = "import sys; from focal_reasoner.cli import main; main(sys.argv[3:]); main(['export', *sys.argv[1:3]])"
     export = [tmp_path / "run", f"--output={tmp_path / 'onnx'}"]
     training = ["train", *flags, *paths, "--architecture=plain", "--use_lora"]

@@ -76,7 +76,7 @@ def test_model_and_collator_run_without_spacy_datasets_and_evaluate(bert, tmp_pa
     (tmp_path / "features.json").write_text(json.dumps(processor.features([HEIGHTS])))
     script = """
 import json, sys
-sys.modules.update(spacy=None, datasets=None, evaluate=None)
+sys.modules.update({name: None for name in sys.modules if name.startswith("spacy")}, datasets=None, evaluate=None)
 from data_collators import DataCollatorForFocal
 from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice
 batch = DataCollatorForFocal(FocalProcessor.from_pretrained("."))(json.load(open("features.json")))
