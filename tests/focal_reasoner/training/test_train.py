@@ -7,7 +7,6 @@ from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from torch.testing import assert_close
 
-from focal_reasoner.training.trainer import ReasonerTrainer
 from tests.samples import CLERK, FERRY, HEIGHTS, QUESTIONS, as_row, read_jsonl, write_jsonl, write_mutual
 
 
@@ -146,7 +145,7 @@ def test_an_unfinished_run_resumes_to_the_same_weights(train, bank, tmp_path):
     ],
 )
 def test_bad_input_stops_before_training(train, tmp_path, monkeypatch, row, flags, message):
-    monkeypatch.delattr(ReasonerTrainer.__base__, "train")
+    monkeypatch.delattr("transformers.trainer.Trainer.train")
     with pytest.raises(SystemExit, match=message):
         train("--train_file", write_jsonl(tmp_path / "train.jsonl", [as_row(HEIGHTS), row]), *flags)
 
