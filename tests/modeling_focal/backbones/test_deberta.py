@@ -88,8 +88,9 @@ def test_every_architecture_stays_close_in_bf16(encoders, architecture, weights_
     assert all(each.isfinite().all() for each in torch.autograd.grad(output.loss, list(model.parameters())))
 
 
-@pytest.mark.parametrize("deberta", ["v2", "v3"], indirect=True)
-def test_an_onnx_export_gives_the_scores_on_longer_text_than_it_traced(deberta, tmp_path):
+@pytest.mark.parametrize("variant", ["v2", "v3"])
+def test_an_onnx_export_gives_the_scores_on_longer_text_than_it_traced(variant, tmp_path):
+    deberta = save_encoder("deberta-v2", tmp_path / "one layer", num_hidden_layers=1, **VARIANTS[variant])
     model, processor = build(deberta, PlainEncoderForMultipleChoice, option_encoding="shared")
     export_onnx(model, processor, tmp_path)
     batch = batch_of(processor, replace(HEIGHTS, context=HEIGHTS.context * 7), FERRY)

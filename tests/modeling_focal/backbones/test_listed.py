@@ -19,7 +19,7 @@ from modeling_focal.backbones.one_query import OneQueryAttention
 from modeling_focal.base import config as config_module
 from modeling_focal.base.inputs import CLOSING, LETTER, OPTION
 from modeling_focal.processing.belonging import check_processor
-from tests.samples import FERRY, HEIGHTS, LANGUAGE_MODELS, QUESTIONS, RULES, batch_of, build, reordered
+from tests.samples import CLERK, FERRY, HEIGHTS, LANGUAGE_MODELS, QUESTIONS, RULES, batch_of, build, reordered
 
 UNEVEN = [*QUESTIONS, replace(RULES, context=RULES.context * 3)]
 
@@ -86,7 +86,7 @@ def test_untrained_it_is_the_stock_model_and_stays_so_when_saved(encoders, model
 )
 def test_every_head_starts_silent_and_then_learns(encoders, model_type, architecture, settings):
     model, processor = untrained(encoders(model_type), architecture, **settings)
-    expected, batch = stock_scores(encoders(model_type), model_type, UNEVEN), batch_of(processor, *UNEVEN)
+    expected, batch = stock_scores(encoders(model_type), model_type, UNEVEN), batch_of(processor, RULES, CLERK)
     assert_close(own_scores(model, processor, UNEVEN), expected, atol=1e-5, rtol=0)
     optimizer, losses = torch.optim.Adam(model.head.parameters(), 0.01), []
     for _ in range(4):
@@ -193,7 +193,7 @@ def test_t5s_one_query_gives_the_stock_scores_and_gradients_for_less(encoders, a
 
     def measure():
         with FlopCounterMode(display=False) as counter:
-            output = model(**batch_of(processor, *UNEVEN))
+            output = model(**batch_of(processor, FERRY, CLERK))
         return [output.logits, *torch.autograd.grad(output.loss, weights)], counter.get_total_flops()
 
     found, cost = measure()

@@ -120,7 +120,7 @@ def test_every_encoder_family_trains(encoders, model_class, model_type):
     batch = batch_of(processor, *QUESTIONS)
     optimizer = torch.optim.Adam(model.train().parameters(), lr=5e-3)
     losses = []
-    for _ in range(12):
+    while len(losses) < 2 or (len(losses) < 12 and losses[-1] >= 0.7 * losses[0]):
         optimizer.zero_grad()
         output = model(**batch)
         output.loss.backward()

@@ -16,7 +16,18 @@ from modeling_focal import FocalReasonerConfig, MultipleChoicePipeline
 from modeling_focal.base.inputs import OPTION, STEP_COLUMNS, OptionViews
 from modeling_focal.layers.selection import Selection
 from tests.processes import WITHOUT_THE_PACKAGE, python
-from tests.samples import FERRY, HEIGHTS, NO_FACTS, RULES, as_row, batch_of, build, read_jsonl, write_jsonl
+from tests.samples import (
+    FERRY,
+    HEIGHTS,
+    NO_FACTS,
+    RULES,
+    as_row,
+    batch_of,
+    build,
+    read_jsonl,
+    save_encoder,
+    write_jsonl,
+)
 
 CYCLE = replace(HEIGHTS, context="Anna likes Ben. Ben likes Kim. Kim likes Carla. Anna helps Kim. Ben helps Carla.")
 ASKED = [HEIGHTS, CYCLE, RULES, FERRY, NO_FACTS]
@@ -99,12 +110,14 @@ def test_chains_need_the_facts_of_a_graph_with_logic():
 
 
 @pytest.fixture(scope="module")
-def learnt(bert, tmp_path_factory):
+def learnt(tmp_path_factory):
     """A model whose chains have trained on short puzzles, under LoRA. All else stays as random as it began."""
     folder = tmp_path_factory.mktemp("chains")
+    bert = save_encoder("bert", tmp_path_factory.mktemp("bert"), num_hidden_layers=1)
     flags = (
         f"train demo --puzzle_families {' '.join(FAMILIES)} --puzzle_depths 1 2 --puzzle_train_size 480 --do_train "
-        "--num_train_epochs 4 --learning_rate 0 --use_lora --use_cpu --config_overrides chain_states=8"
+        "--num_train_epochs 4 --learning_rate 0 --use_lora --use_cpu "
+        "--config_overrides chain_states=8,num_graph_layers=1"
     )
     main([*flags.split(), "--model_name_or_path", bert, "--output_dir", str(folder)])
     return folder

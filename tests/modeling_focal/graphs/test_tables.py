@@ -63,7 +63,8 @@ def test_the_golden_corpus_notices_each_repair_that_is_switched_off(kind, number
     others = tuple(repair for index, repair in enumerate(getattr(spec.repairs, kind)) if index != number)
     without = replace(spec, repairs=replace(spec.repairs, **{kind: others}))
     monkeypatch.setitem(specs_module._SPECS, ("dependency", 1), without)
-    assert corpus.graphs(1, "dependency", texts) != corpus.read(1, "dependency")
+    stored, parts = corpus.read(1, "dependency"), [slice(start, start + 40) for start in range(0, len(texts), 40)]
+    assert any(corpus.graphs(1, "dependency", texts[part]) != stored[part] for part in parts)
 
 
 def test_every_family_in_the_table_is_one_that_the_tests_build():
