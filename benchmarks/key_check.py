@@ -1,6 +1,6 @@
 """How many keys that were changed at random the prover finds, and how many of the others it accuses.
 
-python benchmarks/key_check.py proofwriter/dev.json --matcher none
+python benchmarks/key_check.py proofwriter/dev.json
 python benchmarks/key_check.py folio-train.jsonl --options True False Uncertain --share 0 --show 20
 """
 
