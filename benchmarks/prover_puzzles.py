@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import permutations
@@ -35,8 +36,7 @@ CLUES: dict[str, Callable[[int, int, int, int, int], bool]] = {
 def word(rng: random.Random, wordings: str, place: int, **fields: str) -> str:
     """Fill in one of the wordings. Nobody says "the first cheapest"."""
     text = rng.choice(wordings.split("|")).format(nth=ORDINALS[place], k=place + 1, day=DAYS[place], **fields)
-    for superlative in ("cheapest", "most", "oldest", "eldest", "youngest"):
-        text = text.replace(f"first {superlative}", superlative)
+    text = re.sub(r"first (?:to (?=last)|(?=most|\w+est\b))", "", text)
     return text[0].upper() + text[1:]
 
 

@@ -73,6 +73,7 @@ def _offers(problem: Problem, matcher: Matcher | None) -> Iterator[list[Premise]
     ]
     assumed += [*referents.other_readings(problem.told, found), *kinds.members(problem.told, asked)]
     assumed += kinds.shared_kinds(problem.told, asked, found, glossary)
+    assumed += kinds.listed_kinds(problem.discourse.layout, found)
     if problem.leniently:
         assumed += paraphrases.shortenings(found)
     if assumed:

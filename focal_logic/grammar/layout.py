@@ -44,6 +44,7 @@ class Layout:
     Attributes:
         roster: The things that the passage lists as taking part.
         noun: What it calls them, such as "jar".
+        events: The verbs of the setting. Where candidates are interviewed, "Ann's interview" has Ann's place.
         count: How many there are, if the passage says so and nothing casts doubt on it.
         size: That count, if they also take one place each.
         crowded: Whether there may be more places or things than it names.
@@ -57,6 +58,7 @@ class Layout:
 
     roster: tuple[Words, ...] = ()
     noun: str = ""
+    events: frozenset[str] = frozenset()
     count: int | None = None
     size: int | None = None
     crowded: bool = False
@@ -104,6 +106,7 @@ def find_layout(passage: Sequence[Words], asked: Sequence[Words]) -> Layout:
     return Layout(
         roster=roster,
         noun=next((noun for n, noun in counts if n == count), ""),
+        events=frozenset(w.verb for i in told for w in passage[i] if w.verb and w.tag.startswith("VB") and in_row),
         count=count,
         size=count if in_row else None,
         crowded=count is None and bool(counts or roster or _CROWDED.search(said)),

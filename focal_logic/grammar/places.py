@@ -10,7 +10,7 @@ from .comparisons import compared_with, comparison
 from .layout import ACROSS, TIME, UPWARD, Layout, number_of
 from .parser import Parser
 from .positions import END, ORDINAL, counted_place, fixed_place
-from .trees import Joined, Named, Others, Placed, Tree
+from .trees import Assuming, Joined, Named, Others, Placed, Tree
 
 _OCCASIONS = (
     TIMES | {*WEEKDAYS} | listed("noon midnight dawn dark breakfast lunch dinner meal work school class bed exam")
@@ -31,10 +31,12 @@ _DIRECTIONS = {
 }
 _DIRECTION = "|".join(_DIRECTIONS)
 _RELATION = re.compile(
-    rf"(?P<object>(?:\S+ ){{0,4}}?){_LOOSELY}(?:(?P<close>immediately|directly|just|right|(?:on |in )?the {SLOT}"
+    rf"(?P<object>(?:\S+ ){{0,4}}?)(?:either (?=.* or ))?{_LOOSELY}"
+    rf"(?:(?P<close>immediately|directly|just|right|(?:on |in )?the {SLOT}"
     r"(?: immediately| directly| just)?) "
     rf"|(?:exactly )?(?P<count>{NUMBER}|an?) (?P<unit>\S+) |(?P<vague>shortly|long|well|far|soon) )?"
-    r"(?:(?P<either>before or (?:immediately )?after|after or before|above or below|(?:to the )?left or "
+    r"(?:(?P<either>before or (?:immediately |directly )?after|after or (?:immediately |directly )?before|"
+    r"above or below|(?:to the )?left or "
     r"(?:to the )?right of)|"
     rf"(?P<direction>{_DIRECTION})) (?P<other>.+?){WITHIN}"
 )
@@ -73,6 +75,8 @@ def placement(p: Parser, verb: str, words: Words, participle: Word | None = None
 def _worded(tree: Tree, verb: str, words: Words) -> Tree:
     if isinstance(tree, Joined):
         return replace(tree, parts=tuple(_worded(part, verb, words) for part in tree.parts))
+    if isinstance(tree, Assuming):
+        return replace(tree, part=_worded(tree.part, verb, words))
     return replace(tree, verb=verb, words=words) if isinstance(tree, Placed) else tree
 
 

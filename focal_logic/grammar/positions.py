@@ -8,7 +8,7 @@ from .axes import NUMBER, SLOT, WITHIN, scale_for
 from .comparisons import ordinal_of
 from .layout import ACROSS, TIME, UPWARD, Layout, number_of
 from .parser import Parser
-from .trees import Placed, Tree
+from .trees import Assuming, Placed, Tree
 
 ORDINAL = rf"(?:{'|'.join(ORDINALS)}|\d+(?:st|nd|rd|th))"
 _ENDS = {"left": (ACROSS, 1), "right": (ACROSS, -1), "bottom": (UPWARD, 1), "top": (UPWARD, -1)}
@@ -40,6 +40,14 @@ def _is_member_noun(layout: Layout, noun: Words) -> bool:
     return not noun or noun[0].stem in ("one", "person", "item", layout.noun) or bool(re.fullmatch(SLOT, noun[0].low))
 
 
+def _counting(layout: Layout, noun: Words, placed: Placed) -> Tree | None:
+    """Check the noun of "the third car". "The third boy" need not be third in a row that has girls too."""
+    if _is_member_noun(layout, noun):
+        return placed
+    unnamed = layout.size and re.fullmatch(rf"{SLOT}|", layout.noun)
+    return Assuming(placed, f'"{noun[0].text}" is taken to be said of everything in the row.') if unnamed else None
+
+
 def _from_start(layout: Layout) -> tuple[str | None, int]:
     """Give the axis that plain ordinals and numbers count along, and the end that they start from."""
     axis = layout.neutral or (TIME if TIME in layout.axes or not layout.axes else None)
@@ -51,7 +59,7 @@ def _from_start(layout: Layout) -> tuple[str | None, int]:
 def counted_place(p: Parser, verb: str, words: Words) -> Tree | None:
     """Parse "second", "third from the left" and "the last to arrive"."""
     found = match(_COUNTED, words)
-    if not found or not _is_member_noun(p.layout, found["noun"]) or (verb == "be" and found["object"]):
+    if not found or (verb == "be" and found["object"]):
         return None
     if not p.layout.size and (found["noun"] and found["noun"][0].low in ("floor", "day", "storey", "level", "room")):
         return None  # Several may share a floor or a day.
@@ -64,7 +72,8 @@ def counted_place(p: Parser, verb: str, words: Words) -> Tree | None:
     scale = scale_for(p.layout, axis, found["verb"][0].low if found["verb"] else verb, found["object"])
     if not scale or (len(numbers) > 1 and not has(words, {"or"})):
         return None
-    return Placed(scale=scale[0], sign=sign * scale[1], relation="place", numbers=tuple(numbers))
+    placed = Placed(scale=scale[0], sign=sign * scale[1], relation="place", numbers=tuple(numbers))
+    return _counting(p.layout, found["noun"], placed)
 
 
 def fixed_place(p: Parser, verb: str, words: Words) -> Tree | None:
@@ -72,7 +81,9 @@ def fixed_place(p: Parser, verb: str, words: Words) -> Tree | None:
     layout = p.layout
     axis, sign = _from_start(layout)
     numbers: tuple[int, ...] = ()
-    if (found := match(_AT_END, words)) and _is_member_noun(layout, found["noun"] or found["what"]):
+    noun: Words = ()
+    if found := match(_AT_END, words):
+        noun = found["noun"] or found["what"]
         end = lows(found["most"] or found["end"]).removesuffix("most")
         if found["any"] or (end == "end" and layout.neutral == ACROSS):
             axis, numbers = layout.neutral, (1, -1)
@@ -88,4 +99,5 @@ def fixed_place(p: Parser, verb: str, words: Words) -> Tree | None:
         if found["day"] and layout.first_day is not None and WEEKDAYS.index(found["day"][0].low) >= layout.first_day:
             numbers = (WEEKDAYS.index(found["day"][0].low) - layout.first_day + 1,)
     scale = scale_for(layout, axis, verb) if numbers else None
-    return scale and Placed(scale=scale[0], sign=sign * scale[1], relation="place", numbers=numbers)
+    placed = scale and Placed(scale=scale[0], sign=sign * scale[1], relation="place", numbers=numbers)
+    return placed and _counting(layout, noun, placed)

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..formulas import TRUE, Atom, Formula, Leaf, Not, Or, Premise, Quantifier, Thing
+from ..formulas import TRUE, Atom, Formula, Leaf, Not, Or, Premise, Quantifier, Thing, all_of
+from ..grammar.layout import Layout
 from ..meaning.scope import Glossary
+from ..meaning.things import roster_things
 from ..rewriting import free_variables, has_either, leaves, predicates, signed
 from .survey import ANYONE, Survey
 
@@ -54,6 +56,13 @@ def shared_kinds(
                 yield Premise(Atom(kind, (thing,)), assumptions=(f"{thing.text} is taken to be {one}.",))
 
 
+def listed_kinds(layout: Layout, survey: Survey) -> Iterator[Premise]:
+    """Offer that each listed thing is a book, where the passage counts as many books."""
+    if layout.roster and (kind := f"be {layout.noun}") in survey.needed:
+        each = all_of(Atom(kind, (thing,)) for thing in roster_things(layout))
+        yield Premise(each, assumptions=(f'Everything on the passage\'s list is taken to be a "{layout.noun}".',))
+
+
 def _is_of_a_kind(thing: Thing, kind: str, survey: Survey) -> bool:
     """Say whether the passage calls a thing something else, so that it may be no person: "Rex is a dog"."""
     own = [usage.leaf.phrase for usage in survey.usages if usage.leaf.subject == thing and not usage.needed]
@@ -63,9 +72,11 @@ def _is_of_a_kind(thing: Thing, kind: str, survey: Survey) -> bool:
 def members(told: Sequence[Premise], asked: Sequence[Formula]) -> Iterator[Premise]:
     """Offer that each kind has members, where a claim is about all or some of a kind."""
     claims = [part for formula in asked for part, _ in signed(formula) if isinstance(part, Quantifier)]
-    claims = [claim for claim in claims if not free_variables(claim) and leaves(claim.restriction)]
+    claims = [claim for claim in claims if not free_variables(claim)]
     if any(leaf.subject in claim.variables for claim in claims for leaf in leaves(claim.body)):
-        rules = [rule for rule in [*claims, *_rules(told)] if rule.kind in ("every", "generic")]
+        rules = [
+            rule for rule in [*claims, *_rules(told)] if rule.kind in ("every", "generic") and leaves(rule.restriction)
+        ]
         for described, rule in {_described(rule): rule for rule in rules}.items():
             exists = Quantifier("some", rule.variables, rule.restriction, TRUE)
             yield Premise(exists, assumptions=(f"It is taken that something {described}.",))

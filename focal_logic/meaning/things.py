@@ -101,7 +101,7 @@ def named_term(named: Named, owner: Term | None, scope: Scope, *, subject: bool)
     name, parts = wording(_without_article(words), scope)
     thing = _thing(words, name, parts)
     if owner:
-        if words[-1].stem == layout.noun and owner in roster_things(layout):
+        if words[-1].stem in (layout.noun, *layout.events) and owner in roster_things(layout):
             return owner
         whose = owner.text if isinstance(owner, Thing) else "someone"
         whose = {"I": "my", "we": "our", "you": "your", "he": "his", "she": "her", "they": "their"}.get(

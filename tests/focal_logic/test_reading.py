@@ -56,6 +56,7 @@ People either drink tea or joke about coffee. Ann does not drink tea. => Ann jok
 Ann is a person who likes tea and a person who likes jazz. => Ann likes jazz.
 If the bus is late I miss class. The bus is late. => I miss class.
 Ann will visit her aunt or her friends. She will not visit her friends. => Ann will visit her aunt.
+J, K and L sing in turn. J sings either just before or immediately after K. K sings first. => J sings second.
 Lima is located in Peru. => Lima is in Peru.
 Famous poets include Ann and Bob. => Bob is a famous poet.
 All parcels heavier than the box go by rail. P is a parcel. P is heavier than the box. => P goes by rail.
@@ -200,6 +201,9 @@ def test_a_trap_is_neither_proved_nor_assumed(passage, statement):
         ),
         ("Either Ann sings or Bob dances. Ann sings.", "Bob dances.", "False", "one and not both"),
         ("All elves are tall.", "Some elves are tall.", "True", "something is an elf"),
+        ("Dusters are tools that do not suck.", "If something is a tool, it sucks.", "False", "is a duster"),
+        ("Al, Bo and Cy sit in a row. Al is the third boy from the left.", "Al is the rightmost.", "True", '"boy"'),
+        ("Three books stand in a row: A, B and C. No book is left of B.", "B is the leftmost.", "True", '"book"'),
         ("Zip is a red car.", "Zip is a car.", "True", '"red car" is taken to be "car"'),
         ("A square has four sides. Q is a square.", "Q has four sides.", "True", "every one"),
         ("If you are late, you miss the bus. Tom is late.", "Tom misses the bus.", "True", "anyone"),
