@@ -228,9 +228,6 @@ DEVELOPMENT = [
         between="{b} finished somewhere between {a} and {c}.",
         ask="Which country finished {nth}?|Who came in {nth}?",
     ),
-]
-
-HELD_OUT = [
     Setting(
         things="the red house|the blue house|the white house|the green house|the grey house|the pink house|"
         "the brown house",
@@ -294,5 +291,67 @@ HELD_OUT = [
         beside="{a} and {b} are standing next to each other.",
         between="{b} stands between {a} and {c}.",
         ask="Who is {nth} in the queue?",
+    ),
+]
+
+HELD_OUT = [
+    Setting(
+        things="B|C|D|E|F|G|H",
+        intro="{n} paintings, {list}, hang in a row on a wall.|A gallery hangs {n} paintings side by side: {list}.",
+        before="{a} hangs to the left of {b}.|{b} is anywhere to the right of {a}.|{b} must be to the right of {a}.",
+        place="{a} hangs {nth} from the left.|{a} is the {nth} painting from the left.",
+        from_end="{a} is in the {nth} position from the right.",
+        first="{a} hangs at the extreme left.",
+        last="Nothing hangs to the right of {a}.",
+        not_place="{a} cannot be {nth} from the left.",
+        just_before="{b} hangs immediately to the right of {a}.",
+        beside="{a} hangs beside {b}.|{a} and {b} hang next to each other.",
+        apart="{a} and {b} are not next to each other.",
+        between="{b} hangs between {a} and {c}.",
+        ask="Which painting is {nth} from the left?",
+    ),
+    Setting(
+        things="Ivo|June|Karl|Lucia|Mateo|Nell|Otto",
+        intro="{list} swam in a race, and no two of them tied.|{n} swimmers raced: {list}. There were no ties.",
+        before="{a} finished earlier than {b}.|{b} finished somewhere behind {a}.|{b} was beaten by {a}.",
+        place="{a} was {nth}.|{a} finished in {nth} position.|The {nth} to finish was {a}.",
+        first="{a} won.",
+        last="Everyone else finished before {a}.",
+        not_place="{a} was not {nth}.",
+        just_before="{a} finished right before {b}.",
+        after_and_before="{b} finished behind {a} but ahead of {c}.",
+        ask="Who was {nth}?|Which swimmer finished {nth}?",
+    ),
+    Setting(
+        things="Pablo|Quincy|Rita|Sofia|Tomas|Ulla|Victor",
+        intro="{n} siblings, {list}, are all of different heights.|No two of {list} are the same height.",
+        before="{a} is taller than {b}.|{b} is shorter than {a} is.|{b} is less tall than {a}.",
+        place="{a} is the {nth} tallest.|The {nth} tallest of them is {a}.",
+        from_end="{a} is the {nth} shortest.",
+        first="Nobody is taller than {a}.",
+        last="{a} is shorter than all the rest.",
+        not_place="{a} is not the {nth} tallest.",
+        ask="Who is the {nth} tallest?",
+    ),
+    Setting(
+        things="yoga|boxing|tennis|swimming|judo|rowing|dance",
+        intro="A gym holds {n} classes, one each day, starting on Monday: {list}.",
+        before="{a} is earlier in the week than {b}.|{b} comes after {a}.|The {a} class is before the {b} class.",
+        place="{a} is held on {day}.|The {a} class is on {day}.",
+        last="{a} is last.",
+        not_place="{a} isn't on {day}.",
+        just_before="{b} is on the day after {a}.",
+        ask="Which class is on {day}?",
+    ),
+    Setting(
+        things="the bakery|the dentist|the gym|the library|the salon|the bank|the studio",
+        intro="A building has {n} floors, with one business on each floor: {list}.",
+        before="{a} is on a lower floor than {b}.|{b} is somewhere above {a}.",
+        place="{a} is on the {nth} floor.|{a} occupies floor {k}.",
+        from_end="{a} is {nth} from the top.",
+        last="{a} is on the top floor.",
+        not_place="{a} is not on floor {k}.",
+        just_before="{a} is immediately below {b}.|{b} is on the floor directly above {a}.",
+        ask="Which business is on the {nth} floor?",
     ),
 ]

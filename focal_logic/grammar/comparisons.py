@@ -90,6 +90,8 @@ def _scale(p: Parser, verb: str, degree: Word | None, what: Words, objects: Word
     if rest and (rest[0] in SENSES or len(rest) == 1):
         rest[0], direction = scale_of(rest[0], p.layout.adjectives)
         sign *= direction
+    if verb in ("have", "get") and rest == ["high", "score"]:
+        verb, rest = "score", ["high"]
     if verb in ("score", "earn", "rate", "price") and rest in (["high"], ["point"], ["money"]):
         rest = []
     named = [verb, *(word.stem for word in objects if word.low not in FUNCTION_WORDS), *rest]

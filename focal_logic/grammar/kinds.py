@@ -83,7 +83,8 @@ def _phrase_and_relative(rest: Words) -> tuple[Words, Words]:
 
 def _is_a_phrase(words: Words) -> bool:
     """Say whether a preposition has an object, and no new subject after a comma."""
-    runs_on = has(words, {","}) and not has(words, CONJUNCTIONS) and words[-1].name
+    last = split(words, {","})[-1]
+    runs_on = has(words, {","}) and not has(words, CONJUNCTIONS) and (last[-1].name or last[0].low in DETERMINERS)
     return len(words) > 1 and not runs_on and (words[-1].low not in PREPOSITIONS or words[0].low == "to")
 
 

@@ -20,7 +20,7 @@ _ROW = re.compile(
 )
 _NAMING = re.compile(r"(?:they|these|(?:the|their) \w+s) (?:are|were)\b")
 _NO_TIES = re.compile(
-    r"\b(?:no ties?|without (?:any )?ties|no two|not tie|(?:all|a|at|of|have|has) different|distinct)\b"
+    r"\b(?:no ties?|without (?:any )?ties|no two|not tie|(?:all|a|at|of|have|has) different|differ|distinct)\b"
 )
 _CIRCLE = re.compile(r"\b(?:circle|circular|round table|around (?:a|the)|clockwise|ring|facing|faces|two rows|grid)\b")
 _CROWDED = re.compile(

@@ -41,6 +41,7 @@ _QUALIFYING = (HEDGES | REPORTS | listed("depend bar exclude pend theory story f
     "mean",
     "hope",
 }
+_SYMBOLIC = CONJUNCTIONS | CONDITIONS | listed("not either neither both then only implies is true false")
 _NEXT_RULE = re.compile(
     r"(?P<first>.+?)(?: ,| and| , and| , but| but| , while| , whereas) (?P<second>(?:if|unless) .+)"
 )
@@ -114,6 +115,8 @@ def _fits(p: Parser, left: Words, right: Words, bracket: int) -> bool:
         (bracket == 2 and left[0].low in AUXILIARIES) or (right[1:2] and right[1].low in SUBJECT_PRONOUNS)
     ):
         return False
+    if any(len(one) == 1 and not _is_symbolic(other) for one, other in ((left, right), (right, left))):
+        return False  # The letters of "A and B are tall" are names, and those of "P and not Q" are statements.
     if not _is_surely_a_clause(right) or not (bracket or (_is_surely_a_clause(left) and p.sentence(left))):
         return False
     if has(left, CONDITIONS) != has(right, CONDITIONS) and (has(left, CONDITIONS) or not bracket):
@@ -121,6 +124,10 @@ def _fits(p: Parser, left: Words, right: Words, bracket: int) -> bool:
     repeats = right[0].low == left[0].low == "it" and has(right[:6], {"that"})
     ended = bracket == 1 and states_truth(left) and not has(left, {","})
     return not opens_clause(left) or repeats or bracket == 2 or ended
+
+
+def _is_symbolic(words: Words) -> bool:
+    return all(len(word.text) == 1 or word.low in _SYMBOLIC for word in words)
 
 
 def _is_surely_a_clause(words: Words) -> bool:
@@ -176,6 +183,7 @@ def _after_comma(p: Parser, words: Words, part: Part) -> Tree | None:
 
 def _fronted(p: Parser, words: Words, part: Part) -> Tree | None:
     """Parse a sentence after an opening phrase of time or place, which is kept wherever one clause can hold it."""
+    words = words[1:] if lows(words[:2]) in ("counting from", "counted from") else words
     first = words[0]
     timed = first.low in ("every", "each", "one", "this", "last", "next") and has(words[1:3], TIMES)
     if first.low == "not" and len(words) > 1 and len(words[1].text) == 1:
