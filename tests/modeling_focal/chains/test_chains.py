@@ -116,7 +116,7 @@ def learnt(tmp_path_factory):
     bert = save_encoder("bert", tmp_path_factory.mktemp("bert"), num_hidden_layers=1)
     flags = (
         f"train demo --puzzle_families {' '.join(FAMILIES)} --puzzle_depths 1 2 --puzzle_train_size 480 --do_train "
-        "--num_train_epochs 4 --learning_rate 0 --use_lora --use_cpu "
+        "--num_train_epochs 4 --learning_rate 0 --use_lora --use_cpu --preprocessing_num_workers 1 "
         "--config_overrides chain_states=8,num_graph_layers=1"
     )
     main([*flags.split(), "--model_name_or_path", bert, "--output_dir", str(folder)])
