@@ -179,6 +179,11 @@ def test_json_is_read_to_the_stated_depth_and_no_further(tmp_path):
         load_questions(bank(100))
 
 
+def test_a_json_array_may_hold_nan_and_its_numbers_keep_their_spelling(tmp_path):
+    (path := tmp_path / "bank.json").write_text('[{"question": "How much?", "options": [1e3, 1.50], "note": NaN}]')
+    assert list(load_questions(path)[0].options) == ["1e3", "1.50"]
+
+
 @pytest.mark.parametrize("suffix", ["json", "jsonl", "csv"])
 def test_streaming_holds_a_small_part_of_the_file(tmp_path, suffix, request):
     request.addfinalizer(partial(gc.set_threshold, *gc.get_threshold()))
