@@ -7,10 +7,12 @@ import runpy
 import subprocess
 import sys
 import tempfile
+import threading
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
+_STARTING = threading.Lock()
 _SERVER = multiprocessing.get_context("forkserver")
 _SERVER.set_forkserver_preload(["tests.startup.preloaded"])
 
@@ -26,7 +28,7 @@ def run_forked(argv, *, cwd, env, timeout):
     """Runs `-c CODE`, `-m MODULE` or a script, with its arguments, and returns what `subprocess.run` would."""
     with tempfile.TemporaryDirectory() as name:
         process = _SERVER.Process(target=_become, args=(argv, cwd, env, _installed(), Path(name)))
-        with patch.dict(os.environ, {name: env[name] for name in env if name.startswith("HF_")}):
+        with _STARTING, patch.dict(os.environ, {name: env[name] for name in env if name.startswith("HF_")}):
             process.start()  # The first one starts the server, whose libraries then read those variables for good.
         process.join(timeout)
         if process.is_alive():

@@ -1,4 +1,4 @@
-"""Runs commands on the ranks that `accelerate launch` starts. One that opens with "fsdp" is really sharded, and
+"""Runs commands on each rank of a process group. One that opens with "fsdp" is really sharded, and
 one with "fsdp-shards" also keeps its state in shards, as Accelerate does by default.
 
 On CPU ranks Accelerate would ignore an FSDP config without a word, so its state is corrected here.

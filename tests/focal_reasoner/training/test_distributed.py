@@ -3,6 +3,7 @@
 import json
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -10,18 +11,36 @@ from safetensors.torch import load_file
 from torch.testing import assert_close
 
 from tests.focal_reasoner.merit.test_pretrain import article
-from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python
+from tests.processes import ROOT, WITHOUT_THE_PACKAGE, environment, python
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, read_jsonl, write_jsonl
 
 
-def launch(*argv, cwd):
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+def variables(cwd):
+    return {"GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "HF_DATASETS_CACHE": str(cwd / "cache")}
+
+
+def launch(*argv, cwd):
     flags = ["--config_file", ROOT / "recipes/accelerate/ddp.yaml", "--main_process_ip", "127.0.0.1"]
-    env = {"GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "HF_DATASETS_CACHE": str(cwd / "cache")}
-    env["PYTHONPATH"] = str(ROOT)
+    port, env = free_port(), variables(cwd) | {"PYTHONPATH": str(ROOT)}
     return python("-m", "accelerate.commands.launch", *flags, "--main_process_port", port, *argv, cwd=cwd, env=env)
+
+
+def fork_ranks(*argv, cwd):
+    """As `launch`, but the ranks start with the libraries imported, and so do not end as Python does."""
+    group = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free_port()), "WORLD_SIZE": "2", "LOCAL_WORLD_SIZE": "2"}
+    env = environment(variables(cwd) | group)
+
+    def rank(number):
+        python(*argv, cwd=cwd, env=env | {"RANK": number, "LOCAL_RANK": number})
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(rank, "01"))
 
 
 def test_two_ranks_equal_one_process_and_featurize_once(train, bert, tmp_path):
@@ -140,7 +159,7 @@ def sharded(encoders, bank, tmp_path_factory):
     best = "--bf16 --max_steps 2 --eval_strategy steps --eval_steps 1 --save_steps 1 --load_best_model_at_end"
     commands.append([*start, "--train_file", str(bank), *best.split(), "--output_dir", "half"])
     (folder / "commands.json").write_text(json.dumps(commands))
-    launch("-m", "tests.ranks", "commands.json", cwd=folder)
+    fork_ranks("-c", f"import runpy; runpy.run_path({str(ROOT / 'tests/ranks.py')!r})", "commands.json", cwd=folder)
     return folder
 
 
