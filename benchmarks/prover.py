@@ -100,7 +100,7 @@ def main() -> None:
     parser.add_argument("--results", type=Path, default=Path("results/prover"), help="where each SET.jsonl is kept")
     parser.add_argument("--matcher", default=DEFAULT_MATCHER)
     parser.add_argument("--model", help="a model to compare with, whose answers are kept in guesses/SET.jsonl")
-    parser.add_argument("--sample", type=int, default=120, help="how many of a set's questions that model answers")
+    parser.add_argument("--sample", type=int, default=80, help="how many of a set's questions that model answers")
     args = parser.parse_args()
     prover = Prover(matcher=args.matcher)
     for name in args.sets:
