@@ -43,6 +43,8 @@ def clause(p: Parser, words: Words) -> Tree | None:
         return Negated(symbol) if has(words, {"false", "not"}) else symbol
     if (found := match(_LIKEWISE, words)) and (who := p.noun_phrase(found["who"])):
         return Clause(who, Elided() if found["word"][0].low == "so" else Negated(Elided()), words)
+    if lows(words[:2]) == "not both":
+        return (both := clause(p, words[1:])) and Negated(both)
     if special := two_in_a_row(p, words) or existence(p, words):
         return special
     candidates = sorted((rank, i) for i in range(1, len(words)) if (rank := _verb_rank(words, i)) is not None)
@@ -99,7 +101,9 @@ def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
         wide = has(after[: floating[0]], {"not", "never"})
         dropped = {"not", "never"} if wide else set()
         after = tuple(w for j, w in enumerate(after) if j != floating[0] and (j > floating[0] or w.low not in dropped))
-        after = (function_word("do"), *after[1:]) if wide and after[0].low in ("can", "could") else after
+        if wide and after[0].low in ("can", "could"):
+            is_copula = lows(after[1:2]) == "be"
+            after = (function_word("are"), *after[2:]) if is_copula else (function_word("do"), *after[1:])
     elif isinstance(subject, Joined) and subject.operator == "and" and _is_collective(after):
         subject = Named(before)
     predicate = p.predicate(after)
