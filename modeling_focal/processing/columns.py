@@ -74,7 +74,7 @@ def find_choices(cells: Mapping[str, Any], name: str | None, free: Collection[st
 
 
 def joined(value: Any, what: str) -> Any:
-    """Join a list of sentences with spaces, or one of turns with line ends. Anything else stays as it is."""
+    """Join a list of sentences or turns into one text. Anything else stays as it is."""
     if not (isinstance(items := unwritten(value), list) and all(isinstance(item, str | dict) for item in items)):
         return value
     lines = [_line(item, f"an item of {what}") for item in items]
