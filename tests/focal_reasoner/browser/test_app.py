@@ -61,10 +61,15 @@ def ask(page, opened):
     def submit(passage, question, options):
         for label, text in {"Passage": passage, "Question": question, "Options": options}.items():
             page.get_by_label(label).fill(text)
-        page.get_by_role("button", name="Answer and explain").click()
+        press(page, "Answer and explain")
 
     page.set_viewport_size({"width": 1280, "height": 720})
     return submit
+
+
+def press(page, button):
+    """Uses the keyboard, since a click just after a scroll can land in the explanation's frame."""
+    page.get_by_role("button", name=button).press("Enter")
 
 
 def answer(page):
@@ -81,9 +86,10 @@ def test_the_app_names_its_model_and_what_it_proves_and_an_example_is_answered(p
         "One to guess": re.compile("^(Guess|No answer): .*\nThe prover left it open"),
         "Rules": "Proved: B. Ann is not late.",
     }
-    for name, words in expected.items():
-        page.get_by_role("button", name=name).click()
+    for name, words in [*expected.items()] * 2:  # Each press comes while the last example is still being measured.
+        press(page, name)
         expect(answer(page)).to_have_value(words)
+    expect(page.get_by_label("Passage")).to_have_value(re.compile("^If Ann is late"))
     expect(page.frame_locator(FRAME).locator("#proof li")).to_have_count(3)
     assert violations(page) == []
     ask("Either Tom sings or Sue dances. Tom sings.", "True or false? Sue dances.", "True\nFalse")
@@ -105,7 +111,7 @@ def test_a_new_question_takes_over_and_a_cancelled_one_keeps_its_answer(page, as
 
     ask(*slow)
     expect(page.locator("#status progress")).to_have_attribute("value", "0.50")
-    page.get_by_role("button", name="Cancel").click()
+    press(page, "Cancel")
     expect(page.get_by_text("Stopped before")).to_be_visible()
     expect(page.frame_locator(FRAME).locator("#why")).to_contain_text("that was measured")
 
@@ -126,9 +132,9 @@ def test_on_a_phone_the_question_survives_a_change_of_theme_and_the_answer_comes
     frame, picture = page.locator(FRAME), page.frame_locator(FRAME)
     expect(picture.locator("#passage")).to_have_text(MARKUP)
     assert "<u>" in answer(page).input_value() and page.locator("u").count() == picture.locator("u, img").count() == 0
-    page.get_by_role("button", name="Settings").press("Enter")
+    press(page, "Settings")
     with page.expect_navigation():
-        page.get_by_text("Dark").click()
+        page.get_by_text("Dark").dispatch_event("click")
     page.set_viewport_size({"width": 320, "height": 568})
     expect(page.get_by_label("Passage")).to_have_value(MARKUP)
 
