@@ -204,9 +204,12 @@ def test_dream_is_read_row_for_row(public_data, name):
 
 @pytest.mark.parametrize("name", ["folio/folio-train.jsonl", "folio/folio-validation.jsonl", "ruletaker/dev.jsonl"])
 def test_folio_and_ruletaker_are_read_row_for_row(public_data, name):
+    def ended(premise):
+        return premise.strip() + ("\n" if premise.strip()[-1:].isalnum() else " ")
+
     expected = [
         (
-            row.get("context") or " ".join(map(str.strip, row["premises"])).strip(),
+            row.get("context") or "".join(map(ended, row["premises"])).strip(),
             (each.get("text") or each["conclusion"]).strip(),
             VERDICTS["options"],
             "TFU".index(str(each["label"])[0]),
