@@ -1,4 +1,4 @@
-# ReClor from an entailment model. It takes about a second a question on a CPU, and so nearly three hours.
+# ReClor from an entailment model. A CPU core with bf16 takes about a second a question, and so nearly three hours.
 # The study `reclor-deberta-v3-settings` compares these settings with others.
 data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/reclor-deberta-v3-base
