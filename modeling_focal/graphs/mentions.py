@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass
 
-from ..text.words import ParsedText, Phrase, Word
+from ..text.words import ParsedText, Phrase, Word, word_set
 from .phrases import argument_phrase
 
 # The kinds that a mention may be. A pronoun agrees with a mention when they have a kind in common.
 MALE, FEMALE, THING, PLURAL = "male", "female", "thing", "plural"
 PERSON = frozenset({MALE, FEMALE})
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 THIRD_PERSON = {
@@ -24,19 +20,19 @@ THIRD_PERSON = {
     }.items()
     for word in words.split()
 }
-SPEAKER = _words("i me my mine myself")
-LISTENER = _words("you your yours yourself")
-SPEAKERS = _words("we us our ours ourselves")
+SPEAKER = word_set("i me my mine myself")
+LISTENER = word_set("you your yours yourself")
+SPEAKERS = word_set("we us our ours ourselves")
 
-_MALE_WORDS = _words(
+_MALE_WORDS = word_set(
     "mr mr. sir lord king prince duke emperor man boy father dad son brother husband uncle nephew grandfather grandson "
     "boyfriend gentleman guy businessman chairman salesman spokesman policeman waiter"
 )
-_FEMALE_WORDS = _words(
+_FEMALE_WORDS = word_set(
     "mrs mrs. ms ms. miss madam lady dame queen princess duchess empress woman girl mother mom mum daughter sister "
     "wife aunt niece grandmother granddaughter girlfriend widow actress waitress businesswoman spokeswoman"
 )
-_PERSON_WORDS = _words(
+_PERSON_WORDS = word_set(
     "person child baby kid friend parent student patient president client resident applicant defendant candidate "
     "employee colleague cousin critic judge mayor chef clerk nurse pilot coach boss guest host expert witness suspect "
     "someone somebody anyone anybody everyone everybody individual adult citizen athlete author doctor professor "
@@ -44,7 +40,7 @@ _PERSON_WORDS = _words(
     "player singer director senator governor editor neighbor neighbour partner speaker reader actor visitor"
 )
 _PERSON_ENDINGS = ("ist", "ian")
-_PLACE_AND_BODY_WORDS = _words(
+_PLACE_AND_BODY_WORDS = word_set(
     "university college school academy institute company corporation inc. ltd. group party council committee "
     "association society club team league church hospital museum theatre theater hotel bank city county state states "
     "kingdom republic island river lake mountain street road avenue park hall house court war army navy award awards "
@@ -52,8 +48,8 @@ _PLACE_AND_BODY_WORDS = _words(
     "january february march july september october november december monday tuesday wednesday thursday friday "
     "saturday sunday"
 )
-_PLACE_PREPOSITIONS = _words("in at near across throughout during")
-_INDEFINITES = _words("someone somebody anyone anybody everyone everybody something")
+_PLACE_PREPOSITIONS = word_set("in at near across throughout during")
+_INDEFINITES = word_set("someone somebody anyone anybody everyone everybody something")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,34 +1,29 @@
 """The closed word classes of English, and a stem that does not depend on the tagger."""
 
-from .words import Word
+from .words import Word, word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-COPULAS = _words("am is are was were 'm 're")
-HELPERS = _words("do does did can cannot ca could will wo would shall should may might must")
-NEGATIONS = _words("not n't never")
-DETERMINERS = _words("the a an all every each any some no most many several both this these those")
-POSSESSIVES = _words("my your his her its our their")
-SUBJECT_PRONOUNS = _words("i you he she it we they")
-OBJECT_PRONOUNS = _words("me you him her it us them himself herself itself themselves")
-INDEFINITES = _words("someone somebody something anyone anybody anything")
-UNIVERSALS = _words("everyone everybody everything nobody nothing")
-EMPTY_NOUNS = _words("thing things person persons people one ones individual individuals")  # As in "red things".
-PREPOSITIONS = _words(
+COPULAS = word_set("am is are was were 'm 're")
+HELPERS = word_set("do does did can cannot ca could will wo would shall should may might must")
+NEGATIONS = word_set("not n't never")
+DETERMINERS = word_set("the a an all every each any some no most many several both this these those")
+POSSESSIVES = word_set("my your his her its our their")
+SUBJECT_PRONOUNS = word_set("i you he she it we they")
+OBJECT_PRONOUNS = word_set("me you him her it us them himself herself itself themselves")
+INDEFINITES = word_set("someone somebody something anyone anybody anything")
+UNIVERSALS = word_set("everyone everybody everything nobody nothing")
+EMPTY_NOUNS = word_set("thing things person persons people one ones individual individuals")  # As in "red things".
+PREPOSITIONS = word_set(
     "about above across after against along among around at before behind below beside between by during for from in "
     "inside into near of off on onto outside over since than through to toward towards under until upon with without"
 )
-ADVERBS = _words(
+ADVERBS = word_set(
     "also always often usually sometimes still already just very much too quite rather really now today tonight "
     "yesterday tomorrow however therefore thus hence so indeed moreover meanwhile here soon more less"
 )
 CLOSED = frozenset().union(
     *(COPULAS, HELPERS, NEGATIONS, DETERMINERS, POSSESSIVES, SUBJECT_PRONOUNS, OBJECT_PRONOUNS, INDEFINITES),
     *(UNIVERSALS, PREPOSITIONS, ADVERBS),
-    _words(
+    word_set(
         "and or but nor either neither if then unless when whenever only provided because although though while as "
         "that which who whom whose what where why how whether there be been being none up down out away back"
     ),

@@ -62,3 +62,8 @@ class ParsedText:
     words: list[Word]
     entities: list[Phrase]  # Empty unless the parser was asked for them.
     clusters: list[list[Phrase]] | None  # The spaCy pipeline's own coreference, if it has any.
+
+
+def word_set(text: str) -> frozenset[str]:
+    """Make a set of the words in a text, which spaces separate."""
+    return frozenset(text.split())

@@ -1,6 +1,6 @@
 """The roles of a verb's adverbs, prepositional phrases and adverbial clauses."""
 
-from ...text.words import Word
+from ...text.words import Word, word_set
 from .verbs import GOVERNED
 
 
@@ -8,11 +8,11 @@ def _roles(words: dict[str, str]) -> dict[str, str]:
     return {word: role for role, listed in words.items() for word in listed.split()}
 
 
-_TIMES = frozenset(
+_TIMES = word_set(
     "time moment second minute hour day night morning afternoon evening week weekend month year decade century "
     "season spring summer autumn winter period era past future today tonight yesterday tomorrow date age end "
     "beginning noon midnight am pm a.m. p.m. while monday tuesday wednesday thursday friday saturday sunday january "
-    "february march april may june july august september october november december".split()
+    "february march april may june july august september october november december"
 )
 _ADVERBS = _roles(
     {

@@ -1,35 +1,32 @@
 """The verbs whose arguments PropBank does not number as subject ARG0, object ARG1 and indirect object ARG2."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from ...text.words import word_set
 
 # The subject is ARG1, and what follows is ARG2.
-LINKING = _words(
+LINKING = word_set(
     "be become seem appear remain stay come arrive happen occur die fall rise exist emerge result consist belong "
     "last cost range vary differ tend matter stem arise disappear vanish equal resemble outweigh lie stand sit sound "
     "taste smell amount correspond derive originate persist prevail flow soar collapse expire ensue deteriorate total"
 )
 # Without an object, the subject is ARG1: "prices increased".
-CHANGING = _words(
+CHANGING = word_set(
     "increase decrease change grow begin start end open close break continue improve develop drop decline expand "
     "spread stop turn burn melt freeze shrink double triple evolve form shift slow worsen diminish dry heal sink "
     "explode crash finish hang fit land pass roll move apply fail suffer benefit hurt settle"
 )
 # The subject is ARG2: "the price includes tax".
-HOLDING = _words("include involve comprise surround fill")
+HOLDING = word_set("include involve comprise surround fill")
 # The object is the hearer, ARG2, and what is said is ARG1.
-TELLING = _words("tell ask teach advise warn assure remind promise show instruct help pay charge")
+TELLING = word_set("tell ask teach advise warn assure remind promise show instruct help pay charge")
 # The object is ARG1, and the verb after it is ARG2: "forced Kim to leave".
-URGING = _words("force persuade convince encourage urge invite lead compel order inspire motivate get tempt")
+URGING = word_set("force persuade convince encourage urge invite lead compel order inspire motivate get tempt")
 # A clause before the verb is its object: "It is late, she said". The parser says so of any two joined sentences.
-SAYING = _words(
+SAYING = word_set(
     "say tell ask think believe write add report note explain argue claim reply answer state suggest guess suppose "
     "know hope insist warn conclude admit declare announce observe mean"
 )
 # The subject, not the object, does what the next verb says: "promised Kim to leave".
-SUBJECT_CONTROL = _words("promise take have use spend")
+SUBJECT_CONTROL = word_set("promise take have use spend")
 
 # For a role and a preposition, the verbs whose phrase with that preposition has that role.
 _GOVERNED = {
