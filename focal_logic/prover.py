@@ -13,7 +13,7 @@ from .answering.search import search
 from .answering.stems import Role, is_deduction, is_judgement, role_of
 from .matching.entailment import Matcher
 from .meaning.passage import Sentence
-from .result import UNREAD, Result, Span
+from .result import Result, Span, left_open
 from .solving.session import Budget, LimitError
 from .text.sentences import find_sentences
 from .text.tagging import Tokens, load_tagger
@@ -95,7 +95,7 @@ class Prover:
         sentences += [tokens for split in readable for tokens in split.options]
         tagged = load_tagger(self.spacy_model).tag(sentences) if readable else {}
         for split, (*_, options) in zip(splits, batch, strict=True):
-            yield _left_open(options, split) if isinstance(split, str) else self._answer(split, tagged, options)
+            yield left_open(options, split) if isinstance(split, str) else self._answer(split, tagged, options)
 
     def _answer(self, split: _Split, tagged: dict[Tokens, Words], options: Sequence[str]) -> Result:
         passage, question = (
@@ -107,16 +107,12 @@ class Prover:
             budget = Budget()
             return report(problem, *search(problem, self.matcher, budget), options, budget)
         except OpenError as error:
-            return _left_open(options, str(error))
+            return left_open(options, str(error))
         except LimitError:
-            return _left_open(options, "The solver reached its limit.")
+            return left_open(options, "The solver reached its limit.")
         except (LookupError, RecursionError, StopIteration):  # A fault in the grammar must not stop a whole file.
             logger.exception("A question could not be read. Please report it.")
-            return _left_open(options, "The question could not be read.")
-
-
-def _left_open(options: Sequence[str], reason: str) -> Result:
-    return Result(verdicts=(UNREAD,) * len(options), reason=reason)
+            return left_open(options, "The question could not be read.")
 
 
 @lru_cache(maxsize=2)

@@ -1,12 +1,12 @@
 """What the prover says about a question."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 Span = tuple[int, int]
 Basis = Literal["proved", "assumed"]
 Verdict = Literal["must", "cannot", "may", "unread"]
-UNREAD: Verdict = "unread"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,3 +67,9 @@ class Result:
             "unread": [list(span) for span in self.unread],
             "reason": self.reason,
         }
+
+
+def left_open(options: Sequence[str], reason: str) -> Result:
+    """Give the result of a question of which no option was tested."""
+    verdict: Verdict = "unread"
+    return Result(verdicts=(verdict,) * len(options), reason=reason)

@@ -1,13 +1,14 @@
 """Writes up an attempt: its proofs, what they assume, and how far its answer can be trusted."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from ..formulas import Formula, Premise
 from ..matching.doubts import wording_doubts
 from ..matching.tenses import tense_assumptions
 from ..meaning.things import roster_things
-from ..result import UNREAD, Grounds, Result, Span
+from ..result import Grounds, Result, Span, left_open
 from ..rewriting import has_either
 from ..solving.counterexamples import describe
 from ..solving.ordering import in_order_of_use
@@ -86,7 +87,7 @@ def _contradiction(problem: Problem, premises: Sequence[Premise], options: Seque
         reason, spans = "What the question supposes contradicts the passage.", ()
     elif tense_assumptions(_stated(premises, problem), None) or problem.orders.assumptions:
         reason, spans = "The passage speaks of different times, which are not told apart.", ()
-    return Result(verdicts=(UNREAD,) * len(options), unread=problem.unread, reason=reason, contradiction=spans)
+    return replace(left_open(options, reason), unread=problem.unread, contradiction=spans)
 
 
 def report(problem: Problem, attempt: Attempt, doubts: Sequence[str], options: Sequence[str], budget: Budget) -> Result:

@@ -85,7 +85,6 @@ def _verb_rank(words: Words, i: int) -> int | None:
 def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
     before, after = trimmed(words[:i]), words[i:]
     verb = next((word for word in after if word.verb or word.low in AUXILIARIES), after[0])
-    past = verb.low in _PAST or (verb.form == "past" and verb.low not in AUXILIARIES)
     if after[0].low in FINITE_BE and (turned := _turned_round(p, before, after)):
         return turned
     subject = p.noun_phrase(before)
@@ -113,7 +112,7 @@ def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
         return replace(examples, words=words)
     if lows(before[:2]) == "the only" and isinstance(predicate, Joined) and predicate.operator == "and":
         predicate = replace(predicate, operator="or")  # "The only pets here are cats and dogs."
-    found = Clause(_agreeing(subject, verb, after, past), predicate, words, _tense(verb, after))
+    found = Clause(_agreeing(subject, verb, after, _is_past(verb)), predicate, words, _tense(verb, after))
     if wide:
         return Negated(found) if after[0].low not in ("may", "might", "should") else None
     if before[0].low == "all" and isinstance(predicate, Negated) and len(before) <= 3:
@@ -132,9 +131,11 @@ def _tense(verb: Word, predicate: Words) -> Tense:
     if verb.low in FINITE_BE and following.form == "ing" and following.tag == "VBG":
         return "was doing" if verb.low in _PAST else "is doing"
     perfect = verb.low in HAVE and (following.low == "been" or following.tag == "VBN")
-    return (
-        "past" if perfect or verb.low in _PAST or (verb.form == "past" and verb.low not in AUXILIARIES) else "present"
-    )
+    return "past" if perfect or _is_past(verb) else "present"
+
+
+def _is_past(verb: Word) -> bool:
+    return verb.low in _PAST or (verb.form == "past" and verb.low not in AUXILIARIES)
 
 
 def _may_be_joint(subject: Tree, predicate: Tree) -> bool:

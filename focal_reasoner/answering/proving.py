@@ -9,6 +9,7 @@ from itertools import chain, tee
 from typing import Any
 
 from focal_logic import DEFAULT_MATCHER, Grounds, Prover, Result
+from focal_logic.result import left_open
 from modeling_focal.processing.question import Question
 
 from .journal import Answer, Answers, Journal
@@ -40,8 +41,7 @@ class Proving:
     def results(self, questions: Iterable[Question]) -> Iterator[Result]:
         """Prove some questions, in order."""
         if self.missing == "prover":
-            reason = "The prover could not be loaded."
-            yield from (Result(verdicts=tuple("unread" for _ in q.options), reason=reason) for q in questions)
+            yield from (left_open(question.options, "The prover could not be loaded.") for question in questions)
             return
         waiting, questions = deque[Question](), iter(questions)
 
@@ -108,9 +108,10 @@ def kept_results(
     def work(unanswered: Iterator[Question]) -> Iterator[Answer]:
         asked, kept = tee(unanswered)
         for result, question in zip(proving.results(asked), kept, strict=True):
+            answer = asdict(result)
             if not proving.missing:
-                journal.keep(question, asdict(result))
-            yield asdict(result)
+                journal.keep(question, answer)
+            yield answer
 
     for question, stored in journal.answers(questions, work):
         grounds = tuple(Grounds(**_with_tuples(each)) for each in stored["grounds"])

@@ -35,11 +35,10 @@ def align(questions: Sequence[Question], scored: Sequence[tuple[Any, int, int]],
 
 def by_column(questions: Sequence[Question], column: str) -> dict[str, list[int]]:
     """Group the questions by a column's value. A `question_type` that the file does not give is inferred."""
-    if column == _TYPE:
-        return dict(sorted(_rows([f"{column} = {name}" for name in _question_types(questions)]).items()))
-    if not any(reach(question.columns, column) is not None for question in questions):
+    values = _question_types(questions) if column == _TYPE else [reach(each.columns, column) for each in questions]
+    if all(value is None for value in values):
         raise ValueError(f"--by names {column!r}, but the file's other columns are {list(questions[0].columns)}.")
-    return dict(sorted(_rows([f"{column} = {reach(question.columns, column)}" for question in questions]).items()))
+    return dict(sorted(_rows([f"{column} = {value}" for value in values]).items()))
 
 
 def _question_types(questions: Sequence[Question]) -> list[Any]:
