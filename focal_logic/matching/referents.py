@@ -1,6 +1,7 @@
 """Assumptions about which phrases name the same thing, and which stand for any."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -61,11 +62,12 @@ def same_things(survey: Survey) -> Iterator[Premise]:
 def other_readings(told: Sequence[Premise], survey: Survey) -> Iterator[Premise]:
     """Offer "a square has four sides" and "if you study, you pass" as rules, and "a dog" as the later "the dog"."""
     you = Thing("you")
+    mentions = Counter(thing for premise in told for thing in set(things(premise.formula)))
     for premise in told:
         if you in things(premise.formula) and len(leaves(premise.formula)) > 1:
             general = Quantifier("every", (ANYONE,), TRUE, substitute(premise.formula, {you: ANYONE}))
             yield Premise(general, premise.spans, (*premise.assumptions, '"You" is taken to mean anyone.'))
-        if placeholders := _placeholders(premise, told, survey):
+        if placeholders := _placeholders(premise, mentions, survey):
             variables = tuple(Variable(-21 - i) for i in range(len(placeholders)))
             body = substitute(premise.formula, dict(zip(placeholders, variables, strict=True)))
             general = Quantifier("every", variables, TRUE, body)
@@ -83,13 +85,15 @@ def other_readings(told: Sequence[Premise], survey: Survey) -> Iterator[Premise]
                 yield Premise(replace(part, kind="every"), premise.spans, (*premise.assumptions, note))
 
 
-def _placeholders(premise: Premise, told: Sequence[Premise], survey: Survey) -> list[Thing]:
-    """Find the things that only stand for others: the letters of "If A is in B, B contains A", or "the box" there."""
+def _placeholders(premise: Premise, mentions: Counter[Thing], survey: Survey) -> list[Thing]:
+    """Find the things that only stand for others: the letters of "If A is in B, B contains A", or "the box" there.
+
+    `mentions` counts the premises that name each thing.
+    """
     match premise.formula:
         case Or((Not(condition), result)):
             kinds = {f"be {thing.name}" for thing in things(condition)} & survey.restricting
-            elsewhere = {thing for other in told if other is not premise for thing in things(other.formula)}
-            own = [thing for thing in things(condition) if thing not in elsewhere | survey.asked_about]
+            own = [thing for thing in things(condition) if mentions[thing] == 1 and thing not in survey.asked_about]
             letters = [thing for thing in own if re.fullmatch(r"(?:\w+ )?[a-zA-Z]", thing.name)]
             found = letters if len(letters) > 1 else [thing for thing in own if f"be {thing.name}" in kinds]
             return found if set(found) & set(things(result)) else []
