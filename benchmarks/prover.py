@@ -48,12 +48,18 @@ def proved_rows(questions: Sequence[Question], prover: Prover) -> list[Row]:
     return rows
 
 
-def guessed_rows(questions: Sequence[Question], rows: Sequence[Row], model: str, sample: int) -> list[Row]:
+def load_guesser(model: str) -> MultipleChoicePipeline:
+    loaded, processor = load_trained(model, dtype="bfloat16")
+    return MultipleChoicePipeline(loaded, processor=processor)
+
+
+def guessed_rows(
+    questions: Sequence[Question], rows: Sequence[Row], guesser: MultipleChoicePipeline, sample: int
+) -> list[Row]:
     """Give a model's answers to a seeded sample of what the prover answers. Elsewhere the prover changes nothing."""
     answered = [row["row"] for row in rows if row["basis"]]
     chosen = sorted(random.Random(0).sample(answered, min(sample, len(answered))))
-    loaded, processor = load_trained(model, dtype="bfloat16")
-    answers = MultipleChoicePipeline(loaded, processor=processor)([questions[number] for number in chosen])
+    answers = guesser([questions[number] for number in chosen])
     return [{"row": number, "label": answer["label"]} for number, answer in zip(chosen, answers, strict=True)]
 
 
@@ -103,12 +109,13 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=80, help="how many of a set's questions that model answers")
     args = parser.parse_args()
     prover = Prover(matcher=args.matcher)
+    guesser = load_guesser(args.model) if args.data and args.model else None
     for name in args.sets:
         path, guessed = args.results / f"{name}.jsonl", args.results / "guesses" / f"{name}.jsonl"
         if args.data:
             write_rows(path, proved_rows(questions := read_set(name, args.data), prover))
-            if args.model:
-                write_rows(guessed, guessed_rows(questions, read_rows(path), args.model, args.sample))
+            if guesser is not None:
+                write_rows(guessed, guessed_rows(questions, read_rows(path), guesser, args.sample))
         rows, balanced = read_rows(path), name in BALANCED
         for part, chosen in (("even", rows[::2]), ("odd", rows[1::2]), ("all", rows)):
             print(json.dumps({"set": name, "rows": part, **figures(chosen, balanced=balanced)}))
