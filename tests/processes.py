@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,12 @@ WITHOUT_THE_PACKAGE = """
 import sys
 sys.modules.update(dict.fromkeys(["modeling_focal", "data_collators", "focal_reasoner", "focal_hub", "peft"]))
 """
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 def environment(changes=None):

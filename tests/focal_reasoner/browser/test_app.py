@@ -8,7 +8,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.processes import ROOT, environment
+from tests.processes import ROOT, environment, free_port
 
 from .conftest import MARKUP, violations
 
@@ -32,9 +32,7 @@ runpy.run_path(sys.argv[1])
 
 @pytest.fixture(scope="module")
 def port(trained, tmp_path_factory):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     env = environment({"MODEL": str(trained), "GRADIO_SERVER_PORT": str(port)})
     argv = [sys.executable, "-u", "-c", SLOW_APP, ROOT / "hub" / "space" / "app.py"]
     with subprocess.Popen(

@@ -11,14 +11,8 @@ from safetensors.torch import load_file
 from torch.testing import assert_close
 
 from tests.focal_reasoner.merit.test_pretrain import article
-from tests.processes import ROOT, WITHOUT_THE_PACKAGE, environment, python
+from tests.processes import ROOT, WITHOUT_THE_PACKAGE, environment, free_port, python
 from tests.samples import FERRY, HEIGHTS, NO_FACTS, QUESTIONS, as_row, read_jsonl, write_jsonl
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def variables(cwd):
