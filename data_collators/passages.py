@@ -5,7 +5,7 @@ import random
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, combinations
 
 from modeling_focal.processing.question import Question
@@ -27,17 +27,28 @@ def passage_key(question: Question) -> str:
 
 def sharing_a_passage(questions: Sequence[Question], others: Sequence[Question]) -> list[Question]:
     """Find the questions whose passage is among the others', or is one of those with a few words changed."""
-    seen, contexts = set(map(passage_key, others)), list(dict.fromkeys(question.context for question in questions))
-    holders, sizes, edited = defaultdict(list), {}, set[str]()
-    for context in contexts:
-        sizes[context] = len(triples := _word_triples(context))
+    seen, edited = set(map(passage_key, others)), {context for context, _ in _edited_pairs(questions, others)}
+    return [question for question in questions if question.context in edited or passage_key(question) in seen]
+
+
+def _edited_pairs(questions: Sequence[Question], others: Sequence[Question]) -> Iterator[tuple[str, str]]:
+    """Pair each of the questions' passages with those of the others that have half their word triples in common.
+
+    A quarter of the triples must be in common even without the stock phrases.
+    """
+    own = {context: _word_triples(context) for context in dict.fromkeys(question.context for question in questions)}
+    holders = defaultdict(list)
+    for context, triples in own.items():
         for triple in triples:
             holders[triple].append(context)
-    for triples in map(_word_triples, dict.fromkeys(other.context for other in others)):
+    for other in dict.fromkeys(question.context for question in others):
+        triples = _word_triples(other)
         found = (holders.get(triple, ()) for triple in triples)
         counts = Counter(chain.from_iterable(group for group in found if len(group) <= _STOCK_PHRASE))
-        edited.update(context for context, count in counts.items() if 2 * count >= max(sizes[context], len(triples)))
-    return [question for question in questions if question.context in edited or passage_key(question) in seen]
+        for context, count in counts.items():
+            size = max(len(own[context]), len(triples))
+            if 4 * count >= size and 2 * len(own[context] & triples) >= size:
+                yield context, other
 
 
 def warn_of_shared_passages(splits: Mapping[str, Sequence[Question]]) -> None:
@@ -60,19 +71,43 @@ def _word_triples(text: str) -> set[tuple[str, ...]]:
     return set(zip(words, words[1:], words[2:], strict=False)) if len(words) >= _FEWEST_WORDS else set()
 
 
+def _versions(questions: Sequence[Question]) -> dict[str, str]:
+    """Map each passage's key to the lowest key among the passages that it is an edited version of, at any remove."""
+    keys = {question.context: passage_key(question) for question in questions}
+    families = {key: {key} for key in map(passage_key, questions)}
+    for first, second in _edited_pairs(questions, questions):
+        small, large = sorted((families[keys[first]], families[keys[second]]), key=len)
+        if small is not large:
+            large |= small
+            families.update(dict.fromkeys(small, large))
+    lowest: dict[str, str] = {}
+    for key in sorted(families):
+        if key not in lowest:
+            lowest.update(dict.fromkeys(families[key], key))
+    return lowest
+
+
 def split_by_passage(
     questions: Sequence[Question], fraction: float, seed: int
 ) -> tuple[list[Question], list[Question]]:
-    """Split into the questions to train on, and about `fraction` of them to hold out. Both keep their order."""
+    """Split into the questions to train on, and about `fraction` of them to hold out. Both keep their order.
+
+    Passages that differ in a few words stay on one side.
+    """
     if not 0 < fraction < 1:
         raise ValueError(f"--validation_fraction is {fraction}. Use a share between 0 and 1, such as 0.1.")
-    rows = defaultdict(list)
+    versions, rows = _versions(questions), defaultdict(list)
     for row, question in enumerate(questions):
-        rows[passage_key(question)].append(row)
+        rows[versions[passage_key(question)]].append(row)
     if len(rows) < 2:
-        raise ValueError("All questions have one passage, so --validation_fraction cannot split them by passage.")
+        raise ValueError(
+            "All questions have one passage, or versions of it, so --validation_fraction cannot split them by passage. "
+            "Give a --validation_file."
+        )
+    # Every version takes part in the draw, so that finding two passages alike leaves the others' order as it is.
+    drawn = random.Random(seed).sample(sorted(versions), len(versions) - 1)
     held_out: set[int] = set()
-    for passage in random.Random(seed).sample(sorted(rows), len(rows) - 1):
+    for passage in [key for key in drawn if key in rows][: len(rows) - 1]:
         if len(held_out) >= max(round(fraction * len(questions)), 1):
             break
         held_out.update(rows[passage])

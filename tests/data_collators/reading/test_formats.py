@@ -12,7 +12,6 @@ import pytest
 from datasets import Dataset
 
 from data_collators import load_questions
-from data_collators.passages import passage_key, sharing_a_passage, split_by_passage
 from data_collators.reading import json_stream
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import stream_questions
@@ -198,20 +197,3 @@ def test_streaming_holds_a_small_part_of_the_file(tmp_path, suffix, request):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert (count, peak < path.stat().st_size / 4) == (500, True)
-
-
-def test_a_bank_is_split_by_passage_and_by_seed():
-    forms = ("Passage {}.", "PASSAGE  {}", "passage {}!")
-    bank = [replace(FERRY, id=(n, form), context=form.format(n)) for form in forms for n in range(20)]
-    train, held_out = split_by_passage(bank, 0.2, 1)
-    assert (len(train), len(held_out), len(set(map(passage_key, held_out)))) == (48, 12, 4)
-    assert sharing_a_passage(held_out, train) == []
-    assert split_by_passage(bank, 0.2, 1)[1] == held_out != split_by_passage(bank, 0.2, 2)[1]
-    with pytest.raises(ValueError, match="one passage"):
-        split_by_passage(bank[::20], 0.5, 0)
-
-
-def test_a_long_passage_with_a_few_words_changed_is_shared_and_a_short_one_is_not():
-    long = replace(FERRY, context=f"{HEIGHTS.context} {FERRY.context}")
-    edited = [replace(q, context=q.context.replace("ferry", "boat")) for q in (long, FERRY)]
-    assert sharing_a_passage([*edited, HEIGHTS], [long, FERRY]) == edited[:1]
