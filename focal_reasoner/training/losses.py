@@ -14,6 +14,7 @@ from ..compare.baselines import trivial_baselines
 
 logger = logging.getLogger(__name__)
 
+_AS_BAD = 0.97  # A loss above this share of that of guessing is no better.
 _REMEDY = "Try more questions or steps, another learning rate or seed, or a language model such as google/flan-t5-base."
 
 
@@ -43,7 +44,17 @@ def mean_loss(state: TrainerState, name: str, *, after: int = 0) -> float | None
 def ended_at_guessing(state: TrainerState, option_counts: Sequence[int]) -> bool:
     """Say whether the answer loss of the last tenth of training is that of guessing among so many options."""
     loss = _final_loss(state)
-    return loss is not None and loss > 0.97 * _loss_of_guessing(option_counts)
+    return loss is not None and loss > _AS_BAD * _loss_of_guessing(option_counts)
+
+
+def beats_guessing(loss: float, accuracy: float, option_counts: Sequence[int]) -> bool:
+    """Say whether scores on held-out questions are clearly better than guessing, in accuracy by three standard errors.
+
+    The last tenth of a short run has few questions, and dropout, so its loss can hide what was learned.
+    """
+    chances = [1 / count for count in option_counts]
+    error = math.sqrt(sum(chance * (1 - chance) for chance in chances)) / len(chances)
+    return loss < _AS_BAD * _loss_of_guessing(option_counts) and accuracy > fmean(chances) + 3 * error
 
 
 def warn_of_guessing(state: TrainerState, option_counts: Sequence[int]) -> None:

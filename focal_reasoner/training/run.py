@@ -28,7 +28,7 @@ from ..settings.recipes import Settings
 from .closing import predict_command, results_table
 from .in_force import values_in_force
 from .lora import with_lora
-from .losses import ended_at_guessing, warn_of_a_trivial_score, warn_of_guessing
+from .losses import beats_guessing, ended_at_guessing, warn_of_a_trivial_score, warn_of_guessing
 from .private_methods import HOW_TO_GO_ON
 from .publishing import Publisher, take_destination
 from .ranks import closing_the_group_at_exit
@@ -114,13 +114,11 @@ class Run:
             publisher = Publisher(model.config, values, splits["train"], settings.run.model_license, destination)
             trainer.add_callback(publisher)
             results |= self._train(trainer, checkpoint, publisher)
-            option_counts = [len(question.options) for question in splits["train"].questions]
-            record = replace(record, learned_nothing=ended_at_guessing(trainer.state, option_counts))
-            if record.learned_nothing:
-                warn_of_guessing(trainer.state, option_counts)
         for split, prefix in (("validation", "eval"), ("test", "test")):
             if split in splits:
                 results |= score_split(trainer, splits[split], features[split], prefix, settings.data.breakdown_columns)
+        if publisher:
+            record = replace(record, learned_nothing=self._learned_nothing(trainer, results))
         if publisher and "eval_accuracy" in results:
             warn_of_a_trivial_score(results["eval_accuracy"], splits["validation"].questions)
         if publisher and args.should_save:
@@ -160,6 +158,18 @@ class Run:
 
     def figures_before_training(self, trainer: ReasonerTrainer) -> dict[str, Any]:
         return {}
+
+    def _learned_nothing(self, trainer: ReasonerTrainer, results: dict[str, Any]) -> bool:
+        """Say, and warn, that training ended at the loss of guessing, unless the validation scores show otherwise."""
+        counts = {split: [len(q.options) for q in found.questions] for split, found in self.splits.items()}
+        if not ended_at_guessing(trainer.state, counts["train"]):
+            return False
+        if "validation" in counts and beats_guessing(
+            results["eval_loss"], results["eval_accuracy"], counts["validation"]
+        ):
+            return False
+        warn_of_guessing(trainer.state, counts["train"])
+        return True
 
     def _record(self) -> RunRecord:
         flags, model = self.settings.given, self.settings.model.model_name_or_path
