@@ -31,6 +31,7 @@ from .answering.stock import is_stock_model, load_stock_model
 from .runs.saving import SAVED
 from .settings.architecture import find_architecture
 from .settings.arguments import ModelArguments
+from .settings.defaults import train_defaults
 from .settings.new_head import new_config
 from .settings.overrides import apply_overrides
 from .settings.precision import suggest_bf16
@@ -146,7 +147,7 @@ def load_tokenising_processor(
     name: str | None, max_seq_length: int | None, option_encoding: str | None, *, trust_remote_code: bool = False
 ) -> FocalProcessor:
     """Make a processor that cuts text as this model's would, and needs neither its weights nor spaCy."""
-    name, hub = name or ModelArguments.model_name_or_path, {"trust_remote_code": trust_remote_code}
+    name, hub = name or train_defaults()["flags"]["model_name_or_path"], {"trust_remote_code": trust_remote_code}
     stored = stored_config(name, hub)
     if isinstance(stored, ReasonerConfig):
         max_seq_length = max_seq_length or FocalProcessor.get_processor_dict(name)[0]["max_seq_length"]

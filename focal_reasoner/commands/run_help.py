@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from data_collators.reading.options import ReadingOptions
 
 from ..settings.arguments import ModelArguments, RunArguments
+from ..settings.defaults import train_defaults
 from .flags import CommandParser
 
 # Described here, because Trainer's own descriptions need torch.
@@ -36,5 +37,7 @@ def exit_with_help_if_asked(command: str, description: str | None, data_argument
         common.add_argument(
             f"--{name}", metavar=value, help=text, nargs=None if value else "?", const=not value or None
         )
+    if command == "train" and argv[0].startswith("-"):
+        parser.set_defaults(**train_defaults()["flags"])
     parser.print_help()
     parser.exit()

@@ -16,6 +16,7 @@ from data_collators.reading.options import ReadingOptions
 
 from ..runs.record import RunRecord
 from .arguments import DataArguments, ModelArguments, RunArguments
+from .defaults import train_defaults
 
 _SHIPPED = Path(focal_recipes.__file__).parent
 # A run's record has a digest of the questions in place of where they lie.
@@ -51,10 +52,10 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
             f"{path} sets {', '.join(sorted(map(str, unknown)))}, which `{command} --help_all` does not list."
         )
     parser = HfArgumentParser(groups, prog=f"focal-reasoner {command}", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
-    parser.add_argument("--help_all", "--help-all", action="help", help="the same")
     parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
     own_defaults = _defaults(parser.parse_known_args(argv)[0]) if command == "train" and not path else {}
     parser.set_defaults(**own_defaults.get("flags", {}))
+    parser.add_argument("--help_all", "--help-all", action="help", help="the same")
     overrides = overrides_text(recipe.pop("config_overrides", None))
     # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
     defaults, flags = vars(parser.parse_args([])), as_flags(recipe) + argv
@@ -88,7 +89,7 @@ def _defaults(flags: Any) -> dict[str, Any]:
     for record in map(RunRecord.read, places):
         if record and "train" in record.data:
             return record.flags.get("defaults", {})
-    return read_recipe(_SHIPPED / "defaults.yaml")
+    return train_defaults()
 
 
 def overrides_text(overrides: dict[str, Any] | str | None) -> str:

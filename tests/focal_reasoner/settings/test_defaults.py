@@ -8,15 +8,21 @@ from safetensors.torch import load_file
 from torch.testing import assert_close
 from transformers import BertConfig
 
+from focal_reasoner import loading
+from focal_reasoner.cli import main
+from focal_reasoner.runs.record import RunRecord
 from focal_reasoner.settings import recipes
 from focal_reasoner.settings.new_head import new_config
-from focal_reasoner.training.losses import mean_loss
+from focal_reasoner.training import run
+from focal_reasoner.training.losses import beats_guessing, mean_loss
 from focal_reasoner.training.starting import starting_model
 from focal_reasoner.training.trainer import ReasonerTrainer
 from modeling_focal import FocalReasonerConfig, FocalReasonerForMultipleChoice
 from modeling_focal.architectures.registry import ARCHITECTURES
 from tests.processes import ROOT
 from tests.samples import QUESTIONS, as_row, write_jsonl
+
+DEBERTA, MINILM = "cross-encoder/nli-deberta-v3-small", "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @pytest.mark.parametrize(
@@ -42,6 +48,33 @@ def test_a_recipe_gets_none_of_them_and_a_checkpoint_keeps_its_head(train, bank,
     train("--train_file", bank, "--model_name_or_path", tmp_path / "run", "--output_dir", tmp_path / "more")
     config = json.loads((tmp_path / "more" / "config.json").read_text())
     assert (config["option_encoding"], config["regulariser_weight"]) == ("separate", 0.5)
+
+
+@pytest.mark.parametrize(("has_recipe", "expected"), [(False, DEBERTA), (True, MINILM)])
+def test_the_backbone_when_none_is_named_is_the_one_that_the_help_shows(tmp_path, capsys, has_recipe, expected):
+    (recipe := tmp_path / "mine.yaml").write_text("seed: 1")
+    argv = [str(recipe)] * has_recipe
+    assert recipes.parse_settings(argv).model.model_name_or_path == expected
+    for flag in ("--help", "--help_all"):
+        with pytest.raises(SystemExit):
+            main(["train", *argv, flag])
+        assert f"(default:{expected})" in "".join(capsys.readouterr().out.split())
+
+
+def test_a_run_that_began_on_an_earlier_default_backbone_keeps_it(tmp_path):
+    began = {"defaults": {"flags": {"warmup_steps": 0.1}}}
+    RunRecord(flags=began, data={"train": "0"}, world_size=1).write(tmp_path)
+    flags = ["--output_dir", str(tmp_path)]
+    for named in ([], ["--model_name_or_path", MINILM]):
+        settings = recipes.parse_settings([*flags, *named])
+        assert (settings.model.model_name_or_path, settings.given) == (MINILM, began)
+    assert recipes.parse_settings([*flags, "--overwrite_output_dir"]).model.model_name_or_path == DEBERTA
+
+
+def test_data_counts_tokens_for_the_backbone_that_train_would_take(command, bert, bank, monkeypatch):
+    monkeypatch.setattr(loading, "train_defaults", lambda: {"flags": {"model_name_or_path": bert}})
+    flags = ["data", bank, "--max_seq_length", 24]
+    assert command(*flags) == command(*flags, "--model_name_or_path", bert)
 
 
 @pytest.mark.parametrize(("rate", "heads"), [(5e-5, 5e-4), (1e-5, 1e-4), (2e-4, 5e-4), (1e-2, 1e-2)])
@@ -120,6 +153,22 @@ def test_a_run_whose_model_was_not_saved_does_not_count_as_finished(train, bank,
 def test_a_run_that_ends_at_chance_is_flagged_with_default_logging(train, caplog):
     train("--train_file", ROOT / "tests/cases/chance_not_flagged.jsonl", "--learning_rate", 1e-9, "--max_steps", -1)
     assert "learned next to nothing" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("loss", "accuracy", "questions", "expected"),
+    [(1.32, 0.368, 600, True), (1.38, 0.368, 600, False), (1.32, 0.29, 600, False), (1.32, 0.6, 5, False)],
+)
+def test_only_clear_validation_scores_beat_guessing(loss, accuracy, questions, expected):
+    assert beats_guessing(loss, accuracy, [4] * questions) is expected
+
+
+@pytest.mark.parametrize("is_clear", [False, True])
+def test_clear_validation_scores_outweigh_the_last_losses(train, bank, tmp_path, caplog, monkeypatch, is_clear):
+    monkeypatch.setattr(run, "beats_guessing", lambda *_: is_clear)
+    train("--train_file", bank, "--validation_file", bank, "--learning_rate", 1e-9, "--architecture", "plain")
+    flagged = json.loads((tmp_path / "run" / "run.json").read_text())["learned_nothing"]
+    assert flagged == ("next to nothing" in caplog.text) != is_clear
 
 
 def test_a_run_that_learns_is_flagged_only_for_a_trivial_validation_score(train, bank, tmp_path, caplog):
