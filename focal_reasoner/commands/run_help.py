@@ -37,7 +37,7 @@ def exit_with_help_if_asked(command: str, description: str | None, data_argument
         common.add_argument(
             f"--{name}", metavar=value, help=text, nargs=None if value else "?", const=not value or None
         )
-    if command == "train" and argv[0].startswith("-"):
+    if command == "train":
         parser.set_defaults(**train_defaults()["flags"])
     parser.print_help()
     parser.exit()
