@@ -71,12 +71,12 @@ def _word_triples(text: str) -> set[tuple[str, ...]]:
     return set(zip(words, words[1:], words[2:], strict=False)) if len(words) >= _FEWEST_WORDS else set()
 
 
-def _versions(questions: Sequence[Question]) -> dict[str, str]:
+def _versions(questions: Sequence[Question], keys: Sequence[str]) -> dict[str, str]:
     """Map each passage's key to the lowest key among the passages that it is an edited version of, at any remove."""
-    keys = {question.context: passage_key(question) for question in questions}
-    families = {key: {key} for key in map(passage_key, questions)}
+    key_of = {question.context: key for question, key in zip(questions, keys, strict=True)}
+    families = {key: {key} for key in keys}
     for first, second in _edited_pairs(questions, questions):
-        small, large = sorted((families[keys[first]], families[keys[second]]), key=len)
+        small, large = sorted((families[key_of[first]], families[key_of[second]]), key=len)
         if small is not large:
             large |= small
             families.update(dict.fromkeys(small, large))
@@ -96,9 +96,10 @@ def split_by_passage(
     """
     if not 0 < fraction < 1:
         raise ValueError(f"--validation_fraction is {fraction}. Use a share between 0 and 1, such as 0.1.")
-    versions, rows = _versions(questions), defaultdict(list)
-    for row, question in enumerate(questions):
-        rows[versions[passage_key(question)]].append(row)
+    keys = list(map(passage_key, questions))
+    versions, rows = _versions(questions, keys), defaultdict(list)
+    for row, key in enumerate(keys):
+        rows[versions[key]].append(row)
     if len(rows) < 2:
         raise ValueError(
             "All questions have one passage, or versions of it, so --validation_fraction cannot split them by passage. "
