@@ -39,5 +39,9 @@ def exit_with_help_if_asked(command: str, description: str | None, data_argument
         )
     if command == "train":
         parser.set_defaults(**train_defaults()["flags"])
+        parser.epilog = (
+            "These are the defaults without a recipe. "
+            f"A recipe that names no model takes {ModelArguments.model_name_or_path}."
+        )
     parser.print_help()
     parser.exit()

@@ -55,10 +55,11 @@ def test_the_backbone_when_none_is_named_is_the_one_that_the_help_shows(tmp_path
     (recipe := tmp_path / "mine.yaml").write_text("seed: 1")
     argv = [str(recipe)] * has_recipe
     assert recipes.parse_settings(argv).model.model_name_or_path == expected
-    for flag in ["--help_all"] if has_recipe else ["--help", "--help_all"]:  # The short help reads no recipe.
+    for flag in ("--help", "--help_all"):
         with pytest.raises(SystemExit):
             main(["train", *argv, flag])
-        assert f"(default:{expected})" in "".join(capsys.readouterr().out.split())
+        wanted = f"names no model takes {expected}" if has_recipe and flag == "--help" else f"(default: {expected})"
+        assert wanted.replace(" ", "") in "".join(capsys.readouterr().out.split())
 
 
 def test_a_run_that_began_on_an_earlier_default_backbone_keeps_it(tmp_path):
