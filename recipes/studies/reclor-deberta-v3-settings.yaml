@@ -1,15 +1,20 @@
-# The choices behind `reclor-deberta-v3-base`. Each run changes one thing in that recipe.
+# The choices behind `reclor-deberta-v3-base`, tried on the model of half its depth. Each run changes one thing in the first.
 # Give --train_file and --validation_fraction, so that they are made on a held-out part of train.
-seeds: [1, 2]
+seeds: [1]
 recipe: reclor-deberta-v3-base
+model_name_or_path: cross-encoder/nli-deberta-v3-small
+max_train_samples: 1200
+num_train_epochs: 1
 save_strategy: "no"
 data_seed: 0
+option_encoding: shared
+config_overrides: {passage_sees_options: false}
+frozen_layers: 1
+learning_rate: 3.0e-5
+head_learning_rate: 1.0e-4
 runs:
-  recipe: {}
+  first: {}
   sees-options: {config_overrides: {passage_sees_options: true}}
+  higher-rates: {learning_rate: 8.0e-5, head_learning_rate: 3.0e-4}
+  half-frozen: {frozen_layers: 3}
   separate: {option_encoding: separate}
-  lower-rate: {learning_rate: 1.5e-5}
-  higher-rate: {learning_rate: 6.0e-5}
-  higher-head-rate: {head_learning_rate: 5.0e-4}
-  frozen-0: {frozen_layers: 0}
-  frozen-6: {frozen_layers: 6}
