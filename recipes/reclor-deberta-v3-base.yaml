@@ -4,7 +4,7 @@
 data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/reclor-deberta-v3-base
 model_name_or_path: cross-encoder/nli-deberta-v3-base
-option_encoding: shared
+option_encoding: shared  # `separate` scored higher in that study, but takes over twice as long.
 max_seq_length: 384
 config_overrides:
   passage_sees_options: false

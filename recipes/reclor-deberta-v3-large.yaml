@@ -1,11 +1,11 @@
 # ReClor from a large entailment model, on one GPU. Add --bf16 where the GPU has it.
+# It has run on a tiny model only.
 data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/reclor-deberta-v3-large
 model_name_or_path: cross-encoder/nli-deberta-v3-large
-option_encoding: shared
+option_encoding: separate  # It beat `shared` on held-out questions, in the study `reclor-deberta-v3-settings`.
 max_seq_length: 384
 config_overrides:
-  passage_sees_options: false
   regulariser_weight: 0.01
 frozen_layers: 0
 num_train_epochs: 3
@@ -14,7 +14,7 @@ head_learning_rate: 1.0e-4
 warmup_steps: 0.1
 weight_decay: 0.01
 total_batch_size: 16
-per_device_train_batch_size: 16  # A ceiling. Lower it on a small GPU, and accumulation makes up the total.
+per_device_train_batch_size: 4  # A ceiling. Lower it on a small GPU, and accumulation makes up the total.
 logging_steps: 50
 save_strategy: epoch
 save_total_limit: 1
