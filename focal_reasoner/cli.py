@@ -11,6 +11,8 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from .allocation import size_kernel_caches
+
 COMMANDS = {
     "train": "train, evaluate and predict, from flags or a recipe",
     "prove": "prove the answers to the questions in a file, with no trained model",
@@ -39,9 +41,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         commands.add_parser(name, help=summary)
     command = parser.parse_args(argv[:1]).command
 
-    # modeling_focal/processing/memory.py says why. It cannot be imported here, since `--help` needs no torch.
-    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "32")
+    size_kernel_caches(trains=command in ("train", "study", "pretrain"))
     logging.basicConfig(format="%(levelname)s: %(message)s")
     for package in ("focal_reasoner", "data_collators", "focal_hub"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -116,5 +116,10 @@ class RunArguments:
         None, "Questions per optimiser step over all devices. It sets the accumulation."
     )
     early_stopping_patience: int | None = flag(None, "Stop after so many evaluations that are no better than the best.")
+    save_minutes: float | None = flag(None, "Also save a checkpoint whenever so many minutes have passed without one.")
     model_license: str | None = flag(None, "The licence in the model card, as the Hub names it: mit, apache-2.0, ...")
     overwrite_output_dir: bool = flag(False, "Replace the run that --output_dir holds.")
+
+    def __post_init__(self) -> None:
+        if self.save_minutes is not None and self.save_minutes < 0:
+            raise ValueError(f"--save_minutes is {self.save_minutes}. Use a positive number, or 0 for none.")

@@ -11,7 +11,7 @@ from typing import Any
 import datasets
 from datasets import Dataset
 from focal_hub.writing import reporting_a_full_disk
-from transformers import EarlyStoppingCallback, set_seed
+from transformers import EarlyStoppingCallback, TrainerCallback, set_seed
 
 from data_collators import DataCollatorForFocal, featurize
 from data_collators.reading.questions import QuestionSet
@@ -19,6 +19,7 @@ from modeling_focal import FocalProcessor
 from modeling_focal.base.model import ReasonerForMultipleChoice
 from modeling_focal.checkpoints.code import EXTENSION_PREFIX
 
+from ..allocation import keep_freed_memory
 from ..metrics import compute_metrics
 from ..runs.folder import claim, holding, refuse_to_replace_own_files, remove_old_run
 from ..runs.predictions import write_split_ids
@@ -35,6 +36,7 @@ from .ranks import closing_the_group_at_exit
 from .scoring import one_width, score_split
 from .splits import load_splits
 from .starting import check_flags, starting_model
+from .timed_saving import TimedSaving
 from .trainer import ReasonerTrainer, set_total_batch_size
 
 logger = logging.getLogger(__name__)
@@ -186,6 +188,9 @@ class Run:
             # Trainer's own smoothing would drop the regulariser, and spread over options that are padding.
             model.config.label_smoothing, args.label_smoothing_factor = args.label_smoothing_factor, 0.0
             model.config.check_values()
+        callbacks: list[TrainerCallback] = [] if patience is None else [EarlyStoppingCallback(patience)]
+        if minutes := self.settings.run.save_minutes:
+            callbacks.append(TimedSaving(minutes))
         trained, collator = self.model_and_collator(model, processor)
         return self.trainer_class(
             trained,
@@ -196,13 +201,15 @@ class Run:
             processing_class=processor,
             compute_metrics=compute_metrics,
             preprocess_logits_for_metrics=one_width,
-            callbacks=[] if patience is None else [EarlyStoppingCallback(patience)],
+            callbacks=callbacks,
             head_learning_rate=self.settings.run.head_learning_rate,
             chain_learning_rate=self.settings.run.chain_learning_rate,
         )
 
     def _train(self, trainer: ReasonerTrainer, checkpoint: Path | None, publisher: Publisher) -> dict[str, Any]:
         questions, before = self.splits["train"].questions, self.figures_before_training(trainer)
+        if self.args.device.type == "cpu":
+            keep_freed_memory()
         metrics = trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None).metrics
         metrics |= {"train_samples": len(questions), "world_size": self.args.world_size, **before}
         saving = replacing_the_model(self.folder) if self.args.should_save else nullcontext(self.folder)
