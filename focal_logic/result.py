@@ -7,6 +7,7 @@ from typing import Any, Literal
 Span = tuple[int, int]
 Basis = Literal["proved", "assumed"]
 Verdict = Literal["must", "cannot", "may", "unread"]
+Shown = Literal["true", "false", "possible", "not necessary"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,8 @@ class Result:
         label: The position of the one option that fits the question, or None.
         answer: That option's text.
         basis: `proved` if the answer needs no assumption, `assumed` if it does, and None without an answer.
+        shown: What was shown of the answer's statement: that it is `true`, that it is `false`, that it is `possible`,
+            or that it is `not necessary`. None for an answer that is no statement, such as "Yes" or "None of these".
         verdicts: For each option, whether it `must`, `cannot` or `may` be true, or is `unread`.
         proof: The sentences that the answer follows from, in the order in which they are used.
         assumptions: What the answer takes for granted, as English sentences.
@@ -42,6 +45,7 @@ class Result:
     label: int | None = None
     answer: str | None = None
     basis: Basis | None = None
+    shown: Shown | None = None
     verdicts: tuple[Verdict, ...]
     proof: tuple[Span, ...] = ()
     assumptions: tuple[str, ...] = ()

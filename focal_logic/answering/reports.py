@@ -115,8 +115,13 @@ def report(problem: Problem, attempt: Attempt, doubts: Sequence[str], options: S
     used = [grounds[case] for i in decision.claims for case in sorted(grounds) if case[0] == i]
     assumptions = _merged(ground.assumptions for ground in used)
     assumptions = assumptions or tuple(() if decision.proved else doubts)
+    pick, shown = task.picks[label], None
+    if not isinstance(pick, str) and not task.judgement:
+        otherwise = "possible" if "must" in pick[1] else "not necessary"
+        shown = {"must": "true", "cannot": "false"}.get(attempt.verdicts[pick[0]], otherwise)
     return Result(
         label=label,
+        shown=shown,  # type: ignore[arg-type]
         answer=options[label],
         basis="assumed" if assumptions else "proved",
         proof=_merged(ground.proof for ground in used),
