@@ -33,6 +33,7 @@ setup(
         "numpy>=2.4",
         "openpyxl>=3.1.5,<3.2",  # The workbook reader uses its parser of sheets.
         "peft>=0.22",
+        "psutil",
         "pyarrow>=27.0",
         "pyyaml>=6.0.5",
         "safetensors>=0.8",

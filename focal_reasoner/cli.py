@@ -11,7 +11,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from .allocation import size_kernel_caches
+from .cpu_setup import size_kernel_caches, use_every_core
 
 COMMANDS = {
     "train": "train, evaluate and predict, from flags or a recipe",
@@ -41,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         commands.add_parser(name, help=summary)
     command = parser.parse_args(argv[:1]).command
 
+    use_every_core()
     size_kernel_caches(trains=command in ("train", "study", "pretrain"))
     logging.basicConfig(format="%(levelname)s: %(message)s")
     for package in ("focal_reasoner", "data_collators", "focal_hub"):

@@ -1,5 +1,4 @@
-# ReClor from an entailment model. With --use_cpu --bf16, it took 2 hours 20 minutes and 6 GB on one Zen 5 core, given
-# ONEDNN_PRIMITIVE_CACHE_CAPACITY=512, LRU_CACHE_CAPACITY=512 and the MALLOC_ settings of docs/speed.md.
+# ReClor from an entailment model. With --use_cpu --bf16, it took 2 hours 20 minutes and 6 GB on one Zen 5 core.
 # The study `reclor-deberta-v3-settings` compares these settings with others.
 data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/reclor-deberta-v3-base

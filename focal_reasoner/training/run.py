@@ -19,7 +19,7 @@ from modeling_focal import FocalProcessor
 from modeling_focal.base.model import ReasonerForMultipleChoice
 from modeling_focal.checkpoints.code import EXTENSION_PREFIX
 
-from ..allocation import keep_freed_memory
+from ..cpu_setup import keep_freed_memory
 from ..metrics import compute_metrics
 from ..runs.folder import claim, holding, refuse_to_replace_own_files, remove_old_run
 from ..runs.predictions import write_split_ids

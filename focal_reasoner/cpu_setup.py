@@ -1,4 +1,4 @@
-"""How a command's process keeps kernels and freed memory on a CPU. This needs no torch, so it can run first."""
+"""How a command's process uses the CPU's cores, kernels and memory. This needs no torch, so it can run first."""
 
 import ctypes
 import os
@@ -6,6 +6,19 @@ import platform
 
 _KERNEL_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # From glibc's malloc.h.
+
+
+def use_every_core() -> None:
+    """Undo the limit of one thread that `accelerate launch` puts on a single process, unless the user asked for it."""
+    is_launched_alone = "ACCELERATE_USE_CPU" in os.environ and "WORLD_SIZE" not in os.environ
+    if is_launched_alone and os.environ.get("OMP_NUM_THREADS") == "1":
+        import psutil
+
+        launcher = psutil.Process().parent()
+        if launcher and "OMP_NUM_THREADS" not in launcher.environ():
+            flags = [flag.replace("-", "_") for flag in launcher.cmdline()]
+            if not any(flag.startswith("__num_cpu_threads_per_process") for flag in flags):
+                del os.environ["OMP_NUM_THREADS"]
 
 
 def size_kernel_caches(*, trains: bool) -> None:
