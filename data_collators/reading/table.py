@@ -1,9 +1,10 @@
 """Rows of CSV and TSV. Every cell is text: pandas, and so `datasets`, would turn "NA" and "007" into something else."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, product, zip_longest
+from itertools import chain, count, islice, product, zip_longest
 from string import ascii_uppercase
 from typing import TextIO
 
@@ -16,6 +17,8 @@ from .options import ReadingOptions
 _DELIMITERS = ",;\t|"
 LINES_SEARCHED = 30
 _LONGEST_HEADER = 20_000
+
+Record = tuple[str, int, list[str]]  # Its place, its row's number and its cells.
 
 
 def find_header(lines: Iterable[str], reading: ReadingOptions) -> tuple[int, str] | None:
@@ -44,18 +47,20 @@ def table_rows(file: TextIO, source: str, reading: ReadingOptions) -> Iterator[R
     if not header:
         raise no_header_error(source, chain.from_iterable(starts.values()))
     skipped, delimiter = header
-    records = _records(chain(opening[skipped:], file), delimiter, source, first_line=skipped + 1)
+    # A cell may span lines, and Excel hides a first line that names the delimiter.
+    above = len(list(csv.reader(cut[:skipped], delimiter=delimiter))) - bool(re.fullmatch(r"sep=.\n", opening[0]))
+    records = _records(chain(opening[skipped:], file), delimiter, source, first_line=skipped + 1, first_row=above + 1)
     yield from named_rows(records, reading, remedy=f", and put quotes around any that holds {delimiter!r}")
 
 
-def named_rows(records: Iterator[tuple[str, list[str]]], reading: ReadingOptions, *, remedy: str = "") -> Iterator[Row]:
+def named_rows(records: Iterator[Record], reading: ReadingOptions, *, remedy: str = "") -> Iterator[Row]:
     """Name each record's cells after the first record's, or as `column_names` says."""
-    place, titles = ("--column_names", reading.column_names) if reading.column_names else next(records)
+    place, _, titles = ("--column_names", 0, reading.column_names) if reading.column_names else next(records)
     keys = list(map(key, titles))
-    if repeated := [name for name, count in Counter(keys).items() if name and count > 1]:
+    if repeated := [name for name, times in Counter(keys).items() if name and times > 1]:
         raise ValueError(f"{place}: two columns are named {repeated[0]!r}. Rename one.")
     labels = matching(titles, [key(reading.label_column)] if reading.label_column else LABEL)
-    for place, cells in records:
+    for place, row_number, cells in records:
         if not any(cells) or list(map(key, cells)) == keys:
             continue
         if any(cells[len(titles) :]) or (labels and len(cells) <= titles.index(labels[0])):
@@ -64,7 +69,8 @@ def named_rows(records: Iterator[tuple[str, list[str]]], reading: ReadingOptions
                 f"{remedy}."
             )
         named = enumerate(zip_longest(titles, cells, fillvalue=""), start=1)
-        yield Row(place, {title or f"column {number}": cell for number, (title, cell) in named if title or cell})
+        by_title = {title or f"column {number}": cell for number, (title, cell) in named if title or cell}
+        yield Row(place, by_title, number=row_number)
 
 
 def _splittings(lines: Iterable[str]) -> Iterator[list[str]]:
@@ -73,10 +79,10 @@ def _splittings(lines: Iterable[str]) -> Iterator[list[str]]:
         yield [cell.strip() for cell in cells]
 
 
-def _records(lines: Iterable[str], delimiter: str, source: str, *, first_line: int) -> Iterator[tuple[str, list[str]]]:
+def _records(lines: Iterable[str], delimiter: str, source: str, *, first_line: int, first_row: int) -> Iterator[Record]:
     # Strict, because a quote that is never closed would swallow the rows after it.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    while True:
+    for number in count(first_row):
         place = f"{source}, line {first_line + reader.line_num}"
         try:
             cells = next(reader, None)
@@ -87,4 +93,4 @@ def _records(lines: Iterable[str], delimiter: str, source: str, *, first_line: i
             ) from error
         if cells is None:
             return
-        yield place, [cell.strip() for cell in cells]
+        yield place, number, [cell.strip() for cell in cells]

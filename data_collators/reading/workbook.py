@@ -26,10 +26,9 @@ def workbook_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
     for number, fault in sheet.faults.items():
         if number >= header:
             raise ValueError(f"{path}, row {number}: {fault}.")
-    numbers = {f"{path}, row {number}": number for number in sheet.rows}
-    records = ((f"{path}, row {number}", cells) for number, cells in _table(sheet) if number >= header)
+    records = ((f"{path}, row {number}", number, cells) for number, cells in _table(sheet) if number >= header)
     for row in named_rows(records, reading):
-        yield replace(row, origin=(name, header, numbers[row.place]))
+        yield replace(row, origin=(name, header, row.number or 0))
 
 
 def _table(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
