@@ -14,6 +14,7 @@ from focal_hub.writing import filling
 from data_collators import Question
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import QuestionSet, read_set
+from modeling_focal.processing.ties import best_options
 
 from ..compare.baselines import trivial_baselines
 from ..compare.statistics import rank_figures
@@ -27,7 +28,7 @@ from .proving import Proving, with_proofs
 from .rows import chosen_options
 
 _RESULTS = "eval_results.json"
-_COUNTS = {"ties": "tie", "questions_cut": "tokens_cut", "chains_cut": "chain_cut"}
+_COUNTS = {"questions_cut": "tokens_cut", "chains_cut": "chain_cut"}
 
 
 def evaluate_file(
@@ -64,7 +65,8 @@ def evaluate_file(
 def _figures(answered: Sequence[tuple[Question, Answer]]) -> dict[str, Any]:
     credits = np.array([credit(answer["scores"], question.label) for question, answer in answered])
     confidence = np.array([max(answer["scores"]) for _, answer in answered])
-    counts = {name: sum(bool(answer.get(mark)) for _, answer in answered) for name, mark in _COUNTS.items()}
+    counts = {"ties": sum(len(best_options(answer["scores"])) > 1 for _, answer in answered)}
+    counts |= {name: sum(bool(answer.get(mark)) for _, answer in answered) for name, mark in _COUNTS.items()}
     return {
         "questions": len(answered),
         **rank_figures(credits[None]),
@@ -78,14 +80,16 @@ def _figures(answered: Sequence[tuple[Question, Answer]]) -> dict[str, Any]:
 def _with_proofs(answered: Sequence[tuple[Question, Answer]]) -> dict[str, Any]:
     shares: dict[str, list[float]] = {"proved": [], "assumed": [], "guessed": []}
     for question, answer in answered:
-        chosen = chosen_options(answer)
-        shares[answer["basis"]].append((question.label in chosen) / len(chosen))
+        if chosen := chosen_options(answer):
+            shares[answer["basis"]].append((question.label in chosen) / len(chosen))
+    unanswered = len(answered) - sum(map(len, shares.values()))
     return {
         "accuracy_with_proofs": sum(map(sum, shares.values())) / len(answered),
         "by_basis": {
             basis: {"share": len(right) / len(answered), "accuracy": fmean(right) if right else None}
             for basis, right in shares.items()
         },
+        **({"all_ruled_out": unanswered} if unanswered else {}),
     }
 
 

@@ -1,20 +1,26 @@
 """The prover as the commands run it: with their flags, a journal, and a model's answers beside it."""
 
+import hashlib
 import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import chain, tee
+from pathlib import Path
 from typing import Any
 
+import focal_logic
 from focal_logic import DEFAULT_MATCHER, Grounds, Prover, Result
 from focal_logic.result import left_open
 from modeling_focal.processing.question import Question
 
+from .guessing import guessed_options
 from .journal import Answer, Answers, Journal
 
 logger = logging.getLogger(__name__)
+
+ALL_RULED_OUT = "A proof rules out every option."
 
 
 @dataclass(kw_only=True)
@@ -70,6 +76,12 @@ class Proving:
             self.missing = "prover"
 
 
+def printed_keys(result: Result) -> Answer:
+    """Give a result as the commands print it."""
+    keys = result.to_dict() | {"shown": result.shown, "excluded": list(result.excluded)}
+    return keys | ({"reason": ALL_RULED_OUT} if len(result.excluded) == len(result.verdicts) else {})
+
+
 def with_proofs(guesses: Answers, proving: Proving | None, journal: Journal) -> Answers:
     """Add the prover's keys to a model's answers, and put its answer in place of the model's where it has one."""
     if proving is None:
@@ -87,15 +99,19 @@ def with_proofs(guesses: Answers, proving: Proving | None, journal: Journal) -> 
     asked, guessed = tee(until_a_failure())
     proofs = kept_results((question for question, _ in asked), proving, journal)
     for (question, result), (_, guess) in zip(proofs, guessed, strict=True):
-        yield question, _joined(guess, result.to_dict())
+        yield question, _joined(question, guess, result)
     if failure:
         raise failure[0]
 
 
-def _joined(guess: Answer, proof: Answer) -> Answer:
-    chosen = proof if proof["basis"] else guess
-    own = {"label": chosen["label"], "answer": chosen["answer"], "basis": proof["basis"] or "guessed"}
-    others = {"model_label": guess["label"], **guess, **proof}
+def _joined(question: Question, guess: Answer, result: Result) -> Answer:
+    others = {"model_label": guess["label"], **guess, **printed_keys(result)}
+    own: Answer = {"label": result.label, "answer": result.answer, "basis": result.basis}
+    if not result.basis:
+        best = guessed_options(guess["scores"], result.excluded)
+        others["tie"] = len(best) > 1
+        if best:
+            own = {"label": best[0], "answer": question.options[best[0]], "basis": "guessed"}
     return own | {name: value for name, value in others.items() if name not in own}
 
 
@@ -103,7 +119,7 @@ def kept_results(
     questions: Iterable[Question], proving: Proving, journal: Journal
 ) -> Iterator[tuple[Question, Result]]:
     """Yield each question with its result, and prove only those that the journal does not have."""
-    journal = journal.under("prover", proving.matcher, proving.spacy_model)
+    journal = journal.under("prover", _prover_checksum(), proving.matcher, proving.spacy_model)
 
     def work(unanswered: Iterator[Question]) -> Iterator[Answer]:
         asked, kept = tee(unanswered)
@@ -116,6 +132,15 @@ def kept_results(
     for question, stored in journal.answers(questions, work):
         grounds = tuple(Grounds(**_with_tuples(each)) for each in stored["grounds"])
         yield question, Result(**_with_tuples(stored) | {"grounds": grounds})
+
+
+def _prover_checksum() -> str:
+    """Sum up the prover's files. Its answers change with them, whether or not the package's version does."""
+    folder, checksum = Path(focal_logic.__file__).parent, hashlib.sha256()
+    for file in sorted(folder.rglob("*")):
+        if file.is_file() and file.suffix != ".pyc":
+            checksum.update(file.read_bytes())
+    return checksum.hexdigest()
 
 
 def _with_tuples(value: Any) -> Any:

@@ -9,10 +9,15 @@ from typing import Any
 from modeling_focal.processing.question import Question
 from modeling_focal.processing.ties import best_options
 
+from .guessing import guessed_options
 from .journal import Answer
 
 FIRST_COLUMN, LAST_COLUMN = "predicted_letter", "note"
 _MARKS = ("tie", "tokens_cut", "chain_cut")  # A line has these only where they apply.
+_ASSUMED_FINDINGS = {
+    "confirmed": "Confirmed only on an assumption.",
+    "several_right": "Two right answers under a convention.",
+}
 
 
 def answer_line(question: Question, answer: Answer) -> str:
@@ -37,9 +42,9 @@ def _finite(value: Any) -> Any:
 
 
 def chosen_options(answer: Answer) -> list[int]:
-    """List the one option that an answer names, those that tie for a guess, or none where the prover abstains."""
+    """List the one option that an answer names, those that tie for a guess, or none if there is no answer."""
     if answer.get("tie") and answer.get("basis", "guessed") == "guessed":
-        return best_options(answer["scores"])
+        return guessed_options(answer["scores"], answer.get("excluded", ()))
     return [] if answer["label"] is None else [answer["label"]]
 
 
@@ -55,15 +60,16 @@ def added_cells(question: Question, answer: Answer) -> dict[str, Any]:
         "predicted_answer": " | ".join(question.options[option] for option in chosen),
     }
     if "scores" in answer:
-        cells["probability"] = round(answer["scores"][answer["label"]], 4)
-    cells["is_right"] = None if question.label is None or not chosen else question.label in chosen
+        cells["probability"] = round(answer["scores"][answer["label"]], 4) if chosen else None
+    is_judged = question.label is not None and chosen and not _leaves_the_key_open(answer)
+    cells["is_right"] = question.label in chosen if is_judged else None
     if cells["is_right"] and len(chosen) > 1:
         cells["is_right"] = round(1 / len(chosen), 4)
     if "finding" in answer:
         cells |= {name: answer[name] for name in ("finding", "finding_basis")}
         cells["finding_reason"] = _finding_in_words(answer, sentences)
     if "basis" in answer:
-        cells |= {"basis": answer["basis"], "proof": sentences(answer["proof"])}
+        cells |= {"basis": answer["basis"], "shown": _shown_in_words(answer), "proof": sentences(answer["proof"])}
         cells |= {name: " ".join(answer[name]) for name in ("assumptions", "counterexample")}
     if "model_label" in answer:
         cells["model_letter"] = " or ".join(ascii_uppercase[option] for option in best_options(answer["scores"]))
@@ -74,14 +80,30 @@ def added_cells(question: Question, answer: Answer) -> dict[str, Any]:
     return cells | {LAST_COLUMN: _note(answer)}
 
 
+def _leaves_the_key_open(answer: Answer) -> bool:
+    """Say whether a finding holds the key neither right nor wrong, whichever option the prover answers."""
+    kind = answer.get("finding")
+    return kind == "unchecked" or (kind == "several_right" and answer["finding_basis"] == "assumed")
+
+
+def _shown_in_words(answer: Answer) -> str:
+    return f"What {ascii_uppercase[answer['label']]} says is {answer['shown']}." if answer["shown"] else ""
+
+
 def _finding_in_words(answer: Answer, sentences: Callable[[list[list[int]]], str]) -> str:
     words, reasons = [answer["finding_summary"]], answer["finding_reasons"]
+    if answer["finding_basis"] == "assumed" and answer["finding"] in _ASSUMED_FINDINGS:
+        words.insert(0, _ASSUMED_FINDINGS[answer["finding"]])
     for reason in reasons:
         if len(reasons) > 1 and not words[-1].endswith(reason["claim"]):
             words.append(reason["claim"])
+        is_the_answers = answer["shown"] and reason["claim"] == f"{ascii_uppercase[answer['label']]} is right."
+        shown = answer["shown"] if is_the_answers else None
+        if shown not in (None, "true"):
+            words.append(_shown_in_words(answer))
         grounds = {
             "Proof": sentences(reason["proof"]),
-            "Counterexample": " ".join(reason["counterexample"]),
+            "Example" if shown == "possible" else "Counterexample": " ".join(reason["counterexample"]),
             "Assuming": " ".join(reason["assumptions"]),
         }
         words += [f"{name}: {text}" for name, text in grounds.items() if text]
@@ -89,7 +111,10 @@ def _finding_in_words(answer: Answer, sentences: Callable[[list[list[int]]], str
 
 
 def _note(answer: Answer) -> str:
+    excluded = answer["excluded"] if answer.get("basis") == "guessed" else []
+    ruled_out = ", ".join(ascii_uppercase[option] for option in excluded)
     notes = [
+        ruled_out and f"The guess leaves out what a proof rules out: {ruled_out}.",
         answer.get("tie") and "The model's best options tie.",
         answer.get("tokens_cut") and f"The model did not read {answer['tokens_cut']:,} tokens, which did not fit.",
         answer.get("chain_cut") and "A walk was longer than --max_chain_steps, so the model did not try it.",

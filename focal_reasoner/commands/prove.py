@@ -30,4 +30,4 @@ def run(argv: Sequence[str]) -> None:
         write_report(check, output)
     else:
         give_answers(check.answers, args.file, reading, output)
-    check.print_counts()
+    check.print_findings()

@@ -1,5 +1,6 @@
 """Evidence by intervention: how each option's odds change when a part of the graph, or of the text, is taken away."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -95,7 +96,13 @@ def _without_unread_edges(graph: Graph, view: View) -> Graph:
 
 
 def _best(scores: Tensor) -> list[int]:
-    return (scores > scores.max() - TIE).nonzero()[:, 0].tolist()
+    return nearly_best(scores.exp().tolist())
+
+
+def nearly_best(probabilities: Sequence[float]) -> list[int]:
+    """List the options that share first place on a page."""
+    least = max(probabilities) * math.exp(-TIE)
+    return [option for option, probability in enumerate(probabilities) if probability >= least]
 
 
 def _read(kept: Tokens, text: str, *, is_cut: bool) -> list[int]:

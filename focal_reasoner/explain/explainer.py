@@ -11,9 +11,10 @@ from focal_logic.findings import check_key
 from modeling_focal import FocalProcessor
 from modeling_focal.base.model import ReasonerForMultipleChoice
 
+from ..answering.guessing import guessed_options
 from ..answering.proving import Proving
 from .about import describe_model, name_of
-from .evidence import measure
+from .evidence import measure, nearly_best
 from .page import Explanations
 from .report import prover_part
 
@@ -34,21 +35,23 @@ class Explainer:
 
     def stages(self, question: Question) -> Iterator[tuple[dict[str, Any], float]]:
         """Yield a question's record each time it grows, with the share that is done. The first has the answer."""
-        proved = {}
-        for result in self.proving.results([question]) if self.proving else ():
-            proved["prover"] = prover_part(
-                result, None if question.label is None else check_key(result, question.label)
-            )
+        proved: dict[str, Any] = {}
+        (result,) = self.proving.results([question]) if self.proving else [None]
+        if result:
+            finding = None if question.label is None else check_key(result, question.label)
+            proved["prover"] = prover_part(result, finding)
         for record, share in measure(self.model, self.processor, question):
+            if result and not result.basis:
+                proved["guess"] = guessed_options(record["scores"], result.excluded, nearly_best)
             yield record | proved, share
 
-    def explain(self, questions: Sequence[Question]) -> Explanations:
-        """Explain some questions under a progress bar."""
+    def explain(self, questions: Sequence[Question], places: Sequence[str] = ()) -> Explanations:
+        """Explain some questions under a progress bar. `places` says where each stands in its file, if it has one."""
         self.processor.check_option_counts(questions)
         records: list[dict[str, Any]] = []
         with tqdm(total=len(questions), desc="Explaining", delay=2, bar_format=_PROGRESS) as progress:
             for question in questions:
                 for record, share in self.stages(question):  # noqa: B007  The last one is whole.
                     progress.update(len(records) + share - progress.n)
-                records.append(record)
+                records.append(record | ({"place": places[len(records)]} if places else {}))
         return self.page(records)

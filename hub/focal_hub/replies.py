@@ -100,15 +100,21 @@ def in_words(record: dict[str, Any]) -> str:
     def option(number: int) -> str:
         return f"{ascii_uppercase[number]}. {record['options'][number]}"
 
-    prover, best, scores = record.get("prover", {}), record["best"], record["scores"]
+    prover, best, scores = record.get("prover", {}), record.get("guess", record["best"]), record["scores"]
+    shown = None if prover.get("shown") == "true" else prover.get("shown")
     if prover.get("basis") == "proved":
-        return f"Proved: {option(prover['label'])}"
+        return f"{f'Shown {shown}' if shown else 'Proved'}: {option(prover['label'])}"
     if prover.get("basis") == "assumed":
-        return "\n".join([option(prover["label"]), "Follows if:", *(f"• {each}" for each in prover["assumptions"])])
+        condition = f"{(shown or 'follows').capitalize()} if:"
+        return "\n".join([option(prover["label"]), condition, *(f"• {each}" for each in prover["assumptions"])])
+    if not best:
+        return f"No answer. {prover['reason']}"
     if len(best) > 1:
         lines = ["No answer: a tie between " + " and ".join(f"{ascii_uppercase[n]} ({scores[n]:.1%})" for n in best)]
     else:
-        lines = [f"Guess: {option(record['label'])} ({scores[record['label']]:.1%})"]
+        lines = [f"Guess: {option(best[0])} ({scores[best[0]]:.1%})"]
+    if ruled_out := ", ".join(ascii_uppercase[number] for number in prover.get("excluded", ())):
+        lines.append(f"The guess leaves out what a proof rules out: {ruled_out}.")
     if prover.get("reason"):
         lines.append(f"The prover left it open. {prover['reason']}")
     if record["tokens_cut"]:

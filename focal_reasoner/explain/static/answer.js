@@ -2,18 +2,37 @@
 
 const VERDICTS = { must: "must hold", cannot: "cannot hold", may: "may or may not hold", unread: "not checked" };
 
-function guessOf({ best, scores }) {
+// Why an option is the answer although what it says is not certain, by what the prover has shown of it.
+const SHOWN = { false: "cannot be true", possible: "could be true", "not necessary": "need not be true" };
+
+function chancesOf(best, scores, others = "any other option") {
   const chances = best.map((option) => percent(scores[option]));
-  if (best.length === 1) return `The model gives ${letter(best[0])} ${chances[0]}, more than any other option.`;
+  if (best.length === 1) return `The model gives ${letter(best[0])} ${chances[0]}, more than ${others}.`;
   const figures = new Set(chances).size === 1 ? `${chances[0]} each` : new Intl.ListFormat("en-GB").format(chances);
   return `For the model, ${letters(best)} tie, at ${figures}.`;
+}
+
+function guessOf(record) {
+  const [guess, excluded] = [answersOf(record), excludedOf(record)];
+  if (!excluded.length) return chancesOf(guess, record.scores);
+  const isOnlyOneLeft = excluded.length === record.options.length - 1;
+  const chances = isOnlyOneLeft
+    ? `Only ${letter(guess[0])} is left, and the model gives it ${percent(record.scores[guess[0]])}.`
+    : chancesOf(guess, record.scores, "any other option that is left");
+  return `A proof rules out ${letters(excluded)}. ${chances}`;
+}
+
+function badgeWords({ basis, shown } = {}) {
+  if (!basis) return "Guess";
+  if (!SHOWN[shown]) return basis === "proved" ? "Proved" : "Follows if";
+  return basis === "proved" ? `Shown ${shown}` : `${capitalized(shown)} if`;
 }
 
 function heading(record) {
   const [answers, basis] = [answersOf(record), record.prover?.basis];
   const badge = (kind, words) => element("span", { class: `basis ${kind}` }, words);
   if (answers.length !== 1) return [badge("guessed", "No answer"), answers.length > 0 && ` ${letters(answers)} tie`];
-  const words = { proved: "Proved", assumed: "Follows if" }[basis] ?? "Guess";
+  const words = badgeWords(record.prover);
   const answer = [`${letter(answers[0])}: `, prose("span", record.options[answers[0]])];
   if (basis !== "assumed") return [badge(basis ?? "guessed", words), " ", answer];
   return [answer, " ", badge(basis, words)];
@@ -21,8 +40,7 @@ function heading(record) {
 
 function againstTheKey(record) {
   if (record.gold === null) return "";
-  if (isRight(record)) return "✓ That is the key.";
-  return `${isWrong(record) ? "✗ " : ""}The key is ${letter(record.gold)}.`;
+  return markOf(record) + (isRight(record) ? "That is the key." : `The key is ${letter(record.gold)}.`);
 }
 
 function cutNotice(record) {
@@ -36,12 +54,14 @@ function cutNotice(record) {
 const bullets = (sentences, attributes = {}) => element("ul", { class: "bullets", ...attributes }, sentences.map((text) => prose("li", text)));
 
 function answerSection(record) {
-  const { basis, assumptions, reason, label, unread = [] } = record.prover ?? {};
-  const disagrees = basis && hasModel(record) && record.best.join() !== String(label);
+  const { basis, assumptions, reason, label, shown, unread = [] } = record.prover ?? {};
+  const disagrees = hasModel(record) && record.best.join() !== answersOf(record).join();
+  const isAllRuledOut = excludedOf(record).length === record.options.length;
   const sentences = [
+    basis && SHOWN[shown] && `${letter(label)} is the answer because what it says ${SHOWN[shown]}.`,
     againstTheKey(record),
-    !basis && hasModel(record) && guessOf(record),
-    !basis && reason && `The prover left it open. ${reason}`,
+    !basis && answersOf(record).length > 0 && guessOf(record),
+    !basis && reason && (isAllRuledOut ? reason : `The prover left it open. ${reason}`),
     disagrees && `Without the prover, ${outcome(record.best)}.`,
     unread.length > 0 && `The prover could not read ${unread.length === 1 ? "one sentence" : `${unread.length} sentences`}, marked in the passage.`,
   ];
@@ -78,17 +98,25 @@ function casesOf({ label, verdicts, grounds, counterexample }) {
 }
 
 function proofSection(record) {
-  const { basis, counterexample = [] } = record.prover ?? {};
+  const { basis, shown, counterexample = [] } = record.prover ?? {};
   const proof = stepsOf(record).length > 0 && element("ol", { id: "proof" }, stepItems(record, stepsOf(record)));
   const section = (title, ...content) => element("section", { id: "grounds" }, element("h2", {}, title), content);
   if (!basis) return proof && section("These sentences cannot all be true", proof);
-  if (counterexample.length) return section("Counterexample", casesOf(record.prover), proof && [muted("These sentences rule out the other options:"), proof]);
+  const others = proof && [muted("These sentences rule out the other options:"), proof];
+  if (counterexample.length) return section(shown === "possible" ? "Example" : "Counterexample", casesOf(record.prover), others);
+  if (shown === "possible" || shown === "not necessary") return others && section("Why no other option fits", others);
   if (!proof && record.prover.verdicts.includes("may")) return false; // It may rest on a case that has no words.
   const source = (proof ? "these sentences" : "the question's own words") + (basis === "assumed" ? " and the assumptions" : "");
-  return section("Proof", muted(`A solver has checked that the answer follows from ${source}.`), proof);
+  const checked = shown === "false" ? `what ${letter(record.prover.label)} says is false, given` : "the answer follows from";
+  return section("Proof", muted(`A solver has checked that ${checked} ${source}.`), proof);
 }
 
-const roles = (record, option) => [record.prover?.label === option && "the answer", record.gold === option && "the key"];
+const roles = (record, option) => [
+  record.prover?.label === option && "the answer",
+  record.guess?.join() === String(option) && "the guess",
+  !record.prover?.basis && excludedOf(record).includes(option) && "ruled out",
+  record.gold === option && "the key",
+];
 
 function optionRow(record, option) {
   const { verdicts, grounds } = record.prover ?? {};

@@ -59,8 +59,8 @@ function reasons(record) {
 }
 
 function optionHeading(record, option) {
-  const guess = record.best.includes(option) && (record.best.length > 1 ? "tied" : "the model's guess");
-  return element("h4", {}, [letter(option), percent(record.scores[option]), guess, ...roles(record, option)].filter(Boolean).join(" · "));
+  const choice = record.best.includes(option) && (record.best.length > 1 ? "tied" : "the model's choice");
+  return element("h4", {}, [letter(option), percent(record.scores[option]), choice, ...roles(record, option)].filter(Boolean).join(" · "));
 }
 
 function panel(record, option) {
@@ -101,7 +101,7 @@ function modelSection(record, { other, showsAll }) {
     "section",
     { id: "model" },
     element("h2", {}, "The model's evidence"),
-    element("p", {}, `${guessOf(record)} This section shows what that guess depends on, which is no proof.`),
+    element("p", {}, `${chancesOf(record.best, record.scores)} This section shows what that choice depends on, which is no proof.`),
     element("div", { id: "why" }, record.chain?.length ? walk(record) : reasons(record)),
     choices.length > 2 && element("p", { class: "controls", role: "group", "aria-label": "Compare" }, `Compare ${letter(record.label)} with`, choices),
     evidenceSection(record, compared),

@@ -1,38 +1,52 @@
 // What the prover found wrong with a question or its key, and the list of those that a report opens with.
 
 const FAULTS = { wrong_key: "Wrong key", several_right: "Several right", none_right: "None right", contradiction: "Contradiction" };
-const FINDINGS = { ...FAULTS, unchecked: "Unchecked", confirmed: "Confirmed" };
+const CONVENTION = "Two right answers under a convention";
+const ASSUMED = "Confirmed only on an assumption";
+const TITLES = [...Object.values(FAULTS), CONVENTION, "Unchecked", ASSUMED, "Confirmed"];
 
-const faultOf = (record) => FAULTS[record.prover?.finding];
-const findingOf = ({ prover }) => prover.finding_summary + (prover.finding_basis === "assumed" ? " This rests on an assumption." : "");
-const opening = (record) => {
-  const text = record.context || record.question;
-  return slice(text, 0, 60) + (slice(text, 60) && "…");
-};
+const isFault = (record) => Boolean(FAULTS[record.prover?.finding]);
+
+function titleOf(record) {
+  if (isAssumed(record, "several_right")) return CONVENTION;
+  if (isAssumed(record, "confirmed")) return ASSUMED;
+  return { ...FAULTS, unchecked: "Unchecked", confirmed: "Confirmed" }[record.prover?.finding];
+}
+
+// A finding that rests on an assumption accuses no key, so it lacks the colour of a fault.
+const toneOf = (record) => (record.prover.finding_basis === "assumed" ? "mild" : "");
+const shortened = (text, length) => slice(text, 0, length) + (slice(text, length) && "…");
+// Questions may share a passage or a stem, so it takes both to tell them apart.
+const opening = ({ context, question }) => `${shortened(context, 60)} ${shortened(question, 160)}`.trim();
 
 function findingBanner(record) {
-  const isWithheld = record.prover?.finding === "unchecked" && record.prover.basis && record.gold !== null;
-  if (isWithheld) return muted("The key is unchecked. ", findingOf(record));
-  return faultOf(record) && element("p", { id: "finding" }, element("b", {}, `${faultOf(record)}. `), findingOf(record));
+  const { finding, finding_summary: summary, basis } = record.prover ?? {};
+  if (finding === "unchecked") return basis && record.gold !== null && muted("The key is unchecked. ", summary);
+  if (!isFault(record) && !isAssumed(record, "confirmed")) return false;
+  return element("p", { id: "finding", class: toneOf(record) }, element("b", {}, `${titleOf(record)}.`), isFault(record) && ` ${summary}`);
 }
 
 // The reasons that the proof above has not given already.
 function findingSection(record) {
-  if (!faultOf(record) || record.prover.finding === "contradiction") return false;
+  if (!isFault(record) || record.prover.finding === "contradiction") return false;
   const { label, finding_reasons: all } = record.prover;
   const reasons = all.filter(({ claim }) => label === null || claim !== `${letter(label)} is right.`);
   return reasons.map((reason) => element("section", { class: "reason" }, element("h2", {}, reason.claim), groundsOf(record, reason)));
 }
 
 function findingList(records) {
-  const counts = Object.entries(FINDINGS).map(([kind, words]) => {
-    const count = records.filter((record) => record.prover.finding === kind).length;
-    return element("li", { class: count && kind in FAULTS ? "fault" : "" }, element("b", {}, String(count)), ` ${words.toLowerCase()}`);
+  const counts = TITLES.map((title) => {
+    const count = records.filter((record) => titleOf(record) === title).length;
+    const words = title === CONVENTION ? `with ${title}` : title;
+    const isRed = count > 0 && Object.values(FAULTS).includes(title);
+    const isShown = count > 0 || ![CONVENTION, ASSUMED].includes(title);
+    return isShown && element("li", { class: isRed ? "fault" : "" }, element("b", {}, String(count)), ` ${words.toLowerCase()}`);
   });
   const faults = records.map((record, index) => {
-    if (!faultOf(record)) return false;
+    if (!isFault(record)) return false;
     const link = prose("a", opening(record), { href: `#q${index + 1}` });
-    return element("li", {}, element("b", {}, faultOf(record)), element("span", {}, link, " ", prose("small", `id ${record.id}`), " ", findingOf(record)));
+    const words = element("span", {}, prose("strong", capitalized(placeOf(record))), `. ${record.prover.finding_summary} `, link);
+    return element("li", { class: toneOf(record) }, element("b", {}, titleOf(record)), words);
   });
   const list = faults.some(Boolean) ? element("ul", { id: "faults" }, faults) : element("p", {}, "The prover found no fault in the keys that it could check.");
   return [element("ul", { id: "counts" }, counts), list];

@@ -6,7 +6,7 @@ const menu = document.querySelector("select");
 const [filter, previous, next, findings] = ["wrong-only", "previous", "next", "findings"].map((id) => document.getElementById(id));
 const isFramed = parent !== window;
 const isReport = records.length > 0 && !hasModel(records[0]);
-const isFlagged = isReport ? (record) => Boolean(faultOf(record)) : isWrong;
+const isFlagged = isReport ? isFault : isWrong;
 let state = {};
 
 function render() {
@@ -15,7 +15,7 @@ function render() {
   const link = element("a", { href: `#q${records.indexOf(record) + 1}` }, "Link to this question");
   const details = [proofSection(record), findingSection(record), optionSection(record), hasModel(record) && modelSection(record, state)];
   // Every button that lights words comes after the passage, which can therefore stay in view above it on a phone.
-  main.replaceChildren(answerSection(record), readingPanel(record), element("div", { id: "details" }, details, !isFramed && muted(`Its id is ${record.id}. `, link)));
+  main.replaceChildren(answerSection(record), readingPanel(record), element("div", { id: "details" }, details, !isFramed && muted(`${capitalized(placeOf(record))}. `, link)));
   if (focused) document.getElementById(focused)?.focus();
   light();
   if (state.selected) reveal(state.selected);
@@ -52,9 +52,8 @@ for (const kind of ["pointerover", "focusin"]) main.addEventListener(kind, point
 main.addEventListener("pointerleave", point);
 
 function menuEntry(record, index) {
-  const mark = isRight(record) ? "✓ " : isWrong(record) ? "✗ " : "";
-  const finding = isReport ? FINDINGS[record.prover.finding] : faultOf(record);
-  return element("option", { value: index }, `${mark}${record.id}${finding ? ` (${finding.toLowerCase()})` : ""}: ${opening(record)}`);
+  const finding = (isReport || isFault(record)) && titleOf(record);
+  return element("option", { value: index }, `${markOf(record)}${record.place ?? record.id}${finding ? ` (${finding.toLowerCase()})` : ""}: ${opening(record)}`);
 }
 
 function open(index) {
@@ -67,7 +66,7 @@ function open(index) {
   [previous.disabled, next.disabled] = [menu.selectedIndex === 0, menu.selectedIndex === menu.length - 1];
   if (focused?.disabled) menu.focus();
   document.getElementById("position").textContent = `${menu.selectedIndex + 1} of ${menu.length}`;
-  const rival = [record.gold, record.prover?.label].find((option) => Number.isInteger(option) && option !== record.label);
+  const rival = [record.gold, ...answersOf(record)].find((option) => Number.isInteger(option) && option !== record.label);
   state = { record, other: rival ?? runnerUp(record), showsAll: false };
   render();
 }

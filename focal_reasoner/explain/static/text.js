@@ -11,6 +11,7 @@ function element(tag, attributes, ...children) {
 
 const letter = (option) => String.fromCharCode(65 + option);
 const letters = (options) => new Intl.ListFormat("en-GB").format(options.map(letter));
+const capitalized = (words) => words[0].toUpperCase() + words.slice(1);
 const plural = (kind) => (kind === "entity" ? "entities" : `${kind}s`);
 const slice = (text, start, end) => Array.from(text).slice(start, end).join(""); // Offsets count code points.
 const prose = (tag, text, attributes = {}) => element(tag, { class: "text", dir: "auto", ...attributes }, text);
@@ -18,10 +19,17 @@ const muted = (...words) => element("p", { class: "muted" }, words);
 
 // A record has the model's keys, or the prover's under `prover`, or both.
 const hasModel = (record) => "scores" in record;
-// The prover's answer, or else the model's, which is several options in a tie. Without a model there may be none.
-const answersOf = (record) => (record.prover?.basis ? [record.prover.label] : (record.best ?? []));
-const isRight = (record) => answersOf(record).length === 1 && answersOf(record)[0] === record.gold;
-const isWrong = (record) => record.gold !== null && answersOf(record).length > 0 && !isRight(record);
+// The prover's answer, or else the guess: several options in a tie, and none without a model or if all are ruled out.
+const answersOf = (record) => (record.prover?.basis ? [record.prover.label] : (record.guess ?? record.best ?? []));
+const excludedOf = (record) => record.prover?.excluded ?? [];
+const isAssumed = ({ prover }, kind) => prover?.finding === kind && prover.finding_basis === "assumed";
+// The prover's answer is not held against a key that is unchecked, or that is right too under a convention.
+const leavesKeyOpen = (record) => Boolean(record.prover?.basis) && (record.prover.finding === "unchecked" || isAssumed(record, "several_right"));
+const isJudged = (record) => record.gold !== null && answersOf(record).length > 0 && !leavesKeyOpen(record);
+const isRight = (record) => isJudged(record) && answersOf(record).join() === String(record.gold);
+const isWrong = (record) => isJudged(record) && !isRight(record);
+const markOf = (record) => (isWrong(record) ? "✗ " : !isRight(record) ? "" : isAssumed(record, "confirmed") ? "(✓) " : "✓ ");
+const placeOf = (record) => record.place ?? `id ${record.id}`;
 
 function percent(share) {
   if (share > 0.999) return "over 99.9%";

@@ -23,11 +23,11 @@ def row(context, options, label, question="Which must be true?"):
     return {"context": context, "question": question, "options": options, "label": label}
 
 
-# A question for each finding, and one whose wrong key rests on an assumption.
+# A question for each finding, and one whose key is confirmed only on an assumption.
 BANK = {
     "confirmed": row(AGES, ["Ann is older than Cy.", "Cy is older than Ann."], 0),
     "unchecked": row(AGES, ["Ann lies.", "Bo lies."], 0, "Which most weakens the argument?"),
-    "assumed": row("Either Tom sings or Sue dances. Tom sings.", JUDGED, 0, "True, false or unknown? Sue dances."),
+    "assumed": row("Either Tom sings or Sue dances. Tom sings.", JUDGED, 1, "True, false or unknown? Sue dances."),
     "wrong_key": row(AGES, ["Ann is older than Cy.", "Sue is older than Cy."], 1),
     "several_right": row(AGES, ["Ann is older than Cy.", "Sue is not tall.", "Sue is tall."], 0),
     "none_right": row(AGES, ["Cy is older than Ann.", "Sue is older than Cy."], 0),
@@ -41,7 +41,7 @@ def test_each_finding_comes_with_its_grounds_and_the_counts_end_the_run(tmp_path
     printed = capsys.readouterr()
     lines = {line["id"]: line for line in read_jsonl(printed.out)}
     expected = {name: (name, "proved") for name in BANK}
-    expected |= {"assumed": ("wrong_key", "assumed"), "unchecked": ("unchecked", None)}
+    expected |= {"assumed": ("confirmed", "assumed"), "unchecked": ("unchecked", None)}
     assert {name: (line["finding"], line["finding_basis"]) for name, line in lines.items()} == expected
 
     def grounds(name):
@@ -55,9 +55,9 @@ def test_each_finding_comes_with_its_grounds_and_the_counts_end_the_run(tmp_path
     assert grounds("none_right") == [("A is wrong.", ages, False), ("B is wrong.", set(), True)]
     assert grounds("contradiction")[0][1] == ages | {"Cy is older than Ann."}
     assert "not both" in lines["assumed"]["finding_reasons"][0]["assumptions"][0]
-    assert [" ".join(line.split()) for line in printed.err.splitlines()[-6:]] == [
-        "wrong_key 2 (1 on an assumption)",
-        *(f"{kind} 1" for kind in ("several_right", "none_right", "contradiction", "unchecked", "confirmed")),
+    assert [" ".join(line.split()) for line in printed.err.splitlines()[-7:]] == [
+        *(f"{kind} 1" for kind in (*FAULTS, "unchecked", "confirmed")),
+        "confirmed 1 only on an assumption",
     ]
 
 

@@ -41,6 +41,8 @@ def test_prove_prints_what_the_library_returns(command, questions):
     for line, row in zip(lines, ROWS, strict=True):
         result = focal_logic.prove(**{name: row[name] for name in ("context", "question", "options")}, matcher=None)
         finding = json.loads(json.dumps(check_key(result, row["label"]).to_dict()))
+        assert (line.pop("shown"), line.pop("excluded")) == (result.shown, list(result.excluded))
+        assert line.pop("finding_place") == f"line {line['id'] + 1}"
         assert line == {"id": line["id"], **result.to_dict(), **finding, "gold": row["label"]}
     assert [(line["label"], line["basis"]) for line in lines] == [(0, "proved"), (1, "proved"), (None, None)]
     assert {CONTEXT[start:end] for start, end in lines[0]["proof"]} == PROOF

@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -113,7 +114,10 @@ def test_a_very_long_passage_is_answered(command, trained, tmp_path):
     ]
 
 
-def test_prove_goes_on_too(command, questions, tmp_path, monkeypatch):
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_prove_goes_on_too_unless_the_prover_has_changed(command, questions, tmp_path, monkeypatch, is_changed):
+    source = shutil.copytree(Path(focal_logic.__file__).parent, tmp_path / "focal_logic")
+    monkeypatch.setattr(focal_logic, "__file__", str(source / "__init__.py"))
     proved, real = [], focal_logic.Prover.prove_all
 
     def stopping_once(prover, asked):
@@ -127,8 +131,10 @@ def test_prove_goes_on_too(command, questions, tmp_path, monkeypatch):
     argv = "prove", questions, *NONE, "--output", tmp_path / "answers.jsonl"
     with pytest.raises(SystemExit, match="130"):
         command(*argv)
+    (source / ("findings.py" if is_changed else "compiled.pyc")).write_text("RULE = 1\n")
     command(*argv)
-    assert len(proved) == 10 and (tmp_path / "answers.jsonl").read_text() == command(*argv[:-2])
+    assert len(proved) == (14 if is_changed else 10)
+    assert (tmp_path / "answers.jsonl").read_text() == command(*argv[:-2])
 
 
 def test_a_second_command_with_the_same_output_is_refused(command, trained, questions, tmp_path, monkeypatch):

@@ -92,6 +92,8 @@ def test_the_app_names_its_model_and_what_it_proves_and_an_example_is_answered(p
     assert violations(page) == []
     ask("Either Tom sings or Sue dances. Tom sings.", "True or false? Sue dances.", "True\nFalse")
     expect(answer(page)).to_have_value(re.compile("^B. False\nFollows if:\n.*not both"))
+    ask("Ann is taller than Ben.", "Which must be false?", "Ann is taller than Ben.\nBen is taller than Ann.")
+    expect(answer(page)).to_have_value("Shown false: B. Ben is taller than Ann.")
     stored = "async () => [JSON.stringify(localStorage), await indexedDB.databases()]"
     assert page.evaluate(stored) == ["{}", []]
 

@@ -112,7 +112,7 @@ def test_proofs_assumptions_counterexamples_and_guesses_are_told_apart(page, sho
 
     page.click("#next")
     assert texts(page, "h1") == ["B: False Follows if"] and "not both" in texts(page, "#assumptions")[0]
-    assert texts(page, "#finding") == ["Wrong key. The key is A, but B is right. This rests on an assumption."]
+    assert texts(page, "#finding") == ["Confirmed only on an assumption."]
     page.click("#next")
     assert texts(page, "h1") == ["Proved C: Unknown"]
     assert texts(page, "#grounds .counterexample li:first-child") == ["Ann is not late.", "Ann is late."]
@@ -120,7 +120,7 @@ def test_proofs_assumptions_counterexamples_and_guesses_are_told_apart(page, sho
     assert texts(page, "h1")[0].startswith("Guess ") and page.locator("#walk li").count() == 2
     assert not page.locator("ol, [data-step]").count()
     guess = "✓" if found.records[3]["label"] == 0 else "✗"
-    assert [text[0] for text in texts(page, "option")] == ["✓", "✗", "✓", guess]
+    assert [text.split()[0] for text in texts(page, "option")] == ["✓", "(✓)", "✓", guess]
     assert texts(page, "#position") == ["4 of 4"] and page.is_disabled("#next")
 
 
@@ -128,9 +128,9 @@ def test_a_report_opens_with_its_findings_and_each_leads_to_its_grounds(page, co
     command("prove", write_jsonl(tmp_path / "bank.jsonl", ROWS), *NONE, "--output", tmp_path / "report.html")
     page.set_viewport_size({"width": 320, "height": 640})
     page.goto((tmp_path / "report.html").as_uri())
-    assert page.title().startswith("bank.jsonl") and texts(page, "#counts li")[:2] == ["2 wrong key", "1 several right"]
-    order = ["wrong_key", "assumed", "several_right", "none_right", "contradiction", "unchecked", "confirmed"]
-    assert [re.search(r"\w+", text)[0] for text in texts(page, "option")] == order
+    assert page.title().startswith("bank.jsonl") and texts(page, "#counts li")[:2] == ["1 wrong key", "1 several right"]
+    order = ["wrong_key", "several_right", "none_right", "contradiction", "unchecked", "assumed", "confirmed"]
+    assert [re.search(r"id (\w+)", text)[1] for text in texts(page, "option")] == order
     assert [text[0] == "✓" for text in texts(page, "option")] == [name == "confirmed" for name in order]
     audit(page)
     headings = {
@@ -144,7 +144,7 @@ def test_a_report_opens_with_its_findings_and_each_leads_to_its_grounds(page, co
         expect(page.locator("h2")).to_have_text([*expected, "The options"])
         expect(page.locator("#finding")).to_be_in_viewport()
     page.get_by_label("Faults only").check()
-    assert texts(page, "#position") == ["5 of 5"]
+    assert texts(page, "#position") == ["4 of 4"]
 
 
 @pytest.mark.parametrize(("kind", "width"), list(zip(KINDS, [1280, 360] * 3, strict=True)))
