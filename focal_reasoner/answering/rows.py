@@ -12,7 +12,7 @@ from modeling_focal.processing.ties import best_options
 from .guessing import guessed_options
 from .journal import Answer
 
-FIRST_COLUMN, LAST_COLUMN = "predicted_letter", "note"
+FIRST_COLUMN = "predicted_letter"
 _MARKS = ("tie", "tokens_cut", "chain_cut")  # A line has these only where they apply.
 _ASSUMED_FINDINGS = {
     "confirmed": "Confirmed only on an assumption.",
@@ -77,7 +77,7 @@ def added_cells(question: Question, answer: Answer) -> dict[str, Any]:
         cells["unread"] = sentences(answer["unread"])
     if "chain" in answer:
         cells["chain"] = sentences(answer["chain"])
-    return cells | {LAST_COLUMN: _note(answer)}
+    return cells | {"note": _note(answer)}
 
 
 def _leaves_the_key_open(answer: Answer) -> bool:

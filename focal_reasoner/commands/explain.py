@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from focal_hub.writing import replacing
-
 from .answering_flags import add_prover_flags, take_proving
 from .flags import loading_flags, model_and_file_parser
 
@@ -24,15 +22,14 @@ def run(argv: Sequence[str]) -> None:
     proving = take_proving(parser, args)
     from data_collators.reading.questions import stream_questions
 
+    from ..answering.overwriting import replacing_unedited
     from ..answering.places import question_places
     from ..explain.explainer import Explainer
-    from ..explain.page import require_our_page
     from ..loading import load_trained
 
-    require_our_page(args.output)
     questions = list(islice(stream_questions(args.file, reading), args.max_questions))
     places = list(islice(question_places(args.file, reading), len(questions)))
-    with replacing(args.output) as draft:  # Before the work, so that a page which cannot be written costs none.
+    with replacing_unedited(args.output) as draft:  # First, so that a page which cannot be written costs no work.
         model, processor = load_trained(args.model, **loading_flags(args))
         explanations = Explainer(model, processor, proving).explain(questions, places)
         draft.write_text(explanations.to_html(), encoding="utf-8", newline="\n")

@@ -27,4 +27,4 @@ def run(argv: Sequence[str]) -> None:
     folders = run_study(shared_flags=shared_flags, **vars(args))
     comparison = compare_runs(folders)
     print(markdown(comparison), end="")
-    write_report(comparison, folders[0].parent)
+    write_report(comparison, folders[0].parent, in_own_folder=True)

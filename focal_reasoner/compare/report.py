@@ -1,25 +1,32 @@
 """A comparison as Markdown, LaTeX, JSON and a plot."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from focal_hub.card import markdown_table
-from focal_hub.writing import replacing, write_text
 from matplotlib.figure import Figure
 
 from modeling_focal.checkpoints.card import as_text
 
+from ..answering.overwriting import replacing_unedited
 from .latex import latex
 from .tables import tables
 
 
-def write_report(comparison: dict[str, Any], folder: Path) -> None:
-    """Write a comparison into a folder as Markdown, as LaTeX, as JSON and as a plot."""
-    write_text(folder / "comparison.md", markdown(comparison))
-    write_text(folder / "comparison.tex", latex(tables(comparison)))
-    write_text(folder / "comparison.json", json.dumps(comparison, indent=2) + "\n")
-    _plot(comparison, folder / "comparison.png")
+def write_report(comparison: dict[str, Any], folder: Path, *, in_own_folder: bool = False) -> None:
+    """Write a comparison into a folder as Markdown, as LaTeX, as JSON and as a plot, unless one of those was edited."""
+    texts = {"md": markdown(comparison), "tex": latex(tables(comparison))}
+    texts["json"] = json.dumps(comparison, indent=2) + "\n"
+    with ExitStack() as stack:
+        drafts = {
+            kind: stack.enter_context(replacing_unedited(folder / f"comparison.{kind}", in_own_folder=in_own_folder))
+            for kind in (*texts, "png")
+        }
+        for kind, text in texts.items():
+            drafts[kind].write_text(text, encoding="utf-8", newline="\n")
+        _plot(comparison, drafts["png"])
 
 
 def markdown(comparison: dict[str, Any]) -> str:
@@ -40,5 +47,4 @@ def _plot(comparison: dict[str, Any], path: Path) -> None:
     axes.set_yticks(range(len(groups)), labels, parse_math=False)
     axes.set(ylim=(len(groups) - 0.5, -0.5), xlabel="accuracy in %, with its 95% interval")
     figure.legend(loc="outside upper right", frameon=False)
-    with replacing(path) as draft:
-        figure.savefig(draft, dpi=150)
+    figure.savefig(path, dpi=150)

@@ -16,13 +16,6 @@ from focal_hub.writing import write_text
 
 _SCRIPTS = ("text", "reading", "answer", "evidence", "graph", "findings", "page")
 _STYLES = ("page", "evidence")
-_OURS = b'<script type="application/json" id="data">{"title":'
-
-
-def require_our_page(path: Path) -> None:
-    """Refuse to replace a file that is not a page of explanations."""
-    if path.exists() and (page := path.read_bytes()).strip() and _OURS not in page:
-        raise FileExistsError(f"{path} is not a page that this command wrote. Choose another --output, or delete it.")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from modeling_focal.processing.question import Question
 from ..answering.checking import FileCheck
 from ..answering.output import resuming
 from ..answering.proving import printed_keys
-from .page import Explanations, require_our_page
+from .page import Explanations
 
 _ABOUT = "The prover checked these questions. It leaves open what it cannot settle, and no model has guessed."
 
@@ -36,7 +36,7 @@ def _urgency(finding: Finding) -> tuple[int, ...]:
 
 def write_report(check: FileCheck, output: Path) -> None:
     """Write a file's questions as a page, with the most urgent findings first."""
-    with resuming(output, require_our_page) as (journal, draft):
+    with resuming(output) as (journal, draft):
         checked = sorted(check.results(journal), key=lambda each: _urgency(each.finding) if each.finding else ())
         records = [
             question_part(each.question) | {"place": each.place, "prover": prover_part(each.result, each.finding)}

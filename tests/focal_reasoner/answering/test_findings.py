@@ -103,7 +103,7 @@ def test_a_report_replaces_only_a_page_and_goes_on_after_a_stop_with_the_keys_as
     command("prove", write_jsonl(bank, ROWS), *NONE, "--output", page)
     assert asked == [*BANK, "contradiction"] and page.read_text() == whole
     page.write_text("<h1>Mine</h1>")
-    with pytest.raises(SystemExit, match="not a page that this command wrote"):
+    with pytest.raises(SystemExit, match="is not from this command"):
         command("prove", bank, *NONE, "--output", page)
     assert page.read_text() == "<h1>Mine</h1>"
 

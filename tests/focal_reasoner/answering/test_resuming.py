@@ -62,7 +62,9 @@ def test_after_ctrl_c_no_question_is_scored_twice(command, trained, questions, t
     with journal.open("ab") as file:
         file.write(b'0123 {"label": ')  # As a kill or a full disk leaves it.
     printed = command(*argv, output)
-    assert sorted(scored) == list(range(9)) and not list((tmp_path / "out").rglob(".*"))
+    assert sorted(scored) == list(range(9))
+    checksums = [f".{name}.sha256"] if name.endswith((".jsonl", ".csv")) else []
+    assert [path.name for path in (tmp_path / "out").rglob(".*")] == checksums
     assert command(*argv, tmp_path / name) == printed
     if name != "answers.xlsx":  # A workbook holds the time of day.
         file = "run/eval_predictions.jsonl" if name == "run" else name

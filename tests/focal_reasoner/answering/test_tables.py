@@ -114,34 +114,6 @@ def test_columns_are_added_to_a_sheet_as_other_programs_write_it(tmp_path, chang
     assert sheet["C1"].data_type == "s"
 
 
-@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl"])
-def test_an_output_replaces_our_own_file_with_its_mode_and_no_other(command, workbook, tmp_path, suffix):
-    argv = "prove", workbook, *NONE, "--output", (output := tmp_path / f"answers.{suffix}")
-    command(*argv)
-    output.chmod(0o600)
-    command(*argv)
-    assert output.stat().st_mode & 0o777 == 0o600
-    if suffix == "xlsx":
-        book = openpyxl.load_workbook(output)
-        book.worksheets[1]["Z3"] = "Ask about this one."
-        book.save(output)
-    else:
-        output.write_text("predicted_letter,note,mine\n" if suffix == "csv" else '{"id": 1, "context": ""}\n')
-    theirs = output.read_bytes()
-    with pytest.raises(SystemExit, match="is not from this command, or has been edited"):
-        command(*argv)
-    assert output.read_bytes() == theirs and set(tmp_path.iterdir()) == {workbook, output}
-
-
-def test_explain_replaces_only_its_own_page(command, trained, bank, tmp_path):
-    argv = "explain", trained, bank, "--max_questions", 1, "--output", (page := tmp_path / "index.html")
-    assert command(*argv) == command(*argv)
-    page.write_text("<h1>Mine</h1>")
-    with pytest.raises(SystemExit, match="not a page that this command wrote"):
-        command(*argv)
-    assert page.read_text() == "<h1>Mine</h1>"
-
-
 def test_an_output_never_replaces_the_questions_nor_cuts_a_cell(command, trained, tmp_path, capsys):
     path = write_jsonl(tmp_path / "bank.jsonl", [as_row(FERRY, note="x" * 40_000)])
     with pytest.raises(SystemExit):
