@@ -1,6 +1,5 @@
 """A workbook's cell as the text that Excel shows: 0.5 may be "50%", "1/2" or "12:00"."""
 
-import math
 import re
 from datetime import datetime
 from typing import Any
@@ -9,12 +8,12 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.datetime import MAC_EPOCH, from_excel, to_excel
 from openpyxl.utils.escape import unescape
-from ssf import SSF
+
+from .number_formats import NumberFormats
 
 # Excel shows these dates in the order of whoever opens the file, so the file does not say what its author saw.
 _LOCAL_DATES = (BUILTIN_FORMATS[14], BUILTIN_FORMATS[22])
 _ACCOUNTING = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'  # openpyxl's copy lacks the semicolons.
-_GENERAL = re.compile(r'("[^"]*")|(?i:general)')
 _SCRIPTS = {
     "superscript": ("^", dict(zip("0123456789+-\u2212=()ni ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ ", strict=True))),
     "subscript": ("_", dict(zip("0123456789+-\u2212=() ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ ", strict=True))),
@@ -26,8 +25,7 @@ class Display:
     """Writes the values of one workbook, whose dates count from `epoch`."""
 
     def __init__(self, epoch: datetime) -> None:
-        # Its locales do not load under a current Babel, and numbers should not change with the machine.
-        self.epoch, self.formats = epoch, SSF(date1904=epoch == MAC_EPOCH, locale_support=False, errors="raise")
+        self.epoch, self.formats = epoch, NumberFormats(counts_from_1904=epoch == MAC_EPOCH)
 
     def text(self, value: Any, form: str) -> str:
         """Write a value under a number format. A date or a time is its number of days."""
@@ -48,11 +46,7 @@ class Display:
             return f"{number:.15g}"
         if form in _LOCAL_DATES:
             return str(from_excel(number, self.epoch)).removesuffix(" 00:00:00")
-        form = _ACCOUNTING if form == BUILTIN_FORMATS[44] else form
-        form = _GENERAL.sub(lambda found: found[1] or f'"{abs(number):.15g}"', form)  # ssf drops the words beside it.
-        if number % 1:  # Excel rounds the decimal 1.005, and the float lies just below that half.
-            number += math.copysign(2 * math.ulp(number), number)
-        return " ".join(self.formats.format(form, number).split())
+        return self.formats.text(number, _ACCOUNTING if form == BUILTIN_FORMATS[44] else form)
 
 
 def _run(run: str | TextBlock) -> str:

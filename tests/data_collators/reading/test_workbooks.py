@@ -1,20 +1,24 @@
 """A workbook reads as its sheet shows. The expected texts follow from Excel's rules for number formats."""
 
 import datetime
+import random
 import tracemalloc
 import zipfile
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from fractions import Fraction
 
 import openpyxl
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles.numbers import BUILTIN_FORMATS
-from openpyxl.utils.datetime import MAC_EPOCH
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from data_collators import load_questions
 from data_collators.reading import sheets
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import file_rows, question_rows
+from data_collators.reading.shown import Display
 from tests.data_collators.reading.test_nested import XY, parts
 from tests.data_collators.reading.test_reading import CASES
 from tests.processes import ROOT
@@ -65,6 +69,31 @@ def raised(*runs):
         (0.5, "0%", "50%"),
         (3.1, "0.00", "3.10"),
         (1.5, "# ?/?", "1 1/2"),
+        (-0.5, "# ?/?", "-1/2"),
+        (-1.5, "# ??/??", "-1 1/2"),
+        (-0.5, "0 ?/?", "-0 1/2"),
+        (-0.75, "# ?/4", "-3/4"),
+        (-0.5, "?/?", "-1/2"),
+        (-0.5, "#/#", "-1/2"),
+        (-0.5, '# ?/?" in"', "-1/2 in"),
+        (-0.5, '"x "# ?/?', "-x 1/2"),
+        (-0.5, "# ?/?;-# ?/?", "-1/2"),
+        (-0.5, "# ?/?;(# ?/?)", "(1/2)"),
+        (1234.5, "0.000000000000", "1234.500000000000"),
+        (1 / 3, "0.000000000000000000", "0.333333333333333000"),
+        (0.5, "0.0##", "0.5"),
+        (0.5, "[<=0.5]0.0;0.000", "0.5"),
+        (1005000, "0.00,,", "1.01"),
+        (2500, "0E+00", "3E+03"),
+        (1.005, "0.00E+00", "1.01E+00"),
+        (12350, "##0.0E+0", "12.4E+3"),
+        (-0.001, "$0.00", "$0.00"),
+        (-0.5, "[<1]# ?/?;0", "-1/2"),
+        (-0.01, "# ?/?;@", "0"),
+        (datetime.date(2024, 2, 1), "dd.mm.yyyy", "01.02.2024"),
+        (datetime.date(2024, 2, 1), "[$-407]D.M.YY;@", "1.2.24"),
+        (datetime.date(2024, 2, 1), 'mmm. d "a.k.a." yyyy\\.', "Feb. 1 a.k.a. 2024."),
+        (datetime.datetime(2024, 2, 1, 9, 5, 7, 250_000), "dd.mm.yyyy hh.mm.ss.00", "01.02.2024 09.05.07.25"),
         (2.5, "0", "3"),
         (-0.125, "0.00", "-0.13"),
         (1.005, "0.00", "1.01"),
@@ -95,6 +124,28 @@ def raised(*runs):
 )
 def test_a_cell_reads_as_it_is_shown(saved, value, form, shown):
     assert load_questions(saved(HEADER, ["Q", value, "y", "B"], form=form))[0].options == [shown, "y"]
+
+
+def test_numbers_round_as_their_decimals_do_at_any_count_of_places():
+    display, draw = Display(WINDOWS_EPOCH), random.Random(0)
+    for _ in range(3000):
+        digits = draw.randrange(10 ** draw.randrange(14)) * 10 + draw.choice([5, 5, 1, 7])
+        number, places = Decimal(digits).scaleb(-draw.randrange(16)) * draw.choice([1, -1]), draw.randrange(1, 21)
+        form, spec = draw.choice([("0.{}", ".{}f"), ("#,##0.{}", ",.{}f"), ("0.{}%", ".{}%")])
+        with localcontext(rounding=ROUND_HALF_UP):
+            expected = format(number, spec.format(places))
+        unsigned_zero = expected.lstrip("-") if set(expected) <= set("-0.%") else expected
+        assert display.text(float(number), form.format("0" * places)) == unsigned_zero
+
+
+def test_fractions_and_times_keep_their_value():
+    display = Display(WINDOWS_EPOCH)
+    for number in (Fraction(above, below) for above in range(-30, 30) for below in range(1, 13)):
+        text = display.text(float(number), "# ??/??")
+        assert sum(map(Fraction, text.removeprefix("-").split())) * (-1 if text[0] == "-" else 1) == number
+    for minutes in range(0, 3000, 7):
+        moment = datetime.datetime(2024, 2, 28) + datetime.timedelta(minutes=minutes)
+        assert display.text(moment, "dd.mm.yyyy hh:mm") == moment.strftime("%d.%m.%Y %H:%M")
 
 
 @pytest.mark.parametrize(("form", "shown"), [(BUILTIN_FORMATS[14], "2024-02-01"), ("d mmm yyyy", "1 Feb 2024")])
