@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from html.parser import HTMLParser
 from itertools import groupby
 from string import ascii_uppercase
 from typing import Any
 
 from .files import Row
+from .html_text import text_of_html
 
 _OPTION = re.compile(r"([A-Za-z])[.)](?![A-Za-z]\.)\s*(\S.*)")  # Not the "A." of "A.D.".
 _ANSWER = re.compile(r"(?i)answer\s*:\s*([a-z]?)[.)]?|answer\s*:\s*([a-z](?:\s*[,;]\s*[a-z])+)")
@@ -103,39 +103,19 @@ def _gift_options(answers: str, *, is_html: bool) -> list[dict[str, Any]]:
         raise ValueError("this is not a multiple-choice or true-or-false question. Remove it, or give it ~options")
     if not answers.startswith(("~", "=")):
         raise ValueError(f"{answers.splitlines()[0]!r:.60} is no option. Open each with = if it is right, or else ~")
-    return [
-        {"text": _plain(text, is_html=is_html), "score": weight or (100 if sign == "=" else 0)}
-        for sign, weight, text, _ in _GIFT_OPTION.findall(answers)
+    options = [
+        (text, float(weight or (100 if sign == "=" else 0))) for sign, weight, text, _ in _GIFT_OPTION.findall(answers)
     ]
+    if "=" not in answers and (right := sum(weight > 0 for _, weight in options)) > 1:
+        raise ValueError(
+            f"no option opens with =, so Moodle takes the {right} that have a positive weight as right together. A "
+            "question has one right answer here. Open that one with =, or remove the question"
+        )
+    return [{"text": _plain(text, is_html=is_html), "score": weight} for text, weight in options]
 
 
 def _plain(text: str, *, is_html: bool) -> str:
     if markup := _MARKUP.match(text):
         text, is_html = text[markup.end() :], markup[1] == "html"
     text = text.translate(_RESTORED)
-    if not is_html:
-        return text.strip()
-    page = _TextOfHtml()
-    page.feed(text)
-    page.close()
-    return "\n".join(filter(None, (" ".join(line.split()) for line in "".join(page.pieces).split("\n"))))
-
-
-class _TextOfHtml(HTMLParser):
-    """Collects the text of what Moodle's editor writes. A power or an index keeps a sign, or 10² would be 102."""
-
-    _SIGNS = {"sup": ("^(", ")"), "sub": ("_(", ")"), "td": (" ", " "), "th": (" ", " "), "img": ("[image]", "")}
-    _SIGNS |= dict.fromkeys(("p", "br", "div", "li", "tr", "pre", "h3", "h4", "h5"), ("\n", "\n"))
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.pieces.append(self._SIGNS.get(tag, ("", ""))[0])
-
-    def handle_endtag(self, tag: str) -> None:
-        self.pieces.append(self._SIGNS.get(tag, ("", ""))[1])
-
-    def handle_data(self, data: str) -> None:
-        self.pieces.append(data.replace("\n", " "))
+    return text_of_html(text) if is_html else text.strip()

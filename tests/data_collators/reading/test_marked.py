@@ -1,6 +1,7 @@
 """Options that carry their own key or share one text, and Moodle's formats."""
 
 import json
+import re
 
 import pytest
 from datasets import Dataset
@@ -9,6 +10,7 @@ from data_collators import load_questions
 from modeling_focal.processing.columns import as_question
 from tests.data_collators.reading.test_formats import XYZ, written
 from tests.data_collators.reading.test_nested import parts
+from tests.data_collators.reading.test_reading import CASES
 from tests.samples import write_jsonl
 
 
@@ -154,7 +156,7 @@ $CATEGORY: $course$/top/Logic
 	####Think of squares.
 }
 
-The ferry {~%-50%sails ~%100%stays ~%50%waits} in port.
+The ferry {~%-50%sails =stays ~%50%waits} in port.
 
 Ice is hot.{F#No.#Yes.}
 """
@@ -182,11 +184,49 @@ def test_gift_as_moodle_exports_it(read, name):
         ("Q {=x ~y}\n\nWho? {=Kim =kim}", "line 3: this is not a multiple-choice"),
         ("::1:: Q {w\n=x ~y}", "line 1: 'w' is no option"),
         ("Q {=x ~y}\nR {=x ~y}", "line 1: .*an empty line between questions"),
-        ("Q {~%50%x ~%50%y ~z}", "line 1: options 1 and 2 are both marked right"),
+        ("Q {=x =y ~z}", "line 1: options 1 and 2 are both marked right"),
+        ("Q {~%50%x ~%50%y ~z}", "line 1: no option opens with =, so Moodle takes the 2 .* as right together"),
+        ((CASES / "refused_gift_two_answers.txt").read_text(), "line 1: no option opens with ="),
+        (r"Q {~%70%x \= 1 ~%30%y ~z}", "line 1: no option opens with ="),
         ("Dear Kim,\nhere is the quiz.", "none of the formats"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_moodle_question_that_could_be_misread_is_refused(read, text, message):
     with pytest.raises(ValueError, match=message):
         read(text)
+
+
+def test_gift_with_one_positive_weight_has_one_right_answer(read):
+    assert read("Q {~%-100%x ~%100%y ~z}")[0].label == 1
+
+
+def test_gift_keeps_the_numerals_that_its_options_refer_to():
+    (found,) = load_questions(CASES / "gift_numbered_list.txt")
+    assert found.question == "Consider:\nI. All cats purr.\nII. Some dogs bark.\nWhich hold?"
+
+
+@pytest.mark.parametrize(
+    ("html", "lines"),
+    [
+        ("<ol><li>x<li>y</ol>z", "1. x|2. y|z"),
+        ('<ol type="a" start="26"><li>x</li><li>y</li></ol>', "z. x|aa. y"),
+        (
+            '<ol type="i" start="3"><li>x<li>y<li value="49">z<li>w</ol>',
+            "iii. x|iv. y|xlix. z|l. w",
+        ),
+        ('<ol type="a" style="list-style-type: upper-roman;">\n<li>\n<p>x</p><p>y</p></li></ol>', "I. x|y"),
+        ('<ol style="list-style: none"><li>(i) x</li></ol>', "(i) x"),
+        ("<ol reversed><li>x</li><li>y</li></ol>", "2. x|1. y"),
+        ('<ol><li>x<ol type="A"><li>y</li></ol><ul><li>z</li></ul></li><li>w</li></ol>', "1. x|A. y|z|2. w"),
+        ("<h1>Ferries</h1>One<h2>Two</h2>x<h6>Six</h6>y", "Ferries|One|Two|x|Six|y"),
+        ("a<blockquote>b</blockquote>c<hr>d<dl><dt>e</dt><dd>f</dd></dl>", "a|b|c|d|e|f"),
+        ("<table><caption>Fares</caption><tr><td>a</td><td>1</td></tr></table>", "Fares|a 1"),
+        ("<style>p {color: red}</style><script>go()</script>x<!-- y --><xml><w:View>Normal</w:View></xml>", "x"),
+        ("<pre>a\nb</pre>c\nd un<b>done</b>", "a|b|c d undone"),
+    ],
+)
+def test_the_html_in_gift_reads_as_a_browser_shows_it(read, html, lines):
+    escaped = re.sub(r"[~=#{}:]", r"\\\g<0>", html).replace("\n", "\\n")
+    (found,) = read(f"::q::[html]{escaped}{{={escaped} ~other}}")
+    assert found.question == found.options[0] == lines.replace("|", "\n")
