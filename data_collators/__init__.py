@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
     from .collator import DataCollatorForFocal
     from .features import featurize
-    from .reading.questions import load_questions
+    from .loading import load_questions
 
 __all__ = ["DataCollatorForFocal", "Question", "featurize", "load_questions"]
 
@@ -16,7 +16,7 @@ _MODULES = {
     "DataCollatorForFocal": ".collator",
     "Question": "modeling_focal.processing.question",
     "featurize": ".features",
-    "load_questions": ".reading.questions",
+    "load_questions": ".loading",
 }
 
 

@@ -15,6 +15,7 @@ from modeling_focal.processing.question import Question
 from modeling_focal.processing.tally import Tally
 
 from .caching import cached_map
+from .loading import load_questions
 
 if TYPE_CHECKING:
     import datasets
@@ -26,21 +27,43 @@ QUESTIONS_PER_BATCH = 500
 
 
 def featurize(
-    questions: Sequence[Question],
+    questions: Any,
     processor: FocalProcessor,
     *,
     cache_dir: str | os.PathLike[str] | None = None,
     overwrite_cache: bool = False,
     num_proc: int | None = None,
     name: str = "questions",
-) -> "datasets.Dataset":
+    **reading: Any,
+) -> "datasets.Dataset | datasets.DatasetDict":
     """Make one row of model inputs per question, in order, with `labels` if every question has one.
 
+    `questions` is a list of them, or whatever `load_questions` takes, with its flags as further keyword arguments.
+    A `DatasetDict`, or the dict that `load_questions` makes of one, gives a `DatasetDict`.
     The rows are cached under `cache_dir` (by default that of `datasets`). `name` appears in the progress bar and in
     the summary of what truncation cut.
     """
-    if not questions:
+    from datasets import DatasetDict
+
+    if isinstance(questions, list) and not questions:
         raise ValueError(f"There are no {name} to featurize.")
+    run = partial(
+        _features, processor=processor, cache_dir=cache_dir, overwrite_cache=overwrite_cache, num_proc=num_proc
+    )
+    if isinstance(found := load_questions(questions, **reading), dict):
+        return DatasetDict({split: run(each, name=f"{split} {name}") for split, each in found.items()})
+    return run(found, name=name)
+
+
+def _features(
+    questions: Sequence[Question],
+    *,
+    processor: FocalProcessor,
+    cache_dir: str | os.PathLike[str] | None,
+    overwrite_cache: bool,
+    num_proc: int | None,
+    name: str,
+) -> "datasets.Dataset":
     processor.check_option_counts(questions)
     texts: dict[str, list[Any]] = {
         "context": [question.context for question in questions],

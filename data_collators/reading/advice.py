@@ -1,4 +1,4 @@
-"""The flags that would read a file whose options are not under the names that we know."""
+"""The flags that would read a file whose options or first row are not where we expect them."""
 
 import re
 import shlex
@@ -12,7 +12,8 @@ from .adapters import LAYOUTS
 from .files import Row
 from .names import reach
 
-_VERDICTS = ("true", "yes", "entailment", "false", "no", "not entailment", "contradiction", "neutral", "unknown")
+_VERDICTS = ("true", "yes", "entailment", "entailed", "false", "no", "not entailment", "not entailed")
+_VERDICTS += ("contradiction", "neutral", "unknown")
 _OPPOSITES = (("true", "false"), ("yes", "no"))
 _WRONG = re.compile(r"distractor|incorrect|wrong")
 _ROWS_SEARCHED = 2000
@@ -67,3 +68,8 @@ def how_to_separate_options(text: str) -> str:
             written = shlex.quote(sign.replace("\n", "\\n"))
             return f"If {written} stands between the options, and in none of them, pass --option_separator {written}"
     return "Give a list of options, or a column for each option"
+
+
+def how_to_skip(count: int) -> str:
+    """Write the flag that leaves out a table's rows down to this one."""
+    return f"If it holds a template's instructions, pass --skip_rows {count}."

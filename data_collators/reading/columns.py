@@ -41,6 +41,7 @@ class ReadRow:
     is_confirmed: bool  # Another column names the same option, by its letter or text.
     first_column: str  # Where each option has a column, the letter or digit of the first, as the 0 of `ending0`.
     absent: Part | None  # A part for which no column was found, and no flag said that there is none.
+    context_columns: list[str]
 
 
 class Columns:
@@ -50,17 +51,17 @@ class Columns:
         self.row, self.reading, self.later, self.left = row, reading, later, dict(row.cells)
         self.absent: list[Part] = []
         self.first_column = ""
-        flags = (reading.context_column, reading.question_column, reading.label_column)
-        self.named = [None if name == NO_COLUMN else name for name in flags]
-        inner = {name: reach(row.cells, name) for name in (*self.named, *(reading.option_columns or [])) if name}
+        self.text_columns: dict[Part, list[str]] = {"context": [], "question": []}
+        self.named = [name for name in (*reading.text_columns, reading.label_column) if name and name != NO_COLUMN]
+        inner = {name: reach(row.cells, name) for name in (*self.named, *(reading.option_columns or []))}
         self.left |= {name: value for name, value in inner.items() if value is not None}
 
     def read(self, labels: LabelReader, *, default_id: int, file_has_letters: bool | None) -> ReadRow:
         """Take the question out of the cells. `file_has_letters` says whether the file's options open with one."""
         choices = self.choices()
-        usual = CONTEXT if any(self.named[:2]) else context_names(self.left)
-        context = self._text("context", usual, self.reading.context_column)
-        asked = self._text("question", ASKED, self.reading.question_column)
+        usual = CONTEXT if set(self.reading.text_columns) - {NO_COLUMN} else context_names(self.left)
+        context = self._text("context", usual, self.reading.context_columns)
+        asked = self._text("question", ASKED, list(filter(None, [self.reading.question_column])))
         if context is None and asked is None:
             found = listed(self.row.cells)
             raise ValueError(f"there is no context and no question among {found}. Name one with --context_column")
@@ -78,7 +79,8 @@ class Columns:
         name, label = self._label(labels, choices, options)
         is_confirmed = self._agrees_with_the_others(name, label, labels, choices, options)
         absent = self.absent[0] if self.absent else None
-        return ReadRow(replace(question, label=label.index), label, key(name), is_confirmed, self.first_column, absent)
+        question, passage = replace(question, label=label.index), self.text_columns["context"]
+        return ReadRow(question, label, key(name), is_confirmed, self.first_column, absent, passage)
 
     def _label(self, labels: LabelReader, choices: Choices, options: list[str]) -> tuple[str, Label]:
         """Find the right option, and the name of the column that says so."""
@@ -103,12 +105,19 @@ class Columns:
             agrees |= bool(named) and "index" not in named
         return agrees
 
-    def _text(self, part: Part, usual: Sequence[str], chosen: str | None) -> str | None:
-        if chosen == NO_COLUMN:
+    def _text(self, part: Part, usual: Sequence[str], chosen: list[str]) -> str | None:
+        """Take a part out of the `chosen` columns, or else out of the one that has a usual name."""
+        if chosen == [NO_COLUMN]:
             return None
-        if (name := self._find(usual, chosen, f"--{part}_column")) is None:
+        found = [self._find(usual, each, f"--{part}_column") for each in chosen] or [self._find(usual)]
+        self.text_columns[part] = list(dict.fromkeys(filter(None, found)))
+        if not self.text_columns[part]:
             self.absent.append(part)
             return None
+        texts = [self._cell_text(part, name) for name in self.text_columns[part]]
+        return texts[0] if len(texts) == 1 else str(joined(list(filter(None, texts)), f"the {part}"))
+
+    def _cell_text(self, part: Part, name: str) -> str:
         value = self._take(name)
         if isinstance(value, dict) and (inner := [each for each in value if isinstance(value[each], str)]):
             raise ValueError(f"the {part} has several parts. Name its text, as in --{part}_column {name}.{inner[0]}")
@@ -126,7 +135,7 @@ class Columns:
 
     def _unnamed(self) -> list[str]:
         """List the columns that no flag has claimed."""
-        claimed = [key(name) for name in self.named if name]
+        claimed = [key(name) for name in self.named]
         return [name for name in self.left if key(name) not in claimed]
 
     def _take(self, name: str | None) -> Any:
@@ -163,7 +172,8 @@ class Columns:
     def _named_choices(self, chosen: list[str]) -> Choices:
         found = [str(self._find((), each, "--option_columns")) for each in chosen]
         cells = {name: self._take(name) for name in dict.fromkeys(found)}
-        usual = [key(self.named[2])] if self.named[2] else () if matching(self.left, LABEL) else LABEL
+        label = self.reading.label_column
+        usual = [key(label)] if label and label != NO_COLUMN else () if matching(self.left, LABEL) else LABEL
         # A label's column among the options holds the right one, which then goes by that column's name.
         if not (right := matching(cells, usual)[:1]):
             return Choices.from_columns(list(cells.values()))

@@ -19,6 +19,7 @@ class Row:
     layout: str | None = None  # The published set whose own reader made the row.
     origin: tuple[str, int, int] | None = None  # In a workbook: the sheet, its header's row or 0, and this row, from 1.
     number: int | None = None  # In a CSV file or a workbook: the row's number, as a spreadsheet shows it.
+    under_header: int = 0  # In a table: 1 for the row under the header. Empty rows count, as they do in a spreadsheet.
     has_bare_options: bool = False  # Its reader has taken the options' letters off.
     inherited: frozenset[str] = frozenset()  # The columns that it has from an outer record.
 

@@ -84,7 +84,7 @@ def with_a_row_per_question(rows: Iterable[Row], reading: ReadingOptions) -> Ite
 
 
 def _text_columns(cells: dict[str, Any], reading: ReadingOptions) -> list[str]:
-    return matching(cells, [*TEXTS, *(key(name) for name in (reading.context_column, reading.question_column) if name)])
+    return matching(cells, [*TEXTS, *map(key, reading.text_columns)])
 
 
 def _option_columns(cells: dict[str, Any], reading: ReadingOptions) -> tuple[str | None, str | None]:

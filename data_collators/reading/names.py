@@ -25,7 +25,7 @@ def reach(cells: Any, name: str) -> Any:
 
 def header_among(rows: Iterable[list[str]], reading: ReadingOptions) -> int | None:
     """Find the first row that names a text and options or, failing that, a text and a label, or else a text alone."""
-    texts = [*(key(chosen) for chosen in (reading.context_column, reading.question_column) if chosen), *TEXTS]
+    texts = [*map(key, reading.text_columns), *TEXTS]
     options = [key(chosen) for chosen in reading.option_columns or []]
 
     def rank(names: list[str]) -> int:

@@ -24,11 +24,9 @@ def flat_rows(row: Row, reading: ReadingOptions, depth: int = 0) -> Iterator[Row
     except ValueError as error:
         raise ValueError(f"{row.place}: {error}.") from error
     if name is None:
-        named = [name for name in (reading.question_column, reading.context_column) if name]
         is_whole = reading.options or reading.option_columns or has_options(cells, reading)
-        yield (
-            replace(row, cells=cells) if is_whole else adapters.with_options_from_text(replace(row, cells=cells), named)
-        )
+        row = replace(row, cells=cells)
+        yield row if is_whole else adapters.with_options_from_text(row, reading.text_columns)
         return
     outer = {n: v for n, v in cells.items() if n != name.partition(".")[0] and not _is_list_of_records(n, v)}
     for number, inner in enumerate(reach(cells, name), start=1):
@@ -68,7 +66,7 @@ def _is_promising(record: dict[str, Any]) -> bool:
 def _lifted(cells: dict[str, Any], reading: ReadingOptions) -> dict[str, Any]:
     """Put the columns of an inner object, such as ARC's `question`, among the row's, unless a flag reaches into it."""
     names = [n for n, v in cells.items() if isinstance(v, dict) and key(n) not in OPTIONS and _is_promising(v)]
-    flags = [reading.field, reading.context_column, reading.question_column, *(reading.option_columns or [])]
+    flags = [reading.field, *reading.text_columns, *(reading.option_columns or [])]
     if len(names) != 1 or any(str(flag).startswith(f"{names[0]}.") for flag in flags):
         return cells
     if _is_question(cells, reading) and key(names[0]) not in QUESTION:

@@ -1,5 +1,6 @@
 """How a file is to be read. Every command that reads questions takes these fields as flags."""
 
+import argparse
 import dataclasses
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,9 +8,16 @@ from typing import Any, Literal
 NO_COLUMN = "none"  # For --context_column and --question_column.
 
 
-def flag(default: Any, help: str) -> Any:
-    """Declare a dataclass field that is also a flag."""
-    return dataclasses.field(default=default, metadata={"help": help})
+def flag(default: Any, help: str, **settings: Any) -> Any:
+    """Declare a dataclass field that is also a flag. `settings` are those of argparse's `add_argument`."""
+    return dataclasses.field(default=default, metadata={"help": help, **settings})
+
+
+class _OneOrSeveral(argparse.Action):
+    """Stores one name as a text and several as a list, as Python and a recipe give them, so that runs compare equal."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, values[0] if len(values) == 1 else values)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +27,13 @@ class ReadingOptions:
     _argument_group_name = "reading files"
     field: str | None = flag(None, "The list of records, or the sheet, to read.")
     column_names: list[str] | None = flag(None, "The columns of a table without a header.")
-    context_column: str | None = flag(None, "The column that holds the passage, or `none`.")
+    skip_rows: int = flag(0, "Leave out so many rows under the header, such as a template's instructions.")
+    context_column: list[str] | str | None = flag(
+        None,
+        "The column that holds the passage, several to join in this order, or `none`.",
+        nargs="+",
+        action=_OneOrSeveral,
+    )
     question_column: str | None = flag(None, "The column that holds the question, or `none`.")
     option_columns: list[str] | None = flag(None, "One column that holds the list of options, or one per option.")
     option_separator: str | None = flag(None, "What stands between options that share a cell, such as | or ;.")
@@ -29,7 +43,25 @@ class ReadingOptions:
     label_base: Literal[0, 1] | None = flag(None, "The number of the first option. It is 0 where the labels show that.")
     label_format: Literal["auto", "index", "letter", "text"] = flag("auto", "What a label is, where it could be two.")
     keep_option_prefixes: bool = flag(False, "Leave an opening A., B., ... in the options, where those are initials.")
+    unescape_html: bool = flag(False, "Read HTML's entities, such as &quot;, as their characters.")
     encoding: str = flag("utf-8", "The text encoding of the files.")
     logiqa_option_order: Literal["letter", "position"] = flag(
         "letter", "Order LogiQA's options by their letters, or by position as published loaders do."
     )
+
+    def __post_init__(self) -> None:
+        if self.skip_rows < 0:
+            raise ValueError(f"--skip_rows is {self.skip_rows}. Give the number of rows to leave out, from 0.")
+        if NO_COLUMN in self.context_columns and len(self.context_columns) > 1:
+            raise ValueError(f"--context_column names columns and also `{NO_COLUMN}`. Give one or the other.")
+
+    @property
+    def context_columns(self) -> list[str]:
+        """List the names that `context_column` gives."""
+        names = self.context_column or []
+        return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+
+    @property
+    def text_columns(self) -> list[str]:
+        """List the names that the flags give for the question and the context."""
+        return [*filter(None, [self.question_column]), *self.context_columns]

@@ -1,12 +1,10 @@
 """From a file, a folder with a file per question, or a dataset on the Hub, to questions."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any
 
 from modeling_focal.processing.columns import LABEL, matching
 from modeling_focal.processing.question import Question
@@ -47,14 +45,6 @@ class QuestionSet:
             )
 
 
-def load_questions(path: str | os.PathLike[str], **reading: Any) -> list[Question]:
-    """Read JSON, JSON Lines, CSV, TSV, Excel, Parquet, Aiken, GIFT, LogiQA's text, or a folder of MuTual or RACE.
-
-    The keyword arguments are the commands' reading flags, such as `label_base=1` or `encoding="cp1252"`.
-    """
-    return read_set(Path(path), ReadingOptions(**reading)).questions
-
-
 def stream_questions(path: Path, reading: ReadingOptions, *, warn: bool = True) -> Iterator[Question]:
     return to_questions(question_rows(file_rows(path, reading), reading, path), reading, source=str(path), warn=warn)
 
@@ -92,7 +82,10 @@ def file_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
 
 def question_rows(records: Iterable[Row], reading: ReadingOptions, path: Path | None) -> Iterator[Row]:
     """Yield a flat row for each question, with its label if the labels have a file of their own, as PIQA's do."""
-    rows = with_a_row_per_question((row for record in records for row in flat_rows(record, reading)), reading)
+    kept = (
+        record for place, record in enumerate(records, start=1) if (record.under_header or place) > reading.skip_rows
+    )
+    rows = with_a_row_per_question((row for record in kept for row in flat_rows(record, reading)), reading)
     beside = path.with_name(f"{path.stem}-labels.lst") if path and path.is_file() else None
     if not (file := Path(reading.label_file) if reading.label_file else beside if beside and beside.exists() else None):
         yield from rows

@@ -10,6 +10,8 @@ from typing import TextIO
 
 from modeling_focal.processing.columns import LABEL, key, listed, matching
 
+from .advice import how_to_skip
+from .apostrophes import answer_columns, without_apostrophe
 from .files import Row
 from .names import header_among
 from .options import ReadingOptions
@@ -50,27 +52,38 @@ def table_rows(file: TextIO, source: str, reading: ReadingOptions) -> Iterator[R
     # A cell may span lines, and Excel hides a first line that names the delimiter.
     above = len(list(csv.reader(cut[:skipped], delimiter=delimiter))) - bool(re.fullmatch(r"sep=.\n", opening[0]))
     records = _records(chain(opening[skipped:], file), delimiter, source, first_line=skipped + 1, first_row=above + 1)
+    records = _without_our_apostrophes(records)
     yield from named_rows(records, reading, remedy=f", and put quotes around any that holds {delimiter!r}")
 
 
 def named_rows(records: Iterator[Record], reading: ReadingOptions, *, remedy: str = "") -> Iterator[Row]:
     """Name each record's cells after the first record's, or as `column_names` says."""
-    place, _, titles = ("--column_names", 0, reading.column_names) if reading.column_names else next(records)
-    keys = list(map(key, titles))
+    place, header, titles = ("--column_names", 0, reading.column_names) if reading.column_names else next(records)
+    keys, is_first = list(map(key, titles)), True
     if repeated := [name for name, times in Counter(keys).items() if name and times > 1]:
         raise ValueError(f"{place}: two columns are named {repeated[0]!r}. Rename one.")
     labels = matching(titles, [key(reading.label_column)] if reading.label_column else LABEL)
     for place, row_number, cells in records:
         if not any(cells) or list(map(key, cells)) == keys:
             continue
-        if any(cells[len(titles) :]) or (labels and len(cells) <= titles.index(labels[0])):
-            raise ValueError(
-                f"{place}: the row has {len(cells)} cells, and the header {len(titles)}. Keep a cell for every column"
-                f"{remedy}."
-            )
+        if row_number - header > reading.skip_rows:
+            if any(cells[len(titles) :]) or (labels and len(cells) <= titles.index(labels[0])):
+                raise ValueError(
+                    f"{place}: the row has {len(cells)} cells, and the header {len(titles)}. Keep a cell for every "
+                    f"column{remedy}." + f" {how_to_skip(row_number - header)}" * is_first
+                )
+            is_first = False
         named = enumerate(zip_longest(titles, cells, fillvalue=""), start=1)
         by_title = {title or f"column {number}": cell for number, (title, cell) in named if title or cell}
-        yield Row(place, by_title, number=row_number)
+        yield Row(place, by_title, number=row_number, under_header=row_number - header)
+
+
+def _without_our_apostrophes(records: Iterator[Record]) -> Iterator[Record]:
+    """Take out the apostrophes that guard against formulas, if the header is that of a table which we wrote."""
+    first = next(records)
+    is_ours = bool(answer_columns(first[2]))
+    for place, number, cells in chain([first], records):
+        yield place, number, list(map(without_apostrophe, cells)) if is_ours else cells
 
 
 def _splittings(lines: Iterable[str]) -> Iterator[list[str]]:

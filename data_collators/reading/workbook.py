@@ -24,7 +24,7 @@ def workbook_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:
         raise ValueError(f"{path} has questions on the sheets {found}. Choose one: --field {found[0]!r}.")
     sheet, header = sheets[name], headers[name] or 0
     for number, fault in sheet.faults.items():
-        if number >= header:
+        if number == header or number > header + reading.skip_rows:
             raise ValueError(f"{path}, row {number}: {fault}.")
     records = ((f"{path}, row {number}", number, cells) for number, cells in _table(sheet) if number >= header)
     for row in named_rows(records, reading):

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from string import ascii_uppercase
 from typing import Any
 
+from data_collators.reading.apostrophes import FIRST_ANSWER_COLUMN
 from modeling_focal.processing.question import Question
 from modeling_focal.processing.ties import best_options
 
 from .guessing import guessed_options
 from .journal import Answer
 
-FIRST_COLUMN = "predicted_letter"
 _MARKS = ("tie", "tokens_cut", "chain_cut")  # A line has these only where they apply.
 _ASSUMED_FINDINGS = {
     "confirmed": "Confirmed only on an assumption.",
@@ -56,7 +56,7 @@ def added_cells(question: Question, answer: Answer) -> dict[str, Any]:
 
     chosen = chosen_options(answer)
     cells: dict[str, Any] = {
-        FIRST_COLUMN: " or ".join(ascii_uppercase[option] for option in chosen),
+        FIRST_ANSWER_COLUMN: " or ".join(ascii_uppercase[option] for option in chosen),
         "predicted_answer": " | ".join(question.options[option] for option in chosen),
     }
     if "scores" in answer:

@@ -3,12 +3,12 @@
 import csv
 import json
 import math
-import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from data_collators.reading.apostrophes import with_apostrophe
 from data_collators.reading.files import Row
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import file_rows, question_rows
@@ -17,13 +17,11 @@ from .journal import Answers
 from .rows import added_cells
 from .workbooks import LONGEST_CELL, add_columns, new_workbook
 
-_SIGNED_NUMBER = re.compile(r"[-+][0-9.,]+([eE][-+]?[0-9]+)?%?")
-
 
 def write_csv(answers: Answers, source: Path, reading: ReadingOptions, path: Path) -> None:
     """Write the rows of `source` with their answers."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel reads UTF-8 only after a byte-order mark.
-        csv.writer(file).writerows(map(_guarded, row) for row in _table(answers, source, reading))
+        csv.writer(file).writerows(map(with_apostrophe, row) for row in _table(answers, source, reading))
 
 
 def write_workbook(answers: Answers, source: Path, reading: ReadingOptions, path: Path) -> None:
@@ -56,7 +54,12 @@ def _table(
         if long := [name for name, value in row.cells.items() if len(str(_cell(value))) > longest]:
             raise ValueError(f"{row.place}: {long[0]!r} is too long for a cell of Excel. Write a .csv file.")
     added = _added(answers, list(theirs))
-    yield [*theirs, *next(added)]
+    yield [*theirs, *(names := next(added))]
+    # The rows that were skipped keep their places, so that the same flags read the new table.
+    opening = enumerate(islice(file_rows(source, reading), reading.skip_rows), start=1)
+    skipped = {row.under_header or place: row.cells for place, row in opening}
+    for number in range(1, reading.skip_rows + 1):
+        yield [*(_cell(skipped.get(number, {}).get(name)) for name in theirs), *[None] * len(names)]
     for row, own in zip(_rows(source, reading), added, strict=True):
         yield [*(_cell(row.cells.get(name)) for name in theirs), *own]
 
@@ -79,9 +82,3 @@ def _cell(value: Any) -> Any:
     if isinstance(value, float):  # "3.10" stays text, since as a number it would lose its zero.
         return None if not math.isfinite(value) else value if str(value) == repr(value) else str(value)
     return value if value is None or (isinstance(value, int) and abs(value) < 10**15) else str(value)
-
-
-def _guarded(cell: Any) -> Any:
-    """Put an apostrophe before a text that a spreadsheet would run as a formula."""
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula and not _SIGNED_NUMBER.fullmatch(cell) else cell

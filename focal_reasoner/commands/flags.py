@@ -2,6 +2,9 @@
 
 import argparse
 from collections.abc import Sequence
+from contextlib import redirect_stderr
+from io import StringIO
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +44,27 @@ class CommandParser(HfArgumentParser):
 
     def read(self, argv: Sequence[str]) -> tuple[Any, ...]:
         """Parse the flags into one object per dataclass, and then one for all the others."""
-        return self.parse_args_into_dataclasses(list(argv), look_for_args_file=False)
+        return self.parse_args_into_dataclasses(self._with_the_file_set_apart(list(argv)), look_for_args_file=False)
+
+    def _with_the_file_set_apart(self, argv: list[str]) -> list[str]:
+        """Keep `--context_column NAME FILE` from naming two columns, where no other word can be the file."""
+        places = [place for place, word in enumerate(argv) if word.replace("-", "_") == "__context_column"]
+        if not places or {"-h", "--help"} & set(argv):
+            return argv
+        start = places[-1]
+        names = list(takewhile(lambda word: not word.startswith("-"), argv[start + 1 :]))
+        for end in range(start + 1 + len(names), start + 1, -1):  # With as many columns as leave the command whole.
+            if self._takes(words := argv[:start] + argv[end:]):
+                return words + argv[start:end]
+        return argv
+
+    def _takes(self, argv: list[str]) -> bool:
+        try:
+            with redirect_stderr(StringIO()):
+                self.parse_args(argv)
+        except SystemExit:
+            return False
+        return True
 
     def add_trust_flag(self) -> None:
         """Add --trust_remote_code."""

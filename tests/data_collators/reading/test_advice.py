@@ -31,6 +31,13 @@ ADVISED = [
     ([ASKED | {"options": "x\ny\n"}], "--option_separator '\\n'", ""),
     ([ASKED | {"scenario": "Kim signed in."}], "--context_column scenario", ""),
     ([ASKED | {"scenario": "Kim signed in."}], "--context_column none", ""),
+    ([ASKED | {"major": "Clerks sign in.", "minor": "Kim is a clerk."}], "--context_column major minor", ""),
+    ([ASKED | {"rule": "Clerks sign in.", "passage": "Kim is a clerk."}], "--context_column rule passage", ""),
+    ([ASKED | {"options": ["&#120;", "y"]}], "--unescape_html", ""),
+    (b"question,A,B,answer\nYour question,First,Second,The right letter\nQ,x,y,B\n", "--skip_rows 1", ""),
+    (b"question,A,B,answer\n,,,\nType it,,,\nKeep it short,,,\nQ,x,y,B\n", "--skip_rows 3", ""),
+    (b"question,A,B,answer\nFill in a row for each question\nQ,x,y,B\n", "--skip_rows 1", ""),
+    (b"question,A,B,answer\nText (required),One (required),Two (optional),\nQ,x,y,B\n", "--skip_rows 1", ""),
     (b"question,A,B,answer\nQ,x,y,1\n", "--label_base 0", ""),
     (b"Q,x,y,B\n", "--column_names question A B answer", ""),
     (b"ask,left,right,key\nQ,x,y,B\n", "--question_column", "ask --option_columns left right"),
@@ -43,9 +50,9 @@ ADVISED = [
 def message(command, caplog):
     """Gives all that `data` says of a file, as an error or as warnings."""
 
-    def said(path):
+    def said(path, *flags):
         try:
-            command("data", path, "--jsonl")
+            command("data", path, "--jsonl", *flags)
         except SystemExit as stop:
             return str(stop)
         return caplog.text
@@ -62,7 +69,28 @@ def test_the_advice_gives_the_right_rows(command, message, tmp_path, content, ad
     assert (row["options"], row["label"]) == (XY, 1)
 
 
-@pytest.mark.parametrize("name", json.loads((CASES / "flags.json").read_text()))
+FLAGS = json.loads((CASES / "flags.json").read_text())
+# These need several flags, and each message gives the next.
+IN_STEPS = {
+    "instruction_row.csv": ["--skip_rows 1", "--label_base 1"],
+    "html_entities.json": ["--option_columns incorrect_answers correct_answer", "--unescape_html"],
+    "two_premise_columns.jsonl": ["--options entailed 'not entailed'", "--context_column major_premise minor_premise"],
+}
+
+
+@pytest.mark.parametrize("name", IN_STEPS)
+def test_each_message_advises_the_next_flag_until_the_file_is_read(command, message, caplog, name):
+    flags = []
+    for advice in IN_STEPS[name]:
+        assert advice in message(CASES / name, *flags)
+        flags += shlex.split(advice)
+    caplog.clear()
+    rows = read_jsonl(command("data", CASES / name, "--jsonl", *flags))
+    expected = read_jsonl((CASES / f"{name.split('.')[0]}.expected.jsonl").read_text("utf-8"))
+    assert ([row | {"id": 0} for row in rows], caplog.text) == ([row | {"id": 0} for row in expected], "")
+
+
+@pytest.mark.parametrize("name", [name for name in FLAGS if name not in IN_STEPS])
 def test_the_first_advice_for_a_published_layout_works_as_it_is_written(command, message, name):
     advice = re.search(r"(--(?:options|column_names|label_\w+|option_columns) (?!and)[^.]*)\.", message(CASES / name))[
         1
