@@ -1,10 +1,10 @@
 """`load_questions`: from a file, or from data in memory, to checked questions."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 from modeling_focal.processing.question import Question
 
@@ -14,16 +14,11 @@ from .reading.options import ReadingOptions
 from .reading.questions import SPLIT_NAMES, read_set, to_set
 from .reading.splits import check_label_file
 
-if TYPE_CHECKING:
-    import datasets
-
 
 @overload
-def load_questions(path: "str | os.PathLike[str] | list[Any]", **reading: Any) -> list[Question]: ...
+def load_questions(path: str | os.PathLike[str] | list[Any], **reading: Any) -> list[Question]: ...
 @overload
-def load_questions(path: "datasets.DatasetDict", **reading: Any) -> dict[str, list[Question]]: ...
-@overload
-def load_questions(path: Iterable[Any], **reading: Any) -> list[Question]: ...
+def load_questions(path: object, **reading: Any) -> Any: ...  # `datasets` and pandas declare no types.
 def load_questions(path: Any, **reading: Any) -> list[Question] | dict[str, list[Question]]:
     """Read the questions in a file, or in a `Dataset`, a DataFrame or a list of dicts that stands in its place.
 

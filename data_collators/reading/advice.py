@@ -12,8 +12,10 @@ from .adapters import LAYOUTS
 from .files import Row
 from .names import reach
 
-_VERDICTS = ("true", "yes", "entailment", "entailed", "false", "no", "not entailment", "not entailed")
-_VERDICTS += ("contradiction", "neutral", "unknown")
+_VERDICTS = (
+    *("true", "yes", "entailment", "entailed"),
+    *("false", "no", "not entailment", "not entailed", "contradiction", "neutral", "unknown"),
+)
 _OPPOSITES = (("true", "false"), ("yes", "no"))
 _WRONG = re.compile(r"distractor|incorrect|wrong")
 _ROWS_SEARCHED = 2000
