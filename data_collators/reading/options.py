@@ -27,12 +27,9 @@ class ReadingOptions:
     _argument_group_name = "reading files"
     field: str | None = flag(None, "The list of records, or the sheet, to read.")
     column_names: list[str] | None = flag(None, "The columns of a table without a header.")
-    skip_rows: int = flag(0, "Leave out so many rows under the header, such as a template's instructions.")
+    skip_rows: int = flag(0, "Rows to skip under the header.")
     context_column: list[str] | str | None = flag(
-        None,
-        "The column that holds the passage, several to join in this order, or `none`.",
-        nargs="+",
-        action=_OneOrSeveral,
+        None, "The passage's columns, in order, or `none`.", nargs="+", action=_OneOrSeveral
     )
     question_column: str | None = flag(None, "The column that holds the question, or `none`.")
     option_columns: list[str] | None = flag(None, "One column that holds the list of options, or one per option.")
@@ -43,7 +40,7 @@ class ReadingOptions:
     label_base: Literal[0, 1] | None = flag(None, "The number of the first option. It is 0 where the labels show that.")
     label_format: Literal["auto", "index", "letter", "text"] = flag("auto", "What a label is, where it could be two.")
     keep_option_prefixes: bool = flag(False, "Leave an opening A., B., ... in the options, where those are initials.")
-    unescape_html: bool = flag(False, "Read HTML's entities, such as &quot;, as their characters.")
+    unescape_html: bool = flag(False, "Read entities such as &quot; as characters.")
     encoding: str = flag("utf-8", "The text encoding of the files.")
     logiqa_option_order: Literal["letter", "position"] = flag(
         "letter", "Order LogiQA's options by their letters, or by position as published loaders do."
