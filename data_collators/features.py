@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from modeling_focal import FocalProcessor
 from modeling_focal.checkpoints.extensions import outside_sources
 from modeling_focal.graphs.specs import spec_of
-from modeling_focal.processing.padding import CHAIN_FEATURES, GRAPH_FEATURES
+from modeling_focal.processing.padding import CHAIN_FEATURES, GRAPH_FEATURES, token_count
 from modeling_focal.processing.question import Question
 from modeling_focal.processing.tally import Tally
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-FEATURES_VERSION = 1  # Raise it when the same inputs would give other features, so that no old cache is read.
+FEATURES_VERSION = 2  # Raise it when the same inputs would give other features, so that no old cache is read.
 QUESTIONS_PER_BATCH = 500
 
 
@@ -93,7 +93,7 @@ def _features(
 
 def _featurize_batch(processor: FocalProcessor, *columns: list[Any]) -> dict[str, list[Any]]:
     batch = [Question(id=i, context=c, question=q, options=o) for i, c, q, o in zip(*columns, strict=True)]
-    rows = processor.features(batch)
+    rows = [row | {"length": token_count(row)} for row in processor.features(batch)]
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 
@@ -103,7 +103,7 @@ def _schema(processor: FocalProcessor) -> "datasets.Features":
 
     number = Value("int32")
     columns = {"input_ids": List(List(number)), "segment_ids": List(List(Value("int8"))), "cut": List(number)}
-    columns["lacks_facts"] = Value("bool")
+    columns |= {"lacks_facts": Value("bool"), "length": number}
     if getattr(processor, "prompt", None):  # That of an older checkpoint's own code has none.
         columns["option_places"] = List(List(number))
     if (graph := processor.graph) is not None:

@@ -40,15 +40,17 @@ class ReasonerOutput(ModelOutput):
 class Targets:
     """A batch's right answers, and the number of questions that its losses are a mean over."""
 
-    labels: Tensor  # [batch]
+    labels: Tensor  # [batch] indices, or [batch, options] probabilities
     present: Tensor  # [batch, options], False for an option that is padding
-    count: Tensor | int
+    count: Tensor | float
 
     @classmethod
-    def of(cls, labels: Tensor, present: Tensor, count: Tensor | int | None) -> Self:
-        """Take the questions in the whole optimiser step as `count`, or None for the batch's own."""
+    def of(cls, labels: Tensor, present: Tensor, count: Tensor | float | None) -> Self:
+        """Take the entries of `labels` in the whole optimiser step as `count`, or None for the batch's own."""
         if isinstance(count, Tensor):  # nn.DataParallel hands each replica its count as [1, 1].
             count = count.to(present.device).reshape(())
+        if count is not None and labels.dim() > 1:  # A soft label has an entry for each option.
+            count = count / labels.shape[1]
         return cls(labels.to(present.device), present, labels.shape[0] if count is None else count)
 
     def cross_entropy(self, logits: Tensor, *, smoothing: float = 0.0) -> Tensor:

@@ -1,5 +1,6 @@
 """The path that every architecture shares: encoder, head, loss."""
 
+import inspect
 from dataclasses import replace
 from typing import Any
 
@@ -117,6 +118,8 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         encoded: Encoded | None = None,
         sizes: BatchSizes | None = None,
         option_places: Tensor | None = None,
+        length: Any = None,
+        **columns: Any,
     ) -> ReasonerOutput:
         """Score a batch from `FocalProcessor` or `DataCollatorForFocal`.
 
@@ -129,10 +132,14 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             inputs_embeds: [batch, options, length, d], in place of `input_ids`.
             encoded: What `read` gave for these tokens, so that other graphs can be scored without the backbone.
             sizes: From a collator `with_sizes`. Without them, the host waits for the device once, to measure them.
-            labels: [batch], the index of the right option.
-            num_items_in_batch: The questions in the whole optimiser step. Trainer passes it, which makes
+            labels: [batch], the index of the right option, or [batch, options], each option's probability.
+            num_items_in_batch: The entries of `labels` in the whole optimiser step. Trainer passes it, which makes
                 accumulation over uneven batches equal to one full batch.
+            length: Not read. Trainer drops the columns that are not named here, before it groups questions by this one.
+            columns: Not read. They are a dataset's own columns, which the collator passes on for a custom loss.
         """
+        if columns and (unread := columns.keys() & inspect.signature(self.encoder.forward).parameters.keys()):
+            raise TypeError(f"{type(self).__name__} takes no {min(unread)}: it makes the backbone's inputs itself.")
         tokens = {"input_ids": input_ids, "inputs_embeds": inputs_embeds}
         if attention_mask is None or segment_ids is None:
             raise ValueError("attention_mask and segment_ids are needed: call model(**processor(...)).")

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..base.inputs import CLAIM_COLUMNS, STEP_COLUMNS
 from .belonging import graph_mark
+from .labels import batch_labels
+from .unpadding import unpadded
 
 # Each feature holds one list per option: the shape of that list's items, and the value that pads it.
 GRAPH_FEATURES: dict[str, tuple[tuple[int, ...], int]] = {
@@ -18,6 +20,12 @@ GRAPH_FEATURES: dict[str, tuple[tuple[int, ...], int]] = {
 }
 CHAIN_FEATURES = {"chain_steps": ((len(STEP_COLUMNS),), -1), "chain_claims": ((len(CLAIM_COLUMNS),), -1)}
 PROMPT_FEATURES = {"option_places": ((), -1)}
+_LAYOUTS = GRAPH_FEATURES | CHAIN_FEATURES | PROMPT_FEATURES
+
+
+def token_count(feature: Mapping[str, Any]) -> int:
+    """Give the `length` by which Trainer can group questions: that of the longest view, to which a batch is padded."""
+    return max(map(len, feature["input_ids"]))
 
 
 def pad_features(
@@ -29,8 +37,10 @@ def pad_features(
 ) -> dict[str, np.ndarray]:
     """Pad every dimension to the batch's largest, or the tokens to `length`.
 
+    A question's features may also be its row of another batch, whose padding is then taken off first.
     `graph` is the settings that the graphs were built with, and leaves its mark in one more edge of padding.
     """
+    features = [unpadded(feature, _LAYOUTS, graph) for feature in features]
     counts = np.array([len(feature["input_ids"]) for feature in features])
     option_mask = np.arange(counts.max()) < counts[:, None]
 
@@ -44,23 +54,23 @@ def pad_features(
     def rows_of(name: str) -> list[Any]:
         return [row for feature in features for row in feature[name]]
 
+    masks = [row for each in features for row in each.get("attention_mask") or map(_all_real, each["input_ids"])]
     batch = {
         "input_ids": pad(rows_of("input_ids"), (), pad_token_id, length),
-        "attention_mask": pad([[1] * len(row) for row in rows_of("input_ids")], (), 0, length),
+        "attention_mask": pad(masks, (), 0, length),
         "segment_ids": pad(rows_of("segment_ids"), (), 0, length),
         "option_mask": option_mask.astype(np.int64),
     }
-    batch |= {
-        name: pad(rows_of(name), *layout)
-        for name, layout in (GRAPH_FEATURES | CHAIN_FEATURES | PROMPT_FEATURES).items()
-        if name in features[0]
-    }
+    for mask, feature, count in zip(batch["option_mask"], features, counts, strict=True):
+        mask[:count] = feature.get("option_mask", 1)
+    batch |= {name: pad(rows_of(name), *layout) for name, layout in _LAYOUTS.items() if name in features[0]}
     if graph is not None and "node_edges" in batch:
         mark = np.broadcast_to([-1, graph_mark(graph), -1], (*option_mask.shape, 1, 3))
         batch["node_edges"] = np.concatenate([batch["node_edges"], mark], axis=2)
-    labels = [feature.get("labels", feature.get("label")) for feature in features]
-    if None not in labels:
-        batch["labels"] = np.array(labels, dtype=np.int64)
-    elif any(label is not None for label in labels):
-        raise ValueError("Only some questions of this batch have a label. Label all of them, or drop the column.")
+    if (labels := batch_labels(features, counts.tolist())) is not None:
+        batch["labels"] = labels
     return batch
+
+
+def _all_real(tokens: Sequence[int]) -> list[int]:
+    return [1] * len(tokens)

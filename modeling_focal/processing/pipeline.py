@@ -16,6 +16,7 @@ from .belonging import check_processor
 from .columns import as_question
 from .length import with_length
 from .memory import FlatMemory
+from .padding import token_count
 from .pipeline_inputs import as_rows
 from .processor import FocalProcessor
 from .question import Question
@@ -114,7 +115,7 @@ class MultipleChoicePipeline(Pipeline):
 
     def preprocess(self, input_: Sequence[Question], **parameters: Any) -> dict[str, Any]:
         features, size = self.processor.features(input_), parameters["batch_size"]
-        lengths = [max(map(len, row["input_ids"])) for row in features]
+        lengths = list(map(token_count, features))
         order = sorted(range(len(features)), key=lengths.__getitem__)
         groups: list[list[dict[str, Any]]] = []
         for index in order:

@@ -18,7 +18,7 @@ from ..checkpoints.code import EXTENSION_PREFIX, SavesCode
 from ..checkpoints.weights import HUB_ARGUMENTS, load_tokenizer, require_tokenizer_config
 from .belonging import prompt_of, vocabulary_checksum
 from .dialogue import is_dialogue
-from .padding import pad_features
+from .padding import pad_features, token_count
 from .question import Question
 from .tokens import Template, View, tokenise, view_features
 
@@ -177,7 +177,10 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         options: Sequence[str] | Sequence[Sequence[str]],
         return_tensors: str | None = None,
     ) -> BatchFeature:
-        """Make a padded batch of one question, or of lists of contexts, questions and option lists."""
+        """Make a padded batch of one question, or of lists of contexts, questions and option lists.
+
+        Without `return_tensors`, as in `Dataset.map`, it also has each question's `length`, for Trainer to group by.
+        """
         rows: Any = [(context, question, options)]
         if not isinstance(context, str):
             asked = [question] * len(context) if question is None or isinstance(question, str) else question
@@ -189,7 +192,11 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         features = self.features([Question(context=c, question=q or "", options=o) for c, q, o in rows])
         if any(any(feature["cut"]) for feature in features):
             logger.warning_once(f"Text was cut to fit max_seq_length={self.max_seq_length}, the context first.")
-        return BatchFeature(self.pad(features), tensor_type=return_tensors)
+        batch: dict[str, Any] = self.pad(features)
+        if return_tensors is None:
+            lengths = list(map(token_count, features))
+            batch["length"] = lengths[0] if isinstance(context, str) else lengths
+        return BatchFeature(batch, tensor_type=return_tensors)
 
     def pad(self, features: Sequence[Mapping[str, Any]], *, length: int | None = None) -> dict[str, np.ndarray]:
         """Pad the `features` of some questions into a batch, and their tokens to `length` if that is given."""
