@@ -155,6 +155,11 @@ def build(encoder, model_class=FocalReasonerForMultipleChoice, *, max_seq_length
     return model, FocalProcessor.from_encoder_pretrained(encoder, config=model.config, max_seq_length=max_seq_length)
 
 
+def checkpoint_activations(model, *settings):
+    """Switch it on, by whichever name the installed transformers has for that."""
+    getattr(model, "activation_checkpointing_enable", model.gradient_checkpointing_enable)(*settings)
+
+
 def batch_of(processor, *questions):
     batch = processor(
         context=[q.context for q in questions],

@@ -69,6 +69,10 @@ class MeritModel(nn.Module):
     def activation_checkpointing_enable(self, **kwargs: Any) -> None:
         self.reasoner.activation_checkpointing_enable(**kwargs)
 
+    def gradient_checkpointing_enable(self, **kwargs: Any) -> None:
+        """Do the same under the name that Trainer calls in transformers 5.15."""
+        self.reasoner.gradient_checkpointing_enable(**kwargs)
+
     def save(self, folder: Path, state: dict[str, Tensor]) -> None:
         """Save the weights in `state` as a plain checkpoint, with the language-model head in a file beside it."""
         own = {name.removeprefix("reasoner."): weight for name, weight in state.items() if name.startswith("reasoner.")}

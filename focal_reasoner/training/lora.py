@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub import try_to_load_from_cache
 from peft import LoraConfig, PeftModel, get_peft_model
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
-from transformers.utils.hub import resolve_revision
 
 from modeling_focal import FocalProcessor
 from modeling_focal.backbones.families import backbone_family
@@ -45,9 +45,9 @@ def with_lora(model: ReasonerForMultipleChoice, args: ModelArguments) -> PeftMod
     source = Path(args.model_name_or_path)
     stored = wrapped.peft_config["default"]
     stored.base_model_name_or_path = str(source.resolve()) if source.exists() else args.model_name_or_path
-    if not source.exists():
-        revision = resolve_revision(str(source), args.model_revision, token=args.token, cache_dir=args.cache_dir)
-        stored.revision = str(getattr(revision, "resolved", revision))
+    if not source.exists():  # The encoder has just been loaded, from a folder that is named after its commit.
+        cached = try_to_load_from_cache(args.model_name_or_path, "config.json", args.cache_dir, args.model_revision)
+        stored.revision = Path(cached).parent.name if isinstance(cached, str) else args.model_revision
     return wrapped
 
 

@@ -3,7 +3,7 @@
 import copy
 from typing import Any, ClassVar, Self
 
-from transformers import AutoConfig, PreTrainedConfig, configuration_utils
+from transformers import AutoConfig, PreTrainedConfig
 from transformers.utils.versions import require_version
 
 from ..backbones.families import backbone_family, families_with, text_part
@@ -18,7 +18,7 @@ PROMPT_FIELDS = (
     "answer_token_ids",
     "letter_token_ids",
 )  # A backbone's weights fix them.
-OLDEST_TRANSFORMERS = "5.27.1"
+OLDEST_TRANSFORMERS = "5.15"
 WIDEST_HEAD = 1024  # Under `listed`. At a 7B decoder's 4,096, the graph layers alone would have half a billion weights.
 
 # A checkpoint's code runs under whatever transformers its user has, and every way to load one comes by here.
@@ -62,9 +62,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     title: ClassVar[str] = "Reasoner for multiple choice"
     papers: ClassVar[tuple[str, ...]] = (FOCAL_REASONER,)
     part = "config"
-    sub_configs_defaults = {
-        "encoder_config": configuration_utils.SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)
-    }
+    sub_configs: ClassVar[Any] = {"encoder_config": AutoConfig}
     keys_to_ignore_at_inference = [
         "answer_loss",
         "regulariser_loss",
@@ -108,6 +106,8 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         # The base class hands its own setting, even None, down to the encoder, which would lose the one it has.
         if isinstance(self.encoder_config, PreTrainedConfig):
             kwargs.setdefault("attn_implementation", {"encoder_config": self.encoder_config._attn_implementation})
+        elif self.encoder_config is not None:
+            self.encoder_config = AutoConfig.for_model(**{"model_type": "bert"} | copy.deepcopy(self.encoder_config))
         super().__post_init__(**kwargs)
         self.check_values()
 

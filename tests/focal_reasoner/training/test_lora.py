@@ -7,6 +7,7 @@ from safetensors.torch import load_file, save_file
 from torch.testing import assert_close
 from transformers import AutoModel
 
+from focal_reasoner.loading import load_model
 from focal_reasoner.settings.arguments import ModelArguments
 from focal_reasoner.training import lora
 from modeling_focal.architectures.registry import ARCHITECTURES
@@ -74,10 +75,14 @@ def test_the_default_targets_train_on_every_encoder_family(encoders, model_type)
     assert all(gradient.abs().max() > 0 and ".head." not in name for name, gradient in adapted.items())
 
 
-def test_an_adapter_on_a_hub_encoder_pins_its_commit(bert, monkeypatch):
-    monkeypatch.setattr(lora, "resolve_revision", lambda name, revision, **_: f"commit of {name} at {revision}")
-    stored = lora.with_lora(build(bert)[0], ModelArguments(model_name_or_path="org/encoder")).peft_config["default"]
-    assert (stored.base_model_name_or_path, stored.revision) == ("org/encoder", "commit of org/encoder at main")
+def test_an_adapter_on_a_hub_encoder_pins_its_commit(bert, tmp_path):
+    cached, commit = tmp_path / "models--org--encoder", "c0ffee12" * 5
+    shutil.copytree(bert, cached / "snapshots" / commit)
+    (cached / "refs").mkdir()
+    (cached / "refs" / "main").write_text(commit)
+    flags = ModelArguments(model_name_or_path="org/encoder", cache_dir=str(tmp_path))
+    stored = lora.with_lora(load_model(flags)[0], flags).peft_config["default"]
+    assert (stored.base_model_name_or_path, stored.revision) == ("org/encoder", commit)
 
 
 def test_a_lora_run_resumes_to_the_same_weights(lora_run):

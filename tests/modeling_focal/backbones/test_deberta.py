@@ -11,7 +11,7 @@ from transformers import AutoModel
 
 from modeling_focal import PlainEncoderForMultipleChoice
 from modeling_focal.architectures.registry import ARCHITECTURES
-from tests.samples import CLERK, FERRY, HEIGHTS, batch_of, build, reordered, save_encoder
+from tests.samples import CLERK, FERRY, HEIGHTS, batch_of, build, checkpoint_activations, reordered, save_encoder
 
 LONG = replace(HEIGHTS, context=HEIGHTS.context * 3)
 VARIANTS = {
@@ -107,5 +107,5 @@ def test_activation_checkpointing_gives_the_same_gradients_under_dropout(tmp_pat
     for _ in range(2):
         torch.manual_seed(0)
         gradients.append(torch.autograd.grad(model.train()(**batch).loss, list(model.parameters())))
-        model.activation_checkpointing_enable()
+        checkpoint_activations(model)
     assert_close(*gradients)

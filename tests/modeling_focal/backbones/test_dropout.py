@@ -7,7 +7,7 @@ from torch.testing import assert_close
 from modeling_focal.backbones import block_attention
 from modeling_focal.backbones.block_attention import BlockDiagonal
 from modeling_focal.backbones.dropout import Dropout
-from tests.samples import QUESTIONS, batch_of, build
+from tests.samples import QUESTIONS, batch_of, build, checkpoint_activations
 
 
 @pytest.mark.parametrize("rate", [0.1, 0.5])
@@ -53,6 +53,6 @@ def test_activation_checkpointing_draws_the_same_masks_again(bert, reentrant):
         return torch.cat([weight.grad.flatten() for weight in model.parameters()])
 
     expected = gradients(0)
-    model.activation_checkpointing_enable({"use_reentrant": reentrant})
+    checkpoint_activations(model, {"use_reentrant": reentrant})
     assert_close(gradients(0), expected)
     assert not torch.allclose(gradients(1), expected)

@@ -165,11 +165,10 @@ def test_mpnets_positions_start_after_its_padding(encoders):
 
 
 OLDER = """
-import importlib.metadata, transformers.configuration_utils
+import importlib.metadata
 from transformers import AutoModel, AutoProcessor
 real = importlib.metadata.version
 importlib.metadata.version = lambda name: "4.57.1" if name == "transformers" else real(name)
-del transformers.configuration_utils.SubConfigSpec
 for auto in (AutoModel, AutoProcessor):
     try:
         auto.from_pretrained(sys.argv[1], trust_remote_code=True)
@@ -180,4 +179,4 @@ for auto in (AutoModel, AutoProcessor):
 
 def test_under_an_older_transformers_a_checkpoint_names_the_version_it_needs(trained, tmp_path):
     said = python("-c", WITHOUT_THE_PACKAGE + OLDER, trained, cwd=tmp_path).stdout
-    assert said.count("transformers>=5.27.1 is required") == said.count("found transformers==4.57.1") == 2
+    assert said.count("transformers>=5.15 is required") == said.count("found transformers==4.57.1") == 2

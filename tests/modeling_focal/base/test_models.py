@@ -10,7 +10,18 @@ from transformers import AutoModel, AutoModelForMultipleChoice, Trainer, Trainin
 
 from data_collators import DataCollatorForFocal, featurize
 from modeling_focal.architectures.registry import ARCHITECTURES
-from tests.samples import CLERK, ENCODERS, FERRY, HEIGHTS, NO_FACTS, QUESTIONS, batch_of, build, reordered
+from tests.samples import (
+    CLERK,
+    ENCODERS,
+    FERRY,
+    HEIGHTS,
+    NO_FACTS,
+    QUESTIONS,
+    batch_of,
+    build,
+    checkpoint_activations,
+    reordered,
+)
 
 
 @pytest.fixture(params=ARCHITECTURES.values(), ids=ARCHITECTURES)
@@ -197,7 +208,7 @@ def test_activation_checkpointing_recomputes_layers_and_keeps_the_gradients(buil
     model.encoder.encoder.layer[0].attention.register_forward_pre_hook(lambda *_: calls.append(1))
     expected = torch.autograd.grad(model.train()(**batch).loss, list(model.parameters()))
     buckets = len(calls)
-    model.activation_checkpointing_enable()
+    checkpoint_activations(model)
     assert_close(torch.autograd.grad(model(**batch).loss, list(model.parameters())), expected)
     assert len(calls) - buckets == 2 * buckets > 0
 
