@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import chain, islice
 from typing import Any
 
@@ -22,6 +23,7 @@ from .processor import FocalProcessor
 from .question import Question
 from .tally import Tally
 from .ties import best_options
+from .workers import FeatureWorkers
 
 logger = logging.get_logger(f"transformers.{__name__}")
 
@@ -41,6 +43,8 @@ class MultipleChoicePipeline(Pipeline):
     An answer also has `tie`, which says that other options share the score of `label`, and `tokens_cut`, the number of
     tokens that did not fit. A model with chains adds `chain`, the character spans of the sentences on its walk, and
     `chain_cut`, which says that `max_chain_steps` kept it from trying a longer walk.
+
+    With `num_workers`, so many processes parse while the model scores. Without it, one thread does.
 
     Each step below takes many questions, because the stock batching cannot pad graphs.
     """
@@ -64,31 +68,37 @@ class MultipleChoicePipeline(Pipeline):
             raise TypeError(f"The multiple-choice pipeline takes no argument {', '.join(sorted(unknown))}.")
         return {}, {}, {}
 
-    def __call__(self, inputs: Any = None, *, batch_size: int | None = None, **columns: Any) -> Any:  # type: ignore[override]
+    def __call__(  # type: ignore[override]
+        self, inputs: Any = None, *, batch_size: int | None = None, num_workers: int | None = None, **columns: Any
+    ) -> Any:
         if (inputs is None) != bool(columns):
             raise TypeError("Pass either the questions, or one question's columns as keyword arguments.")
         inputs = as_rows(columns or inputs)
         batch_size = batch_size or self._batch_size or DEFAULT_BATCH_SIZE
+        workers = FeatureWorkers(self.processor, (self._num_workers or 0) if num_workers is None else num_workers)
         if isinstance(inputs, Mapping | Question | str):
-            return list(self._answers([inputs], batch_size))[0]
-        answers = self._answers(inputs, batch_size)
+            return list(self._answers([inputs], batch_size, workers))[0]
+        answers = self._answers(inputs, batch_size, workers)
         return list(answers) if isinstance(inputs, Sized) else answers
 
-    def _answers(self, inputs: Iterable[Any], batch_size: int) -> Iterator[dict[str, Any]]:
+    def _answers(self, inputs: Iterable[Any], batch_size: int, workers: FeatureWorkers) -> Iterator[dict[str, Any]]:
         questions = (as_question(row, number) for number, row in enumerate(inputs))
         tally = Tally("questions", self.processor.max_seq_length)
         memory = FlatMemory(self.model)
-        while window := list(islice(questions, WINDOW)):
-            with memory.answering(len(window)):
-                answers = self._answer_window(window, batch_size, tally)
-            for answer in answers:
-                if isinstance(answer, ValueError):
-                    raise answer
-                yield answer
+        with closing(workers):
+            while window := list(islice(questions, WINDOW)):
+                with memory.answering(len(window)):
+                    answers = self._answer_window(window, batch_size, tally, workers)
+                for answer in answers:
+                    if isinstance(answer, ValueError):
+                        raise answer
+                    yield answer
         for warning in tally.warnings():
             logger.warning(warning)
 
-    def _answer_window(self, window: list[Question], batch_size: int, tally: Tally) -> list[Any]:
+    def _answer_window(
+        self, window: list[Question], batch_size: int, tally: Tally, workers: FeatureWorkers
+    ) -> list[Any]:
         """Answer some questions. One that is refused gets its error, so that it costs no other its answer."""
         order = sorted(range(len(window)), key=lambda n: len(window[n].context) + max(map(len, window[n].options)))
         size = batch_size * math.ceil(PART / batch_size)
@@ -97,24 +107,28 @@ class MultipleChoicePipeline(Pipeline):
 
         def prepare(part: list[int]) -> list[tuple[list[int], dict[str, Any]]]:
             try:
-                return [(part, self.preprocess([window[n] for n in part], batch_size=batch_size, tally=tally))]
+                return [(part, self.preprocess([window[n] for n in part], batch_size=batch_size, workers=workers))]
             except ValueError as error:
                 if len(part) > 1:
                     return [prepared for number in part for prepared in prepare([number])]
                 answers[part[0]] = error
                 return []
 
-        parser = ThreadPoolExecutor(1)
+        if len(parts) > 1:  # A single part would only wait for the workers to start.
+            workers.start()
+        parser = ThreadPoolExecutor(max(workers.count, 1))
         try:
             for part, prepared in chain.from_iterable(parser.map(prepare, parts)):
-                asked = {"questions": [window[n] for n in part], "features": prepared.pop("features")}
+                features = prepared.pop("features")
+                tally.add([row["cut"] for row in features], [row["lacks_facts"] for row in features])
+                asked = {"questions": [window[n] for n in part], "features": features}
                 answers.update(zip(part, self.postprocess(self.forward(prepared), **asked), strict=True))
         finally:
             parser.shutdown(cancel_futures=True)
         return [answers[number] for number in range(len(window))]
 
     def preprocess(self, input_: Sequence[Question], **parameters: Any) -> dict[str, Any]:
-        features, size = self.processor.features(input_), parameters["batch_size"]
+        features, size = parameters["workers"].features(input_), parameters["batch_size"]
         lengths = list(map(token_count, features))
         order = sorted(range(len(features)), key=lengths.__getitem__)
         groups: list[list[dict[str, Any]]] = []
@@ -125,7 +139,6 @@ class MultipleChoicePipeline(Pipeline):
         padded = map(self.processor.pad, groups)
         batches: list[dict[str, Any]] = [{name: torch.from_numpy(rows) for name, rows in b.items()} for b in padded]
         batches = [batch | {"sizes": BatchSizes.of(batch)} for batch in batches]
-        parameters["tally"].add([row["cut"] for row in features], [row["lacks_facts"] for row in features])
         return {"batches": batches, "order": order, "features": features}
 
     def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:

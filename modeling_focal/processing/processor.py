@@ -3,7 +3,8 @@
 import gc
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -168,6 +169,21 @@ class FocalProcessor(SavesCode, ProcessorMixin):
 
     def refer_to(self, entry: str) -> None:
         self.auto_map = {"AutoProcessor": f"{entry}.{type(self).__name__}"}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickle with the name of the module that registers the graph builder, which a spawned worker has not run."""
+        if self.graph:
+            from ..graphs.specs import spec_of
+
+            with suppress(ValueError):  # This process lacks it too. Padding needs none, and parsing says what to do.
+                return vars(self) | {"builder_module": spec_of(self.graph).builder.__module__}
+        return vars(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if builder_module := vars(self).pop("builder_module", None):
+            with suppress(ImportError):
+                import_module(builder_module)
 
     def __call__(
         self,
