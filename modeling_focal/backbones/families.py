@@ -109,8 +109,13 @@ BACKBONE_FAMILIES = {
 
 
 def backbone_family(config: PreTrainedConfig) -> BackboneFamily:
-    """Look up the family of the backbone with this config."""
+    """Look up the family of the backbone with this config, and refuse a backbone that no head can sit on."""
     kind = text_part(config).model_type
+    if config.is_encoder_decoder and kind not in BACKBONE_FAMILIES:
+        raise ValueError(
+            f"{kind} models are encoder-decoders, and of those only T5 can be a backbone. Use an encoder such as the "
+            "entailment model cross-encoder/nli-deberta-v3-base, or a language model such as google/flan-t5-base."
+        )
     is_decoder = kind in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES and kind not in MODEL_FOR_MASKED_LM_MAPPING_NAMES
     return BACKBONE_FAMILIES.get(kind, BackboneFamily(is_causal=is_decoder and kind != "xlnet"))
 
