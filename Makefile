@@ -1,20 +1,25 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+CONSTRAINTS := constraints.txt
+BIN := $(VENV)/bin
 DEMO := outputs/demo
 
-.PHONY: install test lint demo gpu-check
+.PHONY: install test test-oldest lint demo gpu-check
 
-install: .venv/installed
+install: $(VENV)/installed
 
-.venv/installed: setup.py constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable '.[dev,onnx,demo]'
+$(VENV)/installed: setup.py $(CONSTRAINTS)
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --constraint $(CONSTRAINTS) --editable '.[dev,onnx,demo]'
 	scripts/install_spacy_model.sh $(BIN)/python
 	touch $@
 
 # xdist's own order would leave the files with few, slow tests to the end, and one worker idle.
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+test-oldest:
+	$(MAKE) test VENV=.venv-oldest CONSTRAINTS=constraints-oldest.txt
 
 lint: install
 	$(BIN)/ruff check .

@@ -2,8 +2,10 @@
 
 import json
 import re
+import runpy
 import shlex
 import shutil
+from itertools import chain
 
 from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python, snippets
 from tests.samples import QUESTIONS, as_row, write_jsonl
@@ -33,6 +35,16 @@ finally:
     assert (tmp_path / "site" / "focal_recipes" / "accelerate" / "fsdp.yaml").exists()
     assert (tmp_path / "site" / "focal_reasoner" / "explain" / "static" / "page.js").exists()
     assert (tmp_path / "site" / "focal_hub" / "frame.js").exists()
+
+
+def test_each_lower_bound_is_the_version_that_the_oldest_environment_pins(monkeypatch):
+    declared = {}
+    monkeypatch.setattr("setuptools.setup", declared.update)
+    runpy.run_path(str(ROOT / "setup.py"))
+    pins = dict(re.findall(r"(?m)^([\w-]+)==(.+)", (ROOT / "constraints-oldest.txt").read_text()))
+    for requirement in chain(declared["install_requires"], *map(declared["extras_require"].get, ("onnx", "demo"))):
+        name, bound = re.match(r"([\w-]+)>=([\d.]+)", requirement).groups()
+        assert f"{pins[name]}.".startswith(f"{bound}."), requirement
 
 
 def test_the_readmes_python_snippets_run(bert, trained, tmp_path):

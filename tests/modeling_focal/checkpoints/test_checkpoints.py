@@ -90,4 +90,5 @@ def test_no_kernels_come_from_the_hub_unless_they_are_asked_for(bert, trained):
     """transformers would fetch them for a model on a GPU, at the first `train()` or `eval()`."""
     for model in (FocalReasonerForMultipleChoice.from_encoder_pretrained(bert), AutoModel.from_pretrained(trained)):
         assert not any(getattr(module, "use_kernels", False) for module in model.modules())
+    pytest.importorskip("kernels")  # Older releases of transformers do not install it.
     assert AutoModel.from_pretrained(trained, use_kernels=True).use_kernels
