@@ -33,8 +33,8 @@ setup(
         "numpy>=2.1",
         "openpyxl>=3.1.5,<3.2",  # The workbook reader uses its parser of sheets.
         "peft>=0.19",
-        "psutil",
         "protobuf>=5.29",  # transformers needs it and sentencepiece for a tokenizer without a tokenizer.json.
+        "psutil>=5.9",
         "pyarrow>=18.1",
         "pyyaml>=6.0.2",
         "safetensors>=0.8",

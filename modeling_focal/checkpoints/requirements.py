@@ -17,6 +17,7 @@ REQUIREMENTS = {
     "openpyxl": ">=3.1.5,<3.2",
     "peft": ">=0.19",
     "protobuf": ">=5.29",
+    "psutil": ">=5.9",
     "pyarrow": ">=18.1",
     "pyyaml": ">=6.0.2",
     "safetensors": ">=0.8",
