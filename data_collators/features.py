@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from modeling_focal import FocalProcessor
+from modeling_focal.checkpoints.dataset_names import describe_sources
 from modeling_focal.checkpoints.extensions import outside_sources
 from modeling_focal.graphs.specs import spec_of
 from modeling_focal.processing.padding import CHAIN_FEATURES, GRAPH_FEATURES, token_count
@@ -81,6 +82,7 @@ def _features(
         batch_size=QUESTIONS_PER_BATCH,
         desc=f"Featurizing {name}",
     )
+    features.info.description = describe_sources(question.dataset for question in questions)
     tally = Tally(name, processor.max_seq_length)
     tally.add(features["cut"][:], features["lacks_facts"][:])
     for warning in tally.warnings():

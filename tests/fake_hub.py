@@ -43,6 +43,7 @@ class FakeHub(ThreadingHTTPServer):
         shutil.rmtree(self.variables["HF_HUB_CACHE"], ignore_errors=True)
         self.repos, self.private, self.commits = {}, {}, []
         self.parts, self.large_files = {}, {}
+        self.branches, self.pull_requests, self.revisions = [], set(), []  # The last has each commit's.
         self.datasets = {}  # The files of each (id, revision).
         self.refuses_commits, self.read_only = False, set()
 
@@ -57,7 +58,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def handle_request(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        repo = r"([\w.-]+/[\w.-]+)"
+        repo, revision = r"([\w.-]+/[\w.-]+)", r"(?:refs/pr/\d+|[^/]+)"
         path = unquote(urlsplit(self.path).path)
         if match := re.fullmatch(rf"(?:/api)?/datasets/{repo}(?:/([\w-]+)/(refs/convert/parquet|[^/]+)/?(.*))?", path):
             return self.dataset(*match.groups())
@@ -67,13 +68,14 @@ class Handler(BaseHTTPRequestHandler):
             rf"/api/models/{repo}/auth-check/write": lambda repo: self.reply(
                 {}, 403 if repo in self.server.read_only else 200
             ),
-            rf"/api/models/{repo}/branch/.+": lambda repo: self.reply({}),
+            rf"/api/models/{repo}/auth-check": lambda repo: self.reply({}),
+            rf"/api/models/{repo}/branch/(.+)": self.branch,
             rf"/api/models/{repo}/preupload/.+": self.preupload,
-            rf"/api/models/{repo}/commit/.+": self.commit,
-            rf"/api/models/{repo}/tree/[^/]+/?(.*)": self.tree,
-            rf"/api/models/{repo}(?:/revision/.+)?": self.info,
+            rf"/api/models/{repo}/commit/(.+)": self.commit,
+            rf"/api/models/{repo}/tree/{revision}/?(.*)": self.tree,
+            rf"/api/models/{repo}(?:/revision/(.+))?": self.info,
             rf"/{repo}\.git/info/lfs/objects/batch": self.lfs_batch,
-            rf"/{repo}/resolve/[^/]+/(.+)": self.resolve,
+            rf"/{repo}/resolve/{revision}/(.+)": self.resolve,
             r"/part/(\w+)/(\d+)": self.part,
             r"/complete/(\w+)": self.complete,
         }
@@ -134,6 +136,12 @@ class Handler(BaseHTTPRequestHandler):
         self.server.private.setdefault(repo, bool(request.get("private")) or request.get("visibility") == "private")
         self.reply({"url": f"{self.server.url}/{repo}"})
 
+    def branch(self, repo, name):
+        if name.startswith("refs/"):
+            return self.reply({"error": "Invalid reference for a branch"}, 400)
+        self.server.branches.append(name)
+        return self.reply({})
+
     def preupload(self, repo):
         def mode(path):
             return "lfs" if path.endswith((".safetensors", ".bin", ".pt", ".pth")) else "regular"
@@ -161,13 +169,14 @@ class Handler(BaseHTTPRequestHandler):
         self.server.large_files[hashlib.sha256(content).hexdigest()] = content
         self.reply({})
 
-    def commit(self, repo):
+    def commit(self, repo, revision):
         if self.server.refuses_commits:
             return self.reply({"error": "No write access"}, 403)
         for line in map(json.loads, self.body.splitlines()):
             value = line["value"]
             if line["key"] == "header":
                 self.server.commits.append(value["summary"])
+                self.server.revisions.append(revision)
             elif line["key"] == "deletedFile":
                 del self.server.repos[repo][value["path"]]
             else:
@@ -177,9 +186,11 @@ class Handler(BaseHTTPRequestHandler):
         head = self.server.head_of(repo)
         return self.reply({"commitUrl": f"{self.server.url}/{repo}/commit/{head}", "commitOid": head})
 
-    def info(self, repo):
+    def info(self, repo, revision):
+        if (revision or "").startswith("refs/pr/") and (repo, revision) not in self.server.pull_requests:
+            return self.reply({}, 404, {"X-Error-Code": "RevisionNotFound"})
         siblings = [{"rfilename": name} for name in self.server.repos[repo]]
-        self.reply(
+        return self.reply(
             {"id": repo, "sha": self.server.head_of(repo), "siblings": siblings, "private": self.server.private[repo]}
         )
 

@@ -202,3 +202,19 @@ def write_mutual(folder, count):
         }
         (folder / f"{folder.name}_{number}.txt").write_text(json.dumps(row))
     return folder
+
+
+def write_reclor(path, questions=(HEIGHTS, FERRY)):
+    """Questions of our own, in ReClor's layout and with its ids."""
+    rows = [
+        {
+            "context": q.context,
+            "question": q.question,
+            "answers": q.options,
+            "label": q.label,
+            "id_string": f"train_{n}",
+        }
+        for n, q in enumerate(questions)
+    ]
+    path.write_text(json.dumps(rows))
+    return path

@@ -63,7 +63,9 @@ def to_set(
     names = [Path(source).stem] if layout == "logiqa" else [str(question.id) for question in questions]
     is_published = all(re.fullmatch(r"Train|Eval|Test|(train|val|dev|test)_\d+", name) for name in names)
     is_published |= layout in ("clutrr", "proofwriter")
-    return QuestionSet(questions, source, layout if layout and is_published else dataset, layout)
+    if layout and is_published:
+        dataset, questions = layout, [replace(question, dataset=layout) for question in questions]
+    return QuestionSet(questions, source, dataset, layout)
 
 
 def file_rows(path: Path, reading: ReadingOptions) -> Iterator[Row]:

@@ -13,7 +13,7 @@ def run(argv: Sequence[str]) -> None:
     parser.add_argument(
         "--private", action="store_true", default=None, help="create it private, and refuse one that is public"
     )
-    parser.add_argument("--revision", help="a branch other than main")
+    parser.add_argument("--revision", help="a branch other than main, or a pull request as refs/pr/N")
     args = parser.parse_args(argv)
     from focal_hub.publishing import Destination
 

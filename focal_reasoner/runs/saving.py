@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from focal_hub.card_notes import replace_card
+from focal_hub.card import replace_card
 
 from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
 

@@ -19,6 +19,7 @@ _UNLISTED_FIELDS = (
     "letter_token_ids",
     "chat_frame",
     "fp32_layers",
+    "lineage",
     "spacy_model",  # It may be a path.
 )
 

@@ -1,18 +1,17 @@
 """A run's card, and its pushes to the Hub."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from focal_hub.background import BackgroundPushes
 from focal_hub.card import CardRecord, SplitRecord, write_card
-from focal_hub.publishing import Destination, PushError
+from focal_hub.publishing import Destination
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from data_collators.reading.questions import QuestionSet
+from modeling_focal.checkpoints.lineage import record_training
 from modeling_focal.checkpoints.local_paths import cut_local_paths
-
-logger = logging.getLogger(__name__)
 
 
 def take_destination(args: TrainingArguments) -> Destination | None:
@@ -28,35 +27,47 @@ def take_destination(args: TrainingArguments) -> Destination | None:
 
 
 class Publisher(TrainerCallback):
-    """Gives every checkpoint its card, and pushes as `--hub_strategy` says."""
+    """Records the run in the model's lineage, gives every checkpoint its card, and pushes as `--hub_strategy` says."""
+
+    writes_cards = True  # So the Trainer that has this callback writes none.
 
     def __init__(
         self,
-        config: Any,
+        model: Any,
         values: dict[str, Any],
         train: QuestionSet,
         licence: str | None,
         destination: Destination | None,
     ) -> None:
-        trained_on = SplitRecord(train.dataset, len(train.questions))
-        self.record = CardRecord(trained_on, cut_local_paths(values), licence=licence)
-        self.config, self.destination = config, destination
+        record_training(model.config, [train.dataset], len(train.questions), licence)
+        self.model, self.record = model, CardRecord(cut_local_paths(values))
+        self.pushes = BackgroundPushes(destination) if destination else None
+
+    def on_train_begin(
+        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: Any
+    ) -> None:
+        if state.is_world_process_zero:
+            BackgroundPushes.remove_copies(Path(args.output_dir or "."))
 
     def on_save(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:
         folder = Path(args.output_dir or ".", f"checkpoint-{state.global_step}")
         if not args.should_save or not folder.is_dir():
             return
-        write_card(folder, self.config, self.record)
-        if self.destination is None or args.hub_strategy == "end" or not state.is_world_process_zero:
+        write_card(folder, self.model, self.record)
+        if self.pushes is None or args.hub_strategy == "end" or not state.is_world_process_zero:
             return
-        message = f"Training in progress, step {state.global_step}"
-        try:
-            self.destination.push(folder, message=message)
-            if args.hub_strategy != "every_save":
-                subfolder = "last-checkpoint" if args.hub_strategy == "checkpoint" else folder.name
-                self.destination.push(folder, message=message, whole_into=subfolder)
-        except PushError as error:
-            logger.warning("Training goes on. %s", error)
+        subfolder = "last-checkpoint" if args.hub_strategy == "checkpoint" else folder.name
+        self.pushes.add(
+            folder,
+            message=f"Training in progress, step {state.global_step}",
+            whole_into=None if args.hub_strategy == "every_save" else subfolder,
+            may_skip=args.hub_strategy != "all_checkpoints" and not args.hub_always_push,
+        )
+
+    def wait_for_pushes(self) -> None:
+        """Wait until the checkpoints are uploaded, so that none takes the final model's place."""
+        if self.pushes:
+            self.pushes.wait()
 
     def describe(self, folder: Path, splits: dict[str, QuestionSet], results: dict[str, Any]) -> None:
         """Write the final model's card, with the results that there are."""
@@ -65,4 +76,4 @@ class Publisher(TrainerCallback):
             if f"{prefix}accuracy" in results:
                 metrics = {name.removeprefix(prefix): v for name, v in results.items() if name.startswith(prefix)}
                 measured[split] = SplitRecord(splits[split].dataset, len(splits[split].questions), metrics)
-        write_card(folder, self.config, replace(self.record, results=measured))
+        write_card(folder, self.model, replace(self.record, results=measured))

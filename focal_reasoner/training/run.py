@@ -113,7 +113,7 @@ class Run:
         results: dict[str, Any] = {}
         publisher = None
         if "train" in splits:
-            publisher = Publisher(model.config, values, splits["train"], settings.run.model_license, destination)
+            publisher = Publisher(model, values, splits["train"], settings.run.model_license, destination)
             trainer.add_callback(publisher)
             results |= self._train(trainer, checkpoint, publisher)
         for split, prefix in (("validation", "eval"), ("test", "test")):
@@ -127,7 +127,8 @@ class Run:
             publisher.describe(folder, splits, results)
         if keeps_record:
             replace(record, finished=True).write(folder)
-        if destination and args.process_index == 0:
+        if publisher and destination and args.process_index == 0:
+            publisher.wait_for_pushes()
             logger.info("Pushed to %s.", destination.push(folder, message="End of training"))
         return results
 

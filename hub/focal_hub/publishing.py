@@ -10,13 +10,10 @@ from tempfile import TemporaryDirectory
 from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, ModelCard, ModelCardData
 
 from modeling_focal.checkpoints.card import MARK, snippet_arguments
+from modeling_focal.checkpoints.privacy import PushError, create_repository
 from modeling_focal.checkpoints.weights import ADAPTER_FOLDER
 
 from .uploads import CARD, Uploads, code_files, has_our_name, model_uploads
-
-
-class PushError(OSError):
-    pass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +34,8 @@ class Destination:
         except Exception as error:
             raise PushError(f"The Hub did not answer ({error}). Try again, or leave out --push_to_hub.") from error
         try:
-            api.auth_check(self._repository(api), write=True)
+            # The author of a pull request may push to it without the right to write to the repository.
+            api.auth_check(self._repository(api), write=not self._is_pull_request)
         except PushError:
             raise
         except Exception as error:
@@ -46,19 +44,20 @@ class Destination:
                 "--hub_model_id, and run `hf auth login` with a token that may write."
             ) from error
 
-    def push(self, folder: Path, *, message: str, whole_into: str | None = None) -> str:
+    def push(self, folder: Path, *, message: str, whole_into: str | None = None, copy: Path | None = None) -> str:
         """Put the model in `folder` in the place of the repository's, in one commit. Returns the repository's id.
 
-        With `whole_into`, it goes into that subfolder, with what is needed to resume its training.
+        With `whole_into`, it goes into that subfolder, with what is needed to resume its training. The files are
+        read from `copy`, if the folder may be gone by then.
         """
         api, prefix = HfApi(token=self.token), f"{whole_into}/" if whole_into else ""
-        uploads = model_uploads(folder, with_state=bool(whole_into))
+        uploads = model_uploads(copy or folder, with_state=bool(whole_into))
         try:
             repo_id = self._repository(api)
-            if self.revision:
+            if self.revision and not self._is_pull_request:
                 api.create_branch(repo_id, branch=self.revision, exist_ok=True)
             if CARD in uploads:
-                uploads[CARD] = _pointed_at((folder / CARD).read_bytes(), repo_id, self.revision)
+                uploads[CARD] = _pointed_at((copy or folder).joinpath(CARD).read_bytes(), repo_id, self.revision)
             operations: list[CommitOperation] = [
                 *(CommitOperationDelete(prefix + name) for name in self._stale(api, repo_id, prefix, uploads)),
                 *(CommitOperationAdd(prefix + name, content) for name, content in uploads.items()),
@@ -75,14 +74,15 @@ class Destination:
             ) from error
         return repo_id
 
+    @property
+    def _is_pull_request(self) -> bool:
+        return (self.revision or "").startswith("refs/pr/")
+
     def _repository(self, api: HfApi) -> str:
-        """Create the repository if it is new, and give its full id. The Hub ignores `private` for one that exists."""
-        repo_id = api.create_repo(self.repo_id, private=self.private, exist_ok=True).repo_id
-        if self.private and not api.model_info(repo_id).private:
-            raise PushError(
-                f"{repo_id} already exists and is public, so nothing was uploaded to it as private. Name another "
-                "repository, or make this one private in its settings on the Hub."
-            )
+        """Create the repository if it is new, and give its full id."""
+        repo_id = create_repository(self.repo_id, private=self.private, token=self.token)
+        if self.revision and self._is_pull_request and not api.revision_exists(repo_id, self.revision):
+            raise PushError(f"{repo_id} has no pull request {self.revision}. Open it on the Hub first.")
         return repo_id
 
     def _stale(self, api: HfApi, repo_id: str, prefix: str, uploads: Uploads) -> list[str]:
@@ -114,6 +114,8 @@ def _pointed_at(card: bytes, repo_id: str, revision: str | None) -> bytes:
     """Put the model's Hub id into a generated card's snippet, which until then loads the folder that it is in."""
     if MARK.encode() not in card:
         return card
+    # A model that takes the place of the one it was trained from is not its own base.
+    card = re.sub(rb"(?m)^base_model: %b\r?\n" % re.escape(repo_id.encode()), b"", card, count=1)
     place = snippet_arguments(repo_id, revision).encode()
     pattern = rb'(pipeline\("multiple-choice", )model="[^"]*"(, revision="[^"]*")?'
     return re.sub(pattern, lambda found: found[1] + place, card, count=1)

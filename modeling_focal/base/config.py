@@ -55,6 +55,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         chat_frame: Under `listed`, the texts that the tokenizer's chat template puts before and after a message.
         fp32_layers: The layers of a backbone in half precision that stay in fp32, since LoRA was merged into them.
         base_model: The Hub id of the pretrained encoder, for the model card. None if it came from a folder.
+        lineage: The trainings that the weights have had, for the model card. None if they were not recorded.
         vocabulary_checksum: Tells the model's tokenizer from others. The processor's `from_encoder_pretrained` sets it.
         format_version: The version of the checkpoint's layout.
     """
@@ -94,6 +95,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     chat_frame: list[str] | None = None
     fp32_layers: list[str] | None = None
     base_model: str | None = None
+    lineage: list[dict[str, Any]] | None = None
     vocabulary_checksum: int | None = None
     format_version: int = FORMAT_VERSION
 

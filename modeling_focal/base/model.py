@@ -35,7 +35,6 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
     has_new_head = False  # Whether the head is stored nowhere yet.
     base_model_prefix = "encoder"
     supports_gradient_checkpointing = True
-    accepts_loss_kwargs = True
     _supports_sdpa = True
 
     def __init__(self, config: ReasonerConfig, encoder: PreTrainedModel | None = None) -> None:

@@ -9,6 +9,7 @@ import torch
 from transformers import PreTrainedConfig
 
 from ..backbones.precision import keep_in_fp32
+from .lineage import stored_lineage
 from .new_head import with_new_head
 from .weights import HUB_ARGUMENTS, refuse_unused, refusing_damage
 
@@ -23,6 +24,7 @@ def load_placed_adapter(cls: Any, name: str | os.PathLike[str], **kwargs: Any) -
     """Load an adapter with the keyword arguments of `from_pretrained`."""
     loading = {key: kwargs[key] for key in (*HUB_ARGUMENTS, "attn_implementation", "dtype") if key in kwargs}
     config = kwargs.get("config") or cls.config_class.from_pretrained(name, **kwargs)
+    config.lineage = stored_lineage(config, name, kwargs)
     placing = {key: kwargs[key] for key in ("device_map", "max_memory", "offload_folder") if key in kwargs}
     return _placed(_load_adapter(cls, name, config, **loading), **placing)
 

@@ -9,13 +9,15 @@ from transformers.dynamic_module_utils import get_relative_import_files
 from transformers.utils import TRANSFORMERS_DYNAMIC_MODULE_NAME
 
 from .local_paths import hiding_local_paths
+from .privacy import KeepsPrivate
 
 # An entry is the file that the Auto classes are sent to. It imports all of the code that they need.
 ENTRY_PREFIX = "auto"
 EXTENSION_PREFIX = "extension_"  # Of the entries and the copies, where some code is from outside this package.
+CARD_MODULE = "auto_card"  # It holds the model's card as text.
 
 
-class SavesCode:
+class SavesCode(KeepsPrivate):
     """Makes `save_pretrained` and `push_to_hub` carry the code that an object needs."""
 
     part: ClassVar[str]  # `config`, `model` or `processor`, which names its entry.
@@ -54,7 +56,7 @@ class SavesCode:
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> Any:
         """Save as transformers does, with the code."""
         self.save_code(save_directory)
-        return super().save_pretrained(save_directory, *args, **kwargs)  # type: ignore[misc]
+        return super().save_pretrained(save_directory, *args, **kwargs)
 
     def _upload_modified_files(self, working_dir: Any, *args: Any, **kwargs: Any) -> Any:
         """Write the code again before an upload, which takes only the files that changed since transformers looked."""

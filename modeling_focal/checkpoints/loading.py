@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import torch
 
+from .code import is_from_a_checkpoint
 from .devices import keep_head_loaded
 from .weights import is_adapter, load_whole
 
@@ -24,7 +25,11 @@ class LoadsWhole:
         name = pretrained_model_name_or_path
         if not is_adapter(name):
             loaded = load_whole(super().from_pretrained, name, *args, **kwargs)  # type: ignore[misc]
-            keep_head_loaded(loaded[0] if isinstance(loaded, tuple) else loaded)
+            keep_head_loaded(model := loaded[0] if isinstance(loaded, tuple) else loaded)
+            if name is not None and not is_from_a_checkpoint(LoadsWhole):
+                from .lineage import stored_lineage
+
+                model.config.lineage = stored_lineage(model.config, name, kwargs)
             return loaded
         from .adapter import load_placed_adapter
 

@@ -13,6 +13,7 @@ from ..backbones.families import backbone_family, families_with, text_part
 from ..base.config import PROMPT_FIELDS, PROMPT_VERSION
 from .entailment_models import default_entailment_weight, load_entailment_model
 from .language_models import load_language_model
+from .lineage import joined, stored_lineage
 from .weights import HUB_ARGUMENTS, load_whole
 
 logger = logging.get_logger(f"transformers.{__name__}")
@@ -64,6 +65,7 @@ def with_new_head(cls: Any, name_or_path: str | os.PathLike[str], *, dtype: torc
     config.encoder_config = encoder.config
     if is_ours or not Path(name_or_path).exists():
         config.base_model = stored.base_model if is_ours else os.fspath(name_or_path)
+    config.lineage = joined(stored_lineage(stored, name_or_path, hub) if is_ours else [], config.lineage or [])
     model: Any = cls(config, encoder)
     if letters is not None:
         model.letters.weight.data.copy_(letters)

@@ -13,6 +13,7 @@ from transformers import Pipeline
 from transformers.utils import logging
 
 from ..base.sizes import BatchSizes
+from ..checkpoints.privacy import KeepsPrivate
 from .belonging import check_processor
 from .columns import as_question
 from .length import with_length
@@ -33,7 +34,7 @@ PART = 32  # Of those, about so many are parsed at a time, while the model score
 USUAL_LENGTH = 512  # A batch of longer questions holds fewer, so that it has no more tokens.
 
 
-class MultipleChoicePipeline(Pipeline):
+class MultipleChoicePipeline(KeepsPrivate, Pipeline):
     """Answers `{"context", "question", "options"}` with `{"label", "answer", "scores"}`. Scores are probabilities.
 
     The keys may be any names that a file's columns may have, and one question may be given as keyword arguments.
@@ -177,4 +178,9 @@ class MultipleChoicePipeline(Pipeline):
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         """Save the model and the processor. The stock method would leave out the processor."""
         self.model.save_pretrained(save_directory, **kwargs)
-        self.stored_processor.save_pretrained(os.fspath(save_directory))
+        pushing = {name: kwargs[name] for name in ("push_to_hub", "repo_id", "private", "token") if name in kwargs}
+        self.stored_processor.save_pretrained(os.fspath(save_directory), **pushing)
+
+    def _upload_modified_files(self, *args: Any, **kwargs: Any) -> Any:
+        """Upload as the model does: with its card, and without local paths."""
+        return self.model._upload_modified_files(*args, **kwargs)

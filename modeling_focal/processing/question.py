@@ -29,6 +29,7 @@ class Question:
     options: Sequence[str]
     label: int | None = None
     columns: dict[str, Any] = field(default_factory=dict)
+    dataset: str = field(default="custom", compare=False, repr=False)  # Its published set, for the model card.
 
     def __post_init__(self) -> None:
         if isinstance(self.options, str):

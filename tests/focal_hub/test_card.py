@@ -1,12 +1,15 @@
 import json
+import shlex
 
 import pytest
 from focal_hub import card
-from focal_hub.card import CardRecord, SplitRecord, run_card
+from focal_hub.card import CardRecord, run_card
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 
 from modeling_focal import MultipleChoicePipeline
+from modeling_focal.checkpoints import card as card_text
+from modeling_focal.checkpoints.requirements import REQUIREMENTS
 from tests.processes import snippets
 from tests.samples import FERRY, build
 
@@ -41,19 +44,22 @@ def test_reclors_terms_go_with_reclor_not_with_its_layout(train, tmp_path, ident
 
 
 def test_users_text_stays_text(bert):
-    config = build(bert)[0].config
-    config.base_model = "org/encoder"
+    model = build(bert)[0]
+    model.config.base_model = "org/encoder"
     hostile = "<img src=x> [a](b) | *c* `d`\n# e"
-    made = run_card(config, CardRecord(SplitRecord("custom", 1), {"note": hostile}))
+    training = {"datasets": [hostile], "questions": hostile, "licence": hostile, "hub_id": hostile}
+    model.config.lineage = [training, {"datasets": [], "questions": None, "licence": None, "hub_id": None}, training]
+    made = run_card(model, CardRecord({"note": hostile}))
     html = MarkdownIt("commonmark").enable("table").render(made.text)
     assert "<td>&lt;img src=x&gt; [a](b) | *c* `d` # e</td>" in html
+    assert html.count("&lt;img src=x&gt; [a](b) | *c* `d` # e") == 7 and "<img" not in html
     assert made.data.base_model == "org/encoder"
 
 
 def test_the_snippet_fits_a_model_with_a_fixed_option_count(bert, monkeypatch, capsys):
     model, processor = build(bert, option_interaction="concat", num_options=5)
     monkeypatch.setattr("transformers.pipeline", lambda *_, **__: MultipleChoicePipeline(model, processor=processor))
-    exec(*snippets(run_card(model.config, CardRecord(SplitRecord("custom", 1), {})).text), {})
+    exec(*snippets(run_card(model, CardRecord({})).text), {})
     assert len(eval(capsys.readouterr().out)["scores"]) == 5
 
 
@@ -72,5 +78,10 @@ def test_someones_own_readme_stays(train, bank, tmp_path):
 
 
 def test_the_card_lists_only_the_libraries_that_are_installed(monkeypatch):
-    monkeypatch.setattr(card, "_LIBRARIES", ("not-installed", "pytest"))
-    assert card._versions.__wrapped__() == f"pytest {pytest.__version__}."
+    monkeypatch.setattr(card_text, "_LIBRARIES", ("not-installed", "pytest"))
+    assert card_text._versions.__wrapped__() == f"pytest {pytest.__version__}."
+
+
+def test_the_card_asks_for_the_versions_that_the_library_does(trained):
+    (command,) = [line for line in (trained / "README.md").read_text().splitlines() if line.startswith("pip install")]
+    assert shlex.split(command)[2:] == [name + REQUIREMENTS[name] for name in ("transformers", "torch", "spacy")]

@@ -1,7 +1,7 @@
 """What a user writes into a generated card outlives the card."""
 
 import pytest
-from focal_hub.card import CardRecord, SplitRecord, write_card
+from focal_hub.card import CardRecord, write_card
 from huggingface_hub import ModelCard
 
 from tests.samples import build
@@ -11,10 +11,10 @@ NOTE = "## How we use it\n\nOnly for Zoë's class.\n\n```bash\nmake class\n```\n
 
 @pytest.fixture
 def write(bert, tmp_path):
-    config = build(bert)[0].config
+    model = build(bert)[0]
 
     def write(rate):
-        write_card(tmp_path, config, CardRecord(SplitRecord("custom", 1), {"rate": rate}))
+        write_card(tmp_path, model, CardRecord({"rate": rate}))
         return (tmp_path / "README.md").read_text(encoding="utf-8")
 
     return write

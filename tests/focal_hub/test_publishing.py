@@ -4,8 +4,11 @@ import ast
 import json
 import shlex
 import shutil
+import threading
 
 import pytest
+from focal_hub.background import BackgroundPushes
+from focal_hub.publishing import Destination
 from focal_hub.uploads import model_uploads
 from huggingface_hub import ModelCard
 from transformers import pipeline
@@ -184,3 +187,103 @@ def test_a_local_path_is_cut_to_its_last_name_for_the_upload_alone(tmp_path, nam
     with hiding_local_paths(tmp_path):
         assert json.loads(path.read_text()) == {"inner": {name: uploaded}}
     assert path.read_text() == stored
+
+
+PRIVATE_PUSHES = """
+from transformers import AutoModel, AutoProcessor, Trainer, TrainingArguments, pipeline
+
+folder, repo = sys.argv[1:3]
+model, processor = (auto.from_pretrained(folder, trust_remote_code=True) for auto in (AutoModel, AutoProcessor))
+pipe = pipeline("multiple-choice", model=folder, trust_remote_code=True)
+pushes = []
+for part in (model.config, processor, pipe, model):
+    pushes.append(lambda part=part: part.push_to_hub(repo, private=True))
+    pushes.append(lambda part=part: part.save_pretrained("saved", push_to_hub=True, repo_id=repo, private=True))
+
+def trainer(**flags):
+    return Trainer(model, TrainingArguments("run", use_cpu=True, hub_model_id=repo, **flags))
+
+if sys.modules.get("modeling_focal"):
+    pushes.append(lambda: trainer().push_to_hub(private=True))
+    pushes.append(lambda: trainer(push_to_hub=True).push_to_hub(private=True))
+    pushes.append(lambda: trainer(push_to_hub=True, hub_private_repo=True))
+for push in pushes:
+    try:
+        push()
+        print("pushed")
+    except OSError as error:
+        print(error)
+"""
+
+
+@pytest.mark.parametrize(
+    ("start", "ways"), [("import sys, modeling_focal", 11), (WITHOUT_THE_PACKAGE, 8)], ids=["with", "without"]
+)
+def test_no_private_push_from_python_reaches_a_public_repository(hub, trained, start, ways):
+    hub.repos["tester/open"], hub.private["tester/open"] = {}, False
+    refusals = hub.python("-c", start + PRIVATE_PUSHES, trained, "open").stdout.splitlines()
+    assert [line.partition(",")[0] for line in refusals] == ["tester/open already exists and is public"] * ways
+    assert not hub.commits
+
+    assert hub.python("-c", start + PRIVATE_PUSHES, trained, "closed").stdout.split() == ["pushed"] * ways
+    assert hub.private["tester/closed"] and "model.safetensors" in hub.repos["tester/closed"]
+
+
+@pytest.mark.parametrize(
+    "push", ["push_to_hub('org/pipe')", "save_pretrained('x', push_to_hub=True, repo_id='org/pipe')"]
+)
+def test_a_pipeline_pushes_a_whole_model_with_its_card_and_no_path(hub, trained, push):
+    hub.python(
+        "-c", f"from transformers import pipeline\npipeline(model={str(trained)!r}, trust_remote_code=True).{push}"
+    )
+    assert not [name for name, content in hub.repos["org/pipe"].items() if str(trained.parent).encode() in content]
+    printed, local = answers_from_the_hub(hub, "org/pipe", trained)
+    assert printed == local
+
+
+def test_a_push_to_a_pull_request_makes_no_branch_and_needs_no_right_to_write(hub, training, trained):
+    hub.repos["org/theirs"], hub.private["org/theirs"] = {}, False
+    hub.read_only.add("org/theirs")
+    hub.pull_requests.add(("org/theirs", "refs/pr/3"))
+    flags = [*training, "--hub_strategy", "end", "--hub_model_id", "org/theirs", "--hub_revision"]
+    assert "no pull request refs/pr/4" in hub.python(*flags, "refs/pr/4", check=False).stderr
+    hub.python(*flags, "refs/pr/3")
+    hub.python("-m", "focal_reasoner", "push", trained, "org/theirs", "--revision", "refs/pr/3")
+    hub.python("-m", "focal_reasoner", "push", trained, "org/mine", "--revision", "v2")
+    assert (hub.revisions, hub.branches) == (["refs/pr/3", "refs/pr/3", "v2"], ["v2"])
+
+
+@pytest.mark.parametrize(("strategy", "steps"), [("every_save", [1, 4]), ("all_checkpoints", [1, 1, 2, 2, 3, 3, 4, 4])])
+def test_training_goes_on_during_an_upload_whose_checkpoint_is_then_deleted(
+    train, bank, tmp_path, monkeypatch, strategy, steps
+):
+    has_ended, pushed, weights = threading.Event(), [], {}
+    wait, add = BackgroundPushes.wait, BackgroundPushes.add
+
+    def push(self, folder, *, message, whole_into=None, copy=None):
+        assert has_ended.wait(60), "Training waited for an upload."
+        pushed.append((folder.name, model_uploads(copy or folder)["model.safetensors"].read_bytes()))
+
+    def noting_the_weights(self, folder, **kwargs):
+        weights[folder.name] = (folder / "model.safetensors").read_bytes()
+        add(self, folder, **kwargs)
+
+    monkeypatch.setattr(Destination, "check", lambda *_: None)
+    monkeypatch.setattr(Destination, "push", push)
+    monkeypatch.setattr(BackgroundPushes, "add", noting_the_weights)
+    monkeypatch.setattr(BackgroundPushes, "wait", lambda self: (has_ended.set(), wait(self)))
+    (tmp_path / "run" / ".uploading-killed").mkdir(parents=True)
+    flags = "--architecture plain --max_steps 4 --save_steps 1 --save_total_limit 1 --push_to_hub --hub_strategy"
+    train("--train_file", bank, *flags.split(), strategy)
+
+    assert pushed[:-1] == [(f"checkpoint-{step}", weights[f"checkpoint-{step}"]) for step in steps]
+    assert pushed[-1][0] == "run" and weights["checkpoint-1"] != weights["checkpoint-4"]
+    assert [path.name for path in (tmp_path / "run").iterdir() if path.is_dir()] == ["checkpoint-4"]
+
+
+def test_a_checkpoint_that_is_pushed_whole_can_be_resumed(hub, training, tmp_path):
+    hub.python(*training, "--architecture", "plain", "--hub_model_id", "org/model", "--hub_strategy", "checkpoint")
+    for name, content in hub.repos["org/model"].items():
+        (tmp_path / "download" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "download" / name).write_bytes(content)
+    assert find_fault(tmp_path / "download" / "last-checkpoint") is None

@@ -5,7 +5,6 @@ user's.
 """
 
 import json
-import logging
 import re
 import zlib
 from collections import defaultdict
@@ -15,38 +14,49 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from transformers.utils import logging
 
-from modeling_focal.checkpoints.card import MARK
+from .card import MARK
 
-from .writing import replacing
+logger = logging.get_logger(f"transformers.{__name__}")
 
-logger = logging.getLogger(__name__)
-
+TRAINER_MARK = "This model card has been generated automatically according to the information the Trainer had"
 _SUMS = re.compile(r"^<!-- Generated parts: ([0-9a-f ]*) -->\n?", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\s*---\n(.*?)\n---\n", re.DOTALL)
 _SNIPPET = 'pipe = pipeline("multiple-choice", '  # Publishing rewrites the rest of this line.
 
 
-def replace_card(path: Path, card: str) -> None:
-    """Write a generated card. The notes in an earlier one move into it, and a README of the user's own stays."""
-    old = path.read_bytes() if path.exists() else b""
-    if old.strip() and MARK.encode() not in old:
-        logger.warning("%s is not a generated card, so it stays as it is.", path)
-        return
-    settings, lines = _parts(_SUMS.sub("", card))
-    sums = " ".join(map(_checksum, [*settings.items(), *lines]))
+def card_files(path: Path, card: str) -> dict[Path, bytes]:
+    """Give the files to write, in order, for a generated card to be at `path`.
+
+    The notes in an earlier card move into it. There is nothing to write where the user has a README of their own.
+    """
+    old, files = path.read_bytes() if path.exists() else b"", {}
+    if not is_generated(old):
+        logger.warning(f"{path} is not a generated card, so it stays as it is.")
+        return {}
     try:
         own_settings, notes = _users_parts(old.decode("utf-8-sig").replace("\r\n", "\n")) if old.strip() else ({}, {})
     except (ValueError, yaml.YAMLError):
         own_settings, notes = {}, {}
         aside = next(each for n in count(1) if not (each := path.with_name(f"README.{n}.md")).exists())
-        with replacing(aside) as draft:
-            draft.write_bytes(old)
-        logger.warning("Notes cannot be told from the generated text in %s, so all of it is kept as %s.", path, aside)
-    front = yaml.safe_dump(settings | own_settings, sort_keys=False, allow_unicode=True)
-    body = "\n".join(_with_notes(lines, notes))
-    with replacing(path) as draft:
-        draft.write_bytes(f"---\n{front}---\n{body}\n\n<!-- Generated parts: {sums} -->\n".encode())
+        files[aside] = old
+        logger.warning(f"Notes cannot be told from the generated text in {path}, so all of it is kept as {aside}.")
+    return files | {path: marked(card, own_settings, notes).encode()}
+
+
+def marked(card: str, own_settings: dict[str, Any] | None = None, notes: dict[str, list[str]] | None = None) -> str:
+    """End a generated card with the checksums of its parts, and put in a user's settings and notes."""
+    settings, lines = _parts(_SUMS.sub("", card))
+    sums = " ".join(map(_checksum, [*settings.items(), *lines]))
+    front = yaml.safe_dump(settings | (own_settings or {}), sort_keys=False, allow_unicode=True)
+    body = "\n".join(_with_notes(lines, notes or {}))
+    return f"---\n{front}---\n{body}\n\n<!-- Generated parts: {sums} -->\n"
+
+
+def is_generated(readme: bytes) -> bool:
+    """Say whether a README is empty, or a card that this library or Trainer wrote."""
+    return not readme.strip() or MARK.encode() in readme or TRAINER_MARK.encode() in readme
 
 
 def _parts(card: str) -> tuple[dict[str, Any], list[str]]:
