@@ -16,7 +16,7 @@ head_learning_rate: 3.0e-5  # About the same multiple as in `reclor-deberta-v3-b
 warmup_steps: 0.1
 weight_decay: 0.01
 total_batch_size: 16
-per_device_train_batch_size: 2
+per_device_train_batch_size: 4
 logging_steps: 2
 save_strategy: "no"
 save_minutes: 20

@@ -61,19 +61,20 @@ class RowwiseAttention(DisentangledSelfAttention):
             kept = {} if torch.is_grad_enabled() else kept  # Activation checkpointing has to repeat every step.
             kept[self] = self._project(rel_embeddings, scale)
         relative_keys, relative_queries = kept[self]
-        attended = []
+        # Several blocks are one row. Without that dimension, the backward pass has nothing to sum over.
+        attended, rows = [], 0 if len(blocks) > 1 else slice(None)
         for block, *parts in zip(blocks, *(_by_block(each, blocks) for each in projected), strict=True):
-            query, key, value = map(self._by_head, parts)
+            query, key, value = (self._by_head(part[rows]).contiguous() for part in parts)
             scores = query @ key.mT
             if block.buckets is not None:
-                buckets = block.buckets.expand_as(scores)
+                buckets = block.buckets[rows].expand_as(scores)
                 if relative_keys is not None:
                     scores += (query @ relative_keys[:, block.window].mT).gather(-1, buckets)
                 if relative_queries is not None:
                     scores += (relative_queries[:, block.window] @ key.mT).gather(-2, buckets)
-            weights = self.dropout(scores.add_(block.mask).softmax(-1))
-            attended.append((weights @ value).transpose(1, 2))
-        return torch.cat(attended, 1).flatten(2), weights if output_attentions else None
+            weights = self.dropout(scores.add_(block.mask[rows]).softmax(-1))
+            attended.append((weights @ value).transpose(-2, -3))
+        return torch.cat(attended, -3).reshape_as(projected[2]), weights if output_attentions else None
 
     def _project(self, embeddings: Tensor | None, scale: float) -> tuple[Tensor | None, Tensor | None]:
         """Turn the relative embeddings [buckets, d] into scaled keys and into queries, [heads, buckets, d / heads]."""
