@@ -4,13 +4,16 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from modeling_focal.processing.columns import matching
+
 FIRST_ANSWER_COLUMN = "predicted_letter"
 _SIGNED_NUMBER = re.compile(r"[-+][0-9.,]+([eE][-+]?[0-9]+)?%?")
 
 
 def answer_columns(titles: Sequence[str]) -> Sequence[str]:
     """List the columns of answers in a table that we wrote, which follow the user's own. Any other table has none."""
-    return titles[titles.index(FIRST_ANSWER_COLUMN) :] if FIRST_ANSWER_COLUMN in titles else []
+    found = matching(titles, [FIRST_ANSWER_COLUMN])
+    return titles[titles.index(found[0]) :] if found else []
 
 
 def with_apostrophe(cell: Any) -> Any:

@@ -37,7 +37,7 @@ def to_questions(rows: Iterable[Row], reading: ReadingOptions, *, source: str, w
     has_letters, rows = _most_have_letters(opening, reading), chain(opening, rows)
     labels, numbering, unread = LabelReader(reading), Numbering(reading), UnreadTexts()
     candidates: list[str] | None = None  # Flags that would find a label in each row so far, while none has one.
-    entities = ""
+    entities, instructions = "", ""
     for number, row in enumerate(rows):
         if row.layout == "dream" and labels.format == "auto":  # Its labels are texts, and some of those are "1" or "A".
             labels.format = "text"
@@ -46,6 +46,8 @@ def to_questions(rows: Iterable[Row], reading: ReadingOptions, *, source: str, w
             unread.check(read, row)
         except ValueError as error:
             raise ValueError(f"{row.place}: {error}.{skipping_advice(opening, row, reading)}") from error
+        if row is opening[0]:
+            instructions = instructions_warning(row, read.question)
         if not (entities or reading.unescape_html):
             entities = entity_warning(read.question, row.place)
         if not row.layout:  # A published set's own reader knows what its labels are.
@@ -54,7 +56,7 @@ def to_questions(rows: Iterable[Row], reading: ReadingOptions, *, source: str, w
         candidates = [flags for flags in candidates or found if flags in found]
         yield read.question
     numbering.check(source, warn=warn)
-    for warning in filter(None, [instructions_warning(opening), entities, *unread.warnings(source)] if warn else []):
+    for warning in filter(None, [instructions, entities, *unread.warnings(source)] if warn else []):
         logger.warning(warning)
     if warn and candidates:
         logger.warning("%s: no label was found. A column could be one. If so, pass %s.", source, candidates[0])

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from modeling_focal.processing.columns import LABEL, key, matching
+from modeling_focal.processing.question import Question
 
 from .advice import how_to_skip
 from .columns import Columns
@@ -27,11 +28,12 @@ def skipping_advice(opening: Sequence[Row], failed: Row, reading: ReadingOptions
     return ""
 
 
-def instructions_warning(opening: Sequence[Row]) -> str:
-    """Advise the flag where a first row could be read, but says which of its cells are required."""
-    if not (opening[0].under_header and _describes_its_cells(opening[0])):
+def instructions_warning(first: Row, question: Question) -> str:
+    """Advise the flag where a first row could be read, but asks nothing or says which of its cells are required."""
+    asks_nothing = not (question.context or question.question) and question.label is None
+    if not (first.under_header and (asks_nothing or _describes_its_cells(first))):
         return ""
-    return f"{opening[0].place} is read as a question. {how_to_skip(opening[0].under_header)}"
+    return f"{first.place} is read as a question. {how_to_skip(first.under_header)}"
 
 
 def _describes_its_cells(row: Row) -> bool:

@@ -38,6 +38,7 @@ ADVISED = [
     (b"question,A,B,answer\n,,,\nType it,,,\nKeep it short,,,\nQ,x,y,B\n", "--skip_rows 3", ""),
     (b"question,A,B,answer\nFill in a row for each question\nQ,x,y,B\n", "--skip_rows 1", ""),
     (b"question,A,B,answer\nText (required),One (required),Two (optional),\nQ,x,y,B\n", "--skip_rows 1", ""),
+    (b"question,A,B,answer\n,kg,kg,\nQ,x,y,B\n", "--skip_rows 1", ""),
     (b"question,A,B,answer\nQ,x,y,1\n", "--label_base 0", ""),
     (b"Q,x,y,B\n", "--column_names question A B answer", ""),
     (b"ask,left,right,key\nQ,x,y,B\n", "--question_column", "ask --option_columns left right"),

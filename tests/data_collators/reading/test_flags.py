@@ -119,5 +119,7 @@ def test_our_csv_reads_back_without_its_apostrophes_and_any_other_keeps_its_own(
         assert "'=note" in (text := source.read_text("utf-8")) and "'=1+1,'-x,''+','''@,'Tis,-1,'-1," in text
         (found,) = load_questions(source)
         assert (*parts([found]), found.columns["=note"]) == (("", "+ or -?", options, 1), "@kim")
+    source.write_text(text.replace("predicted_letter", "Predicted Letter"), "utf-8")
+    assert load_questions(source)[0].options == options
     (source := tmp_path / "bank.csv").write_text("question,A,B\nWhich adds?,'+','-'\n")
     assert load_questions(source)[0].options == ["'+'", "'-'"]
