@@ -8,9 +8,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from transformers import HfArgumentParser
-
 from data_collators.reading.options import ReadingOptions
+
+from ..settings.repeated_flags import FlagParser
 
 BY_HELP = "also score each value of these columns; question_type is inferred where the file has none"
 
@@ -32,7 +32,7 @@ class CompactHelp(argparse.HelpFormatter):
         return (action.help or "") + ("" if is_empty else " (default: %(default)s)")
 
 
-class CommandParser(HfArgumentParser):
+class CommandParser(FlagParser):
     """A command's parser, which starts with the fields of some dataclasses as its flags."""
 
     def __init__(self, usage: str, description: str | None, groups: Any = (), **settings: Any) -> None:

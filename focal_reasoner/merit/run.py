@@ -118,6 +118,7 @@ class Pretraining(Run):
         if trainer.eval_dataset is None:
             return {}
         held_out: Any = trainer.eval_dataset
+        trainer.is_in_train = True  # Or --bf16_full_eval would round the weights that are about to be trained.
         metrics = trainer.predict(held_out).metrics or {}
         if not trainer.is_fsdp_enabled:
             # Accelerate would take the model as ready, and leave out DDP: each rank would train a model of its own.

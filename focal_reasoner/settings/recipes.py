@@ -9,7 +9,7 @@ from typing import Any
 
 import focal_recipes
 import yaml
-from transformers import HfArgumentParser, TrainingArguments
+from transformers import TrainingArguments
 
 from data_collators.reading.files import read_text
 from data_collators.reading.options import ReadingOptions
@@ -17,6 +17,9 @@ from data_collators.reading.options import ReadingOptions
 from ..runs.record import RunRecord
 from .arguments import DataArguments, ModelArguments, RunArguments
 from .defaults import train_defaults
+from .renamed_flags import installed_name, refuse_renamed
+from .repeated_flags import FlagParser
+from .trainer_flags import check_sizes, naming_the_flag
 
 _SHIPPED = Path(focal_recipes.__file__).parent
 # A run's record has a digest of the questions in place of where they lie.
@@ -44,24 +47,30 @@ class Settings:
 
 
 def parse_settings(argv: Sequence[str], *, command: str = "train", data_arguments: type = DataArguments) -> Settings:
-    argv = list(argv)
+    argv = list(map(installed_name, argv))
     groups: Any = (ModelArguments, data_arguments, ReadingOptions, RunArguments, TrainingArguments)
     path = find_recipe(argv.pop(0)) if argv and not argv[0].startswith("-") else None
-    recipe = read_recipe(path) if path else {}
+    recipe = {installed_name(str(name)): value for name, value in read_recipe(path).items()} if path else {}
     if unknown := recipe.keys() - {field.name for group in groups for field in fields(group)}:
-        raise ValueError(
-            f"{path} sets {', '.join(sorted(map(str, unknown)))}, which `{command} --help_all` does not list."
-        )
-    parser = HfArgumentParser(groups, prog=f"focal-reasoner {command}", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
+        refuse_renamed(sorted(unknown))
+        raise ValueError(f"{path} sets {', '.join(sorted(unknown))}, which `{command} --help_all` does not list.")
+    parser = FlagParser(groups, prog=f"focal-reasoner {command}", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
     parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
     own_defaults = _defaults(parser.parse_known_args(argv)[0]) if command == "train" and not path else {}
     parser.set_defaults(**own_defaults.get("flags", {}))
     parser.add_argument("--help_all", "--help-all", action="help", help="the same")
     overrides = overrides_text(recipe.pop("config_overrides", None))
     # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
-    defaults, flags = vars(parser.parse_args([])), as_flags(recipe) + argv
+    defaults = vars(parser.parse_args([]))
+    parser.set_defaults(**vars(parser.parse_args(as_flags(recipe))))
     parser.set_defaults(**{name: value for name, value in recipe.items() if isinstance(value, dict) or value == []})
-    model, data, reading, run, training = parser.parse_args_into_dataclasses(flags, look_for_args_file=False)
+    flags, unused = parser.parse_known_args(argv)
+    if unused:
+        refuse_renamed(flag for flag in unused if flag.startswith("--"))
+        raise ValueError(f"No flag takes {' '.join(unused)}. `{command} --help_all` lists the flags.")
+    with naming_the_flag():
+        model, data, reading, run, training = parser.parse_args_into_dataclasses(argv, look_for_args_file=False)
+    check_sizes(training)
     if recipe.get("data_dir", "") is None and not data.is_given:
         raise ValueError(
             "The recipe needs its data. Add --data_dir FOLDER. The README says where each set is published."
@@ -76,7 +85,7 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
     optional = [] if is_its_own else [item.partition("=")[0].strip() for item in overrides.split(",")]
     # The flag's fields go on top of the recipe's, so that an ablation keeps the rest of the recipe.
     model = replace(model, config_overrides=",".join(filter(None, [overrides, model.config_overrides])) or None)
-    values = vars(parser.parse_args(flags)) | {"config_overrides": model.config_overrides}
+    values = vars(flags) | {"config_overrides": model.config_overrides}
     given = {name: v for name, v in values.items() if v != defaults[name] and not _NO_EFFECT.fullmatch(name)}
     given |= {"defaults": own_defaults} if own_defaults else {}
     return Settings(model, data, reading, run, training, frozenset(optional), given, own_defaults.get("new_head", {}))

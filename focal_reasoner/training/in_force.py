@@ -6,6 +6,7 @@ from modeling_focal.architectures.registry import ARCHITECTURES
 from modeling_focal.checkpoints.adapter import own_settings
 
 from ..settings.recipes import Settings
+from .batch_size import total_batch_size
 
 _TRAINING_FIELDS = (
     *("num_train_epochs", "max_steps", "learning_rate", "lr_scheduler_type", "warmup_steps", "weight_decay", "optim"),
@@ -41,7 +42,7 @@ def _training_values(settings: Settings, config: Any) -> dict[str, Any]:
     values = {name: args.to_dict()[name] for name in _TRAINING_FIELDS}
     values |= {
         "head_learning_rate": settings.run.head_learning_rate or args.learning_rate,
-        "total_batch_size": args.train_batch_size * args.gradient_accumulation_steps * args.world_size,
+        "total_batch_size": total_batch_size(args),
         "frozen_layers": flags.frozen_layers,
         "early_stopping_patience": settings.run.early_stopping_patience,
     }

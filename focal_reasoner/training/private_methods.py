@@ -11,6 +11,7 @@ from focal_hub.writing import reporting_a_full_disk
 from peft import PeftModel
 from torch import Tensor, nn
 from transformers import EarlyStoppingCallback, PreTrainedModel, Trainer, TrainingArguments
+from transformers.trainer_pt_utils import LengthGroupedSampler
 from typing_extensions import override
 
 from modeling_focal import FocalProcessor
@@ -18,6 +19,7 @@ from modeling_focal.checkpoints.adapter import load_adapter_weights
 from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
 
 from .lora import save_merged
+from .sampling import EpochSeed
 
 HOW_TO_GO_ON = "run the same command again, without --overwrite_output_dir, to go on from the last whole checkpoint"
 
@@ -72,12 +74,19 @@ class CheckpointingTrainer(Trainer):
     @override
     def _run_epoch(self, *args: Any, **kwargs: Any) -> None:
         """Skip training if the run has already stopped or is at its last step, where Trainer would take more."""
-        stoppers = [each for each in self.callback_handler.callbacks if isinstance(each, EarlyStoppingCallback)]
-        has_stopped = any(0 < each.early_stopping_patience_counter >= each.early_stopping_patience for each in stoppers)
-        if has_stopped or self.state.global_step >= self.state.max_steps:
+        if has_ended(self):
             self.control.should_training_stop = True
         else:
             super()._run_epoch(*args, **kwargs)
+
+    @override
+    def _get_train_sampler(self, *args: Any, **kwargs: Any) -> Any:
+        sampler = super()._get_train_sampler(*args, **kwargs)
+        if isinstance(sampler, LengthGroupedSampler):  # It would draw from the global generator, as dropout does.
+            self.pop_callback(EpochSeed)
+            self.add_callback(seeding := EpochSeed())
+            sampler.generator = seeding.generator
+        return sampler
 
     @override
     def _evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
@@ -104,6 +113,13 @@ class CheckpointingTrainer(Trainer):
             self._load_from_checkpoint(self.state.best_model_checkpoint)
         else:
             super()._load_best_model()
+
+
+def has_ended(trainer: Trainer) -> bool:
+    """Say whether training is at its last step, or has stopped early for want of progress."""
+    stoppers = [each for each in trainer.callback_handler.callbacks if isinstance(each, EarlyStoppingCallback)]
+    has_stopped = any(0 < each.early_stopping_patience_counter >= each.early_stopping_patience for each in stoppers)
+    return has_stopped or trainer.state.global_step >= trainer.state.max_steps
 
 
 def when_not_finite(args: TrainingArguments) -> str:

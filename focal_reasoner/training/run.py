@@ -11,7 +11,7 @@ from typing import Any
 import datasets
 from datasets import Dataset
 from focal_hub.writing import reporting_a_full_disk
-from transformers import EarlyStoppingCallback, TrainerCallback, set_seed
+from transformers import EarlyStoppingCallback, TrainerCallback, TrainingArguments, set_seed
 
 from data_collators import DataCollatorForFocal, featurize
 from data_collators.reading.questions import QuestionSet
@@ -26,18 +26,20 @@ from ..runs.predictions import write_split_ids
 from ..runs.record import RunRecord, scoring_flags
 from ..runs.saving import replacing_the_model
 from ..settings.recipes import Settings
+from ..settings.trainer_flags import check_trainer_flags, naming_the_flag
+from .batch_size import set_total_batch_size, with_batches_that_fit
 from .closing import predict_command, results_table
 from .in_force import values_in_force
 from .lora import with_lora
 from .losses import beats_guessing, ended_at_guessing, warn_of_a_trivial_score, warn_of_guessing
-from .private_methods import HOW_TO_GO_ON
+from .private_methods import HOW_TO_GO_ON, has_ended
 from .publishing import Publisher, take_destination
 from .ranks import closing_the_group_at_exit
 from .scoring import one_width, score_split
 from .splits import load_splits
 from .starting import check_flags, starting_model
 from .timed_saving import TimedSaving
-from .trainer import ReasonerTrainer, set_total_batch_size
+from .trainer import ReasonerTrainer
 
 logger = logging.getLogger(__name__)
 
@@ -57,14 +59,15 @@ class Run:
         if self.args.process_index:
             logging.disable(logging.WARNING)
         with redirect_stdout(sys.stderr):  # Trainer prints its logs, and standard output is for results.
-            if self.settings.run.total_batch_size is not None:
-                set_total_batch_size(self.args, self.settings.run.total_batch_size)
+            self._set_total_batch_size()
             self.splits = self.load_splits()
             check_flags(self.settings, self.splits)
+            counts = {split: len(found.questions) for split, found in self.splits.items()}
+            check_trainer_flags(self.args, self.settings.run, counts)
             try:
                 lock = holding(self.folder) if self.args.should_save else nullcontext()
                 with reporting_a_full_disk(self.folder, HOW_TO_GO_ON), lock:
-                    results = self._results()
+                    results = with_batches_that_fit(self._results, self.args)
             except KeyboardInterrupt:
                 raise KeyboardInterrupt(f"The run in {self.folder} is unfinished: {HOW_TO_GO_ON}.") from None
         if self.args.process_index == 0:
@@ -79,8 +82,19 @@ class Run:
         needs_trust = flags.trust_remote_code or any(self.folder.glob(f"{EXTENSION_PREFIX}*.py"))
         return predict_command(self.settings, model, needs_trust=needs_trust)
 
-    def _results(self) -> dict[str, Any]:
-        settings, args, folder, splits = self.settings, self.args, self.folder, self.splits
+    def _set_total_batch_size(self) -> None:
+        args, total = self.args, self.settings.run.total_batch_size
+        if total is None:
+            return
+        asked = args.gradient_accumulation_steps
+        set_total_batch_size(args, total)
+        if asked not in (1, args.gradient_accumulation_steps):
+            message = "--total_batch_size %d sets --gradient_accumulation_steps to %d, in place of %d."
+            logger.warning(message, total, args.gradient_accumulation_steps, asked)
+
+    def _results(self, args: TrainingArguments) -> dict[str, Any]:
+        self.settings, self.args = replace(self.settings, training=args), args
+        settings, folder, splits = self.settings, self.folder, self.splits
         destination = take_destination(args)
         record, overwrite = self._record(), settings.run.overwrite_output_dir
         checkpoint = claim(folder, record, resume=args.resume_from_checkpoint, overwrite=overwrite)
@@ -97,7 +111,8 @@ class Run:
         # The other ranks then read the cache.
         with args.main_process_first(desc="featurizing"), reporting_a_full_disk(cache, "run the command again"):
             features = self.featurize(processor)
-        trainer = self._trainer(model, processor, features)
+        with naming_the_flag():
+            trainer = self._trainer(model, processor, features)
         trainer.accelerator.wait_for_everyone()  # Every rank has seen the folder as it was.
         if overwrite and args.should_save:
             remove_old_run(folder, splits, is_resuming=checkpoint is not None)
@@ -212,6 +227,8 @@ class Run:
         if self.args.device.type == "cpu":
             keep_freed_memory()
         metrics = trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None).metrics
+        if self.args.enable_jit_checkpoint and not has_ended(trainer):  # After SIGTERM, Trainer returns as if done.
+            raise KeyboardInterrupt
         metrics |= {"train_samples": len(questions), "world_size": self.args.world_size, **before}
         saving = replacing_the_model(self.folder) if self.args.should_save else nullcontext(self.folder)
         with reporting_a_full_disk(self.folder / "model.safetensors", HOW_TO_GO_ON), saving as draft:

@@ -36,7 +36,7 @@ def run_study(
     for seed in seeds or own_seeds:  # Seed by seed, so that a study that is cut short has whole comparisons.
         for name in only or runs:
             folder = (output_dir or Path("outputs", path.stem)) / f"{name}-seed{seed}"
-            own = _flags(runs[name], path, config_overrides)
+            own = _flags(_without(runs[name], shared_flags), path, config_overrides)
             commands[folder] = [*own, *shared_flags, f"--seed={seed}", f"--output_dir={folder}"]
     digests: dict[str, dict[str, str]] = {}
     waiting = [folder for folder, flags in commands.items() if not _is_finished(folder, flags, digests)]
@@ -63,6 +63,12 @@ def _read_study(path: Path) -> tuple[list[int], dict[str, dict[str, Any]]]:
 
 def _merged(shared: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     return shared | own | {"config_overrides": [shared.get("config_overrides"), own.get("config_overrides")]}
+
+
+def _without(settings: dict[str, Any], flags: Sequence[str]) -> dict[str, Any]:
+    """Leave out the settings that these flags override, since a flag that names data cannot be given twice."""
+    names = {flag[2:].partition("=")[0].replace("-", "_") for flag in flags if flag.startswith("--")}
+    return {name: value for name, value in settings.items() if name not in names - {"config_overrides"}}
 
 
 def _flags(settings: dict[str, Any], study: Path, more_overrides: str | None) -> list[str]:

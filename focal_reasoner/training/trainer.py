@@ -6,23 +6,14 @@ from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
-from transformers import TrainingArguments
+from torch.utils.data import DataLoader
 from typing_extensions import override
 
 from .losses import LogsInTime, mean_loss
 from .private_methods import CheckpointingTrainer, when_not_finite
+from .sampling import whole_and_in_order
 
 LOSS_PARTS = ("answer_loss", "regulariser_loss", "chain_loss", "mlm_loss")
-
-
-def set_total_batch_size(args: TrainingArguments, total: int) -> None:
-    """Make each optimiser step see `total` questions. The device's batch size is a ceiling."""
-    devices = args.world_size * max(args.n_gpu, 1)
-    if total < 1 or total % devices:
-        raise ValueError(f"--total_batch_size {total} does not divide among {devices} devices. Use a multiple of that.")
-    share = total // devices
-    args.per_device_train_batch_size = max(n for n in range(1, args.per_device_train_batch_size + 1) if share % n == 0)
-    args.gradient_accumulation_steps = share // args.per_device_train_batch_size
 
 
 class ReasonerTrainer(CheckpointingTrainer):
@@ -55,6 +46,24 @@ class ReasonerTrainer(CheckpointingTrainer):
         if self.is_fsdp_enabled:  # It cannot load an empty group. Other runs' checkpoints count on theirs.
             optimizer.param_groups[:] = [group for group in optimizer.param_groups if group["params"]]
         return optimizer
+
+    @override
+    def create_scheduler(self, *args: Any, **kwargs: Any) -> Any:
+        if self.args.lr_scheduler_type in ("reduce_lr_on_plateau", "greedy"):
+            # They would take a rising accuracy for a run that gets worse.
+            asked: Any = self.args.lr_scheduler_kwargs or {}
+            self.args.lr_scheduler_kwargs = {"mode": "max" if self.args.greater_is_better else "min"} | asked
+        return super().create_scheduler(*args, **kwargs)
+
+    @override
+    def get_eval_dataloader(self, *args: Any, **kwargs: Any) -> DataLoader:
+        with whole_and_in_order(self):
+            return super().get_eval_dataloader(*args, **kwargs)
+
+    @override
+    def get_test_dataloader(self, *args: Any, **kwargs: Any) -> DataLoader:
+        with whole_and_in_order(self):
+            return super().get_test_dataloader(*args, **kwargs)
 
     @override
     def compute_loss(

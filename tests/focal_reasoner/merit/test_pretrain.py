@@ -214,3 +214,8 @@ def test_a_checkpoint_in_the_published_layout_loads_as_an_encoder(train, encoder
         "--model_name_or_path", tmp_path / "merit", "--architecture", "dagn", "--train_file", bank, "--learning_rate", 0
     )
     assert_close(AutoModel.from_pretrained(tmp_path / "run").encoder.state_dict(), published.roberta.state_dict())
+
+
+def test_scoring_in_half_precision_does_not_round_the_weights_before_training(pretrained, bert, corpus, tmp_path):
+    folder = pretrain(bert, corpus, tmp_path / "run", "--bf16_full_eval")
+    assert_close(load_file(folder / "model.safetensors"), load_file(pretrained / "model.safetensors"), rtol=0, atol=0)

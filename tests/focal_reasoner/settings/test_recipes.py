@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from focal_reasoner.settings.recipes import parse_settings
-from focal_reasoner.training.trainer import set_total_batch_size
+from focal_reasoner.training.batch_size import set_total_batch_size
 from tests.samples import write_mutual
 
 RECIPES = Path(__file__).parents[3] / "recipes"

@@ -23,7 +23,7 @@ OVERRIDDEN = [
 
 @pytest.mark.parametrize(("trainer", "name"), OVERRIDDEN, ids=lambda value: getattr(value, "__name__", value))
 def test_trainer_has_the_method_calls_it_and_passes_what_ours_takes(trainer, name):
-    assert f"self.{name}(" in SOURCE, f"Trainer no longer calls {name}"
+    assert f"self.{name}(" in SOURCE or f"_fn=self.{name}," in SOURCE, f"Trainer no longer calls {name}"
     theirs, ours = (inspect.signature(getattr(owner, name)).parameters for owner in (Trainer, trainer))
     named = [each for each in ours if each not in ("args", "kwargs")]
     assert named == list(theirs)[: len(named) if "kwargs" in ours else None]
