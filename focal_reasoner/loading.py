@@ -1,7 +1,7 @@
 """From the model flags to a model and its processor."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,10 +20,11 @@ from modeling_focal import (
 )
 from modeling_focal.architectures.registry import ARCHITECTURES
 from modeling_focal.backbones.families import backbone_family
-from modeling_focal.base.config import PROMPT_FIELDS, PROMPT_VERSION
+from modeling_focal.base.config import PROMPT_FIELDS
 from modeling_focal.checkpoints.adapter import own_settings
 from modeling_focal.checkpoints.entailment_models import default_entailment_weight
 from modeling_focal.checkpoints.language_models import describe_prompt
+from modeling_focal.checkpoints.new_head import backbone_defaults
 from modeling_focal.checkpoints.weights import refuse_missing, refuse_unused
 from modeling_focal.processing.length import with_length
 
@@ -32,7 +33,6 @@ from .runs.saving import SAVED
 from .settings.architecture import find_architecture
 from .settings.arguments import ModelArguments
 from .settings.defaults import train_defaults
-from .settings.new_head import new_config
 from .settings.overrides import apply_overrides
 from .settings.precision import suggest_bf16
 
@@ -44,12 +44,11 @@ def load_model(
     *,
     needs_head: bool = False,
     optional_fields: Collection[str] = (),
-    defaults: Mapping[str, Any] | None = None,
 ) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
     """Load one of our checkpoints as it is, or put a new head on a backbone.
 
     `needs_head` refuses a new head on an encoder, which would answer at random. `optional_fields` are the config
-    overrides that the model may lack, and `defaults` the settings of a new head, as `recipes/defaults.yaml` has them.
+    overrides that the model may lack.
     """
     asked = find_architecture(args.architecture) if args.architecture else None
     name, hub = args.model_name_or_path, hub_arguments(args)
@@ -78,8 +77,8 @@ def load_model(
                 stored.title,
                 architecture,
             )
-        config = new_config(model_class, stored.encoder_config if own else stored, defaults or {})
-        config.entailment_weight, config.prompt_version = default_entailment_weight(stored), PROMPT_VERSION
+        config_class, backbone = model_class.config_class, stored.encoder_config if own else stored
+        config = config_class(encoder_config=backbone, **backbone_defaults(config_class, stored, backbone))
         if needs_head:  # Without training, the backbone reads as it was trained to.
             config.option_encoding = backbone_family(config.encoder_config).encodings[0]
         config = _configure(config, args, hub, optional_fields)
@@ -154,8 +153,7 @@ def load_tokenising_processor(
         shared = ("encoder_config", "option_encoding", "prompt_token_ids", *PROMPT_FIELDS)
         config = PlainEncoderConfig(**{field: getattr(stored, field) for field in shared})
     else:
-        config = PlainEncoderConfig(encoder_config=stored, option_encoding=backbone_family(stored).encodings[0])
-        config.prompt_version = PROMPT_VERSION
+        config = PlainEncoderConfig(encoder_config=stored, **backbone_defaults(PlainEncoderConfig, stored, stored))
     config.option_encoding = option_encoding or config.option_encoding
     if config.option_encoding == "listed":
         describe_prompt(config, name, **hub)

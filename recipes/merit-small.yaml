@@ -5,6 +5,7 @@ option_encoding: shared
 max_seq_length: 192
 breakdown_columns: [kind, counterfactual]
 config_overrides:
+  pooling: first
   # With attention dropout, torch has no fused attention on the CPU.
   encoder_config.attention_probs_dropout_prob: 0
 num_train_epochs: 1

@@ -16,6 +16,7 @@ config_overrides:
   head_dropout: 0.1
 num_train_epochs: 10
 learning_rate: 4.0e-6
+head_learning_rate_factor: 1
 warmup_steps: 0.1
 weight_decay: 0.01
 total_batch_size: 16

@@ -10,6 +10,7 @@ config_overrides:
   encoder_config.attention_probs_dropout_prob: 0
 num_train_epochs: 2
 learning_rate: 1.0e-4
+head_learning_rate_factor: 1
 warmup_steps: 0.1
 total_batch_size: 16
 per_device_train_batch_size: 16

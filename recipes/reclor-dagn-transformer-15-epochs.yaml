@@ -4,11 +4,14 @@ data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/reclor-dagn-transformer-15-epochs
 architecture: dagn
 model_name_or_path: FacebookAI/roberta-large
+option_encoding: separate
 max_seq_length: 256
 config_overrides:
   sequence_block: transformer
 num_train_epochs: 15
 learning_rate: 5.0e-6
+head_learning_rate_factor: 1
+warmup_steps: 0
 adam_epsilon: 1.0e-6
 weight_decay: 0.01
 total_batch_size: 16

@@ -4,6 +4,7 @@ data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/reclor-dependency
 architecture: dependency
 model_name_or_path: distilbert/distilbert-base-uncased
+option_encoding: separate
 max_seq_length: 256
 num_train_epochs: 10
 learning_rate: 2.0e-5

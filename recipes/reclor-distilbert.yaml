@@ -4,9 +4,13 @@ data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/reclor-distilbert
 architecture: plain
 model_name_or_path: distilbert/distilbert-base-uncased
+option_encoding: separate
 max_seq_length: 256
+config_overrides:
+  pooling: first
 num_train_epochs: 10
 learning_rate: 2.0e-5
+head_learning_rate_factor: 1
 warmup_steps: 0.1
 weight_decay: 0.01
 total_batch_size: 16

@@ -12,6 +12,7 @@ config_overrides:
   regulariser_weight: 0.01
 num_train_epochs: 1
 learning_rate: 1.0e-4
+head_learning_rate_factor: 1
 warmup_steps: 0.1
 total_batch_size: 16
 per_device_train_batch_size: 4

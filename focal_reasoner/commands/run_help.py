@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from data_collators.reading.options import ReadingOptions
 
 from ..settings.arguments import ModelArguments, RunArguments
-from ..settings.defaults import train_defaults
+from ..settings.defaults import default_flags, train_defaults
 from .flags import CommandParser
 
 # Described here, because Trainer's own descriptions need torch.
@@ -38,10 +38,6 @@ def exit_with_help_if_asked(command: str, description: str | None, data_argument
             f"--{name}", metavar=value, help=text, nargs=None if value else "?", const=not value or None
         )
     if command == "train":
-        parser.set_defaults(**train_defaults()["flags"])
-        parser.epilog = (
-            "These are the defaults without a recipe. "
-            f"A recipe that names no model takes {ModelArguments.model_name_or_path}."
-        )
+        parser.set_defaults(**default_flags(train_defaults()))
     parser.print_help()
     parser.exit()

@@ -95,7 +95,7 @@ def _are_alike(first: Predictions, second: Predictions) -> bool:
     if not (ours and theirs):
         return first.folder.resolve() == second.folder.resolve()
     return (
-        ours.flags | {"seed": None} == theirs.flags | {"seed": None}
+        set(ours.differing_flags(theirs)) <= {"seed"}
         and ours.data.get("train") == theirs.data.get("train")
         and all(theirs.values.get(name, value) == value for name, value in ours.values.items() if name != "seed")
     )

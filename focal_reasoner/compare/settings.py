@@ -7,7 +7,7 @@ import yaml
 
 from ..runs.record import RunRecord
 
-_LEFT_OUT = ("seed", "defaults", "config_overrides", "trained_on")
+_LEFT_OUT = ("seed", "defaults", "config_overrides", "trained_on", "head_learning_rate_factor")
 
 
 def differing_settings(records: Mapping[str, RunRecord]) -> dict[str, dict[str, Any]]:

@@ -10,8 +10,14 @@ from focal_hub.writing import write_text
 from data_collators.caching import digest
 from data_collators.reading.questions import QuestionSet
 
+from ..settings.arguments import ModelArguments
+from ..settings.defaults import default_flags
+
 FILE_NAME = "run.json"
 FORMAT_VERSION = 3
+# What a record means where it is silent: one without `defaults`, and one that is too old to have `values`.
+_WITHOUT_DEFAULTS = {"model_name_or_path": ModelArguments.model_name_or_path, "warmup_steps": 0}
+_HEAD_OF_VERSION_1 = {"option_encoding": "separate", "regulariser_weight": 0.5, "pooling": "first"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,14 +62,42 @@ class RunRecord:
         return replace(self, values=trained.values | self.values, learned_nothing=trained.learned_nothing)
 
     def differences(self, other: Self) -> list[str]:
-        def unequal(ours: dict[str, Any], theirs: dict[str, Any]) -> list[str]:
-            return [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
-
+        splits = [split for split in self.data | other.data if self.data.get(split) != other.data.get(split)]
         return [
-            *(f"--{name}" for name in unequal(self.flags, other.flags)),
-            *(f"the {split} questions" for split in unequal(self.data, other.data)),
+            *(f"--{name}" for name in self.differing_flags(other)),
+            *(f"the {split} questions" for split in splits),
             *["the number of processes"] * (self.world_size != other.world_size),
         ]
+
+    def differing_flags(self, other: Self) -> list[str]:
+        """Name the flags in which two runs differ. One run may state a value that the other had by default."""
+        ours, theirs = self._stated(), other._stated()
+        return [
+            name for name in ours | theirs if ours.get(name, self._value(name)) != theirs.get(name, other._value(name))
+        ]
+
+    def _stated(self) -> dict[str, Any]:
+        """Give the flags with the run's defaults, and each config field as `config_overrides NAME`."""
+        flags = _WITHOUT_DEFAULTS | default_flags(self.flags.get("defaults", {})) | self.flags
+        flags.pop("defaults", None)
+        if "head_learning_rate" in flags:
+            del flags["head_learning_rate_factor"]
+        for item in filter(None, (flags.pop("config_overrides", None) or "").split(",")):
+            name, _, text = (part.strip() for part in item.partition("="))
+            flags[f"config_overrides {name}"] = _number_or_text(text)
+        return flags
+
+    def _value(self, name: str) -> Any:
+        """Give the value in force of a flag or config field that the run did not state, if that is known."""
+        is_implied = self.format_version == 1 and "defaults" not in self.flags
+        return (_HEAD_OF_VERSION_1 if is_implied else self.values).get(name.removeprefix("config_overrides "))
+
+
+def _number_or_text(text: str) -> float | str:
+    try:
+        return float({"true": "1", "false": "0"}.get(text.lower(), text))
+    except ValueError:
+        return text
 
 
 def scoring_flags(model: str, flags: dict[str, Any]) -> dict[str, Any]:

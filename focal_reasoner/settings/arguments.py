@@ -18,7 +18,7 @@ class ModelArguments:
         None, "focal, dagn, dependency, plain, or package.module:Class. The default is a checkpoint's own, or focal."
     )
     option_encoding: Literal["separate", "shared", "listed"] | None = flag(
-        None, "The default is a checkpoint's own, or the backbone's best."
+        None, "The default is a checkpoint's own, listed for a language model, or else separate."
     )
     config_name: str | None = flag(None, "The encoder's config, if not the one beside its weights.")
     config_overrides: str | None = flag(None, "Config fields, as in `head_dropout=0,use_coref_edges=false`.")
@@ -110,7 +110,8 @@ class RunArguments:
     """What we add to Trainer's own flags."""
 
     _argument_group_name = "the run"
-    head_learning_rate: float | None = flag(None, "The head's learning rate. In a recipe without it, --learning_rate.")
+    head_learning_rate: float | None = flag(None, "The head's learning rate, in place of the factor's.")
+    head_learning_rate_factor: float = flag(1, "The head learns at so many times --learning_rate, up to 5e-4.")
     chain_learning_rate: float = flag(0.01, "The chain layer's learning rate, for a model with use_chains.")
     total_batch_size: int | None = flag(
         None, "Questions per optimiser step over all devices. It sets the accumulation."
@@ -121,5 +122,7 @@ class RunArguments:
     overwrite_output_dir: bool = flag(False, "Replace the run that --output_dir holds.")
 
     def __post_init__(self) -> None:
+        if self.head_learning_rate_factor < 1:
+            raise ValueError("--head_learning_rate_factor is below 1. For a slower head, give --head_learning_rate.")
         if self.save_minutes is not None and self.save_minutes < 0:
             raise ValueError(f"--save_minutes is {self.save_minutes}. Use a positive number, or 0 for none.")

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from data_collators.reading.options import ReadingOptions
 
 from ..runs.record import RunRecord
 from .arguments import DataArguments, ModelArguments, RunArguments
-from .defaults import train_defaults
+from .defaults import default_flags, head_rate, train_defaults
 from .renamed_flags import installed_name, refuse_renamed
 from .repeated_flags import FlagParser
 from .trainer_flags import check_sizes, naming_the_flag
@@ -39,7 +40,7 @@ class Settings:
     training: TrainingArguments
     optional_fields: frozenset[str]  # The recipe's config overrides, if the flags chose another model than its own.
     given: dict[str, Any]  # The flags that are not at their defaults and can change the result. It holds no token.
-    new_head: dict[str, Any]  # Its settings, for a run without a recipe.
+    begun_with: dict[str, Any]  # The values in force of the run that this one goes on with, if there is one.
 
     @property
     def data_seed(self) -> int:
@@ -54,20 +55,24 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
     if unknown := recipe.keys() - {field.name for group in groups for field in fields(group)}:
         refuse_renamed(sorted(unknown))
         raise ValueError(f"{path} sets {', '.join(sorted(unknown))}, which `{command} --help_all` does not list.")
-    parser = FlagParser(groups, prog=f"focal-reasoner {command}", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
-    parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
-    own_defaults = _defaults(parser.parse_known_args(argv)[0]) if command == "train" and not path else {}
-    parser.set_defaults(**own_defaults.get("flags", {}))
-    parser.add_argument("--help_all", "--help-all", action="help", help="the same")
     overrides = overrides_text(recipe.pop("config_overrides", None))
-    # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
-    defaults = vars(parser.parse_args([]))
-    parser.set_defaults(**vars(parser.parse_args(as_flags(recipe))))
-    parser.set_defaults(**{name: value for name, value in recipe.items() if isinstance(value, dict) or value == []})
-    flags, unused = parser.parse_known_args(argv)
-    if unused:
-        refuse_renamed(flag for flag in unused if flag.startswith("--"))
-        raise ValueError(f"No flag takes {' '.join(unused)}. `{command} --help_all` lists the flags.")
+
+    def read(defaults: dict[str, Any]) -> tuple[FlagParser, Namespace, dict[str, Any]]:
+        """Read the flags on top of the recipe, and that on top of some defaults. The last result is `given`."""
+        parser, usual = _parser(command, groups, defaults, recipe)
+        flags, unused = parser.parse_known_args(argv)
+        if unused:
+            refuse_renamed(flag for flag in unused if flag.startswith("--"))
+            raise ValueError(f"No flag takes {' '.join(unused)}. `{command} --help_all` lists the flags.")
+        # The flag's fields go on top of the recipe's, so that an ablation keeps the rest of the recipe.
+        flags.config_overrides = ",".join(filter(None, [overrides, flags.config_overrides])) or None
+        given = {name: v for name, v in vars(flags).items() if v != usual[name] and not _NO_EFFECT.fullmatch(name)}
+        return parser, flags, given | ({"defaults": defaults} if defaults else {})
+
+    defaults = train_defaults() if command == "train" else {}
+    if begun := _begun_run(read(defaults)[1], lambda its_defaults: read(its_defaults)[2]):
+        defaults = begun.flags.get("defaults", {})
+    parser, flags, given = read(defaults)
     with naming_the_flag():
         model, data, reading, run, training = parser.parse_args_into_dataclasses(argv, look_for_args_file=False)
     check_sizes(training)
@@ -75,31 +80,46 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
         raise ValueError(
             "The recipe needs its data. Add --data_dir FOLDER. The README says where each set is published."
         )
-    if run.head_learning_rate is None and (rule := own_defaults.get("head_learning_rate")):
-        rate = training.learning_rate
-        run = replace(run, head_learning_rate=max(rate, min(rule["times"] * rate, rule["ceiling"])))
+    if run.head_learning_rate is None:
+        rate = head_rate(training.learning_rate, run.head_learning_rate_factor, defaults)
+        run = replace(run, head_learning_rate=rate)
     is_its_own = all(
-        getattr(model, name) == recipe.get(name, getattr(ModelArguments, name))
-        for name in ("architecture", "model_name_or_path")
+        getattr(model, name) == parser.get_default(name) for name in ("architecture", "model_name_or_path")
     )
     optional = [] if is_its_own else [item.partition("=")[0].strip() for item in overrides.split(",")]
-    # The flag's fields go on top of the recipe's, so that an ablation keeps the rest of the recipe.
-    model = replace(model, config_overrides=",".join(filter(None, [overrides, model.config_overrides])) or None)
-    values = vars(flags) | {"config_overrides": model.config_overrides}
-    given = {name: v for name, v in values.items() if v != defaults[name] and not _NO_EFFECT.fullmatch(name)}
-    given |= {"defaults": own_defaults} if own_defaults else {}
-    return Settings(model, data, reading, run, training, frozenset(optional), given, own_defaults.get("new_head", {}))
+    model = replace(model, config_overrides=flags.config_overrides)
+    return Settings(model, data, reading, run, training, frozenset(optional), given, begun.values if begun else {})
 
 
-def _defaults(flags: Any) -> dict[str, Any]:
-    """Read the defaults for a run without a recipe. One that goes on keeps those that it began with, or none."""
-    places = [] if flags.overwrite_output_dir else [Path(flags.output_dir or "trainer_output")]
+def _parser(
+    command: str, groups: Any, defaults: dict[str, Any], recipe: dict[str, Any]
+) -> tuple[FlagParser, dict[str, Any]]:
+    """Make a parser whose defaults are the recipe's values. Also give each flag's value without the recipe."""
+    parser = FlagParser(groups, prog=f"focal-reasoner {command}", usage="%(prog)s [RECIPE] [--flag VALUE ...]")
+    parser.add_argument("--help_all", "--help-all", action="help", help="the same")
+    parser.set_defaults(metric_for_best_model="accuracy")  # Not the loss, which includes the regulariser.
+    parser.set_defaults(**default_flags(defaults))
+    usual = vars(parser.parse_args([]))
+    # As flags, a recipe's values get the same conversions and checks. Mappings have no such form.
+    parser.set_defaults(**vars(parser.parse_args(as_flags(recipe))))
+    parser.set_defaults(**{name: value for name, value in recipe.items() if isinstance(value, dict) or value == []})
+    return parser, usual
+
+
+def _begun_run(flags: Namespace, given_under: Callable[[dict[str, Any]], dict[str, Any]]) -> RunRecord | None:
+    """Find the run that these flags go on with, which keeps the defaults that it began with.
+
+    A folder whose run has other flags and left nothing but its record is as good as empty.
+    """
+    places = [] if flags.overwrite_output_dir else [Path(flags.output_dir or "trainer_output").expanduser()]
     if flags.resume_from_checkpoint and (checkpoint := Path(flags.resume_from_checkpoint)).is_dir():
         places = [checkpoint, checkpoint.parent, *places]
-    for record in map(RunRecord.read, places):
-        if record and "train" in record.data:
-            return record.flags.get("defaults", {})
-    return train_defaults()
+    for place in places:
+        if (record := RunRecord.read(place)) and "train" in record.data:
+            asked = RunRecord.of(given_under(record.flags.get("defaults", {})), {}, 1)
+            if record.finished or any(place.glob("checkpoint-*")) or not record.differing_flags(asked):
+                return record
+    return None
 
 
 def overrides_text(overrides: dict[str, Any] | str | None) -> str:

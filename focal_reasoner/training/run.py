@@ -219,6 +219,7 @@ class Run:
             preprocess_logits_for_metrics=one_width,
             callbacks=callbacks,
             head_learning_rate=self.settings.run.head_learning_rate,
+            head_learning_rate_factor=self.settings.run.head_learning_rate_factor,
             chain_learning_rate=self.settings.run.chain_learning_rate,
         )
 

@@ -12,10 +12,9 @@ from modeling_focal import FocalProcessor, ReasonerForMultipleChoice
 from ..loading import load_model
 from ..runs.folder import files_in_the_way
 from ..settings.architecture import find_architecture
-from ..settings.arguments import ModelArguments
-from ..settings.new_head import settings_of_checkpoint
 from ..settings.precision import suggest_bf16
 from ..settings.recipes import Settings, overrides_text
+from ..settings.resumed_head import settings_of_checkpoint, settings_of_record
 from .freezing import lower_weights
 
 
@@ -46,13 +45,12 @@ def starting_model(
     settings: Settings, checkpoint: Path | None, *, trains: bool
 ) -> tuple[ReasonerForMultipleChoice, FocalProcessor]:
     """Load the run's model, in full precision if all of it is to be trained."""
-    args, kept = settings.training, _settings_to_keep(checkpoint, settings.model)
+    args, kept = settings.training, _settings_to_keep(checkpoint, settings) if trains else {}
     flags = replace(settings.model, config_overrides=f"{overrides_text(kept)},{settings.model.config_overrides or ''}")
     model, processor = load_model(
         replace(flags, dtype="float32") if trains and not flags.use_lora else flags,
         needs_head=not trains,
         optional_fields={*settings.optional_fields, *kept},
-        defaults=settings.new_head,
     )
     if trains and model.dtype != torch.float32 and not (args.bf16 or args.fp16):
         raise ValueError("The backbone's weights are in half precision. Add --bf16, or --dtype float32.")
@@ -63,11 +61,10 @@ def starting_model(
     return model, processor
 
 
-def _settings_to_keep(checkpoint: Path | None, flags: ModelArguments) -> dict[str, Any]:
+def _settings_to_keep(checkpoint: Path | None, settings: Settings) -> dict[str, Any]:
     """Find the head's settings in a run that is resumed. The release that began it may have had other defaults."""
-    if checkpoint is None:
-        return {}
+    flags = settings.model
     if flags.architecture:
         find_architecture(flags.architecture)  # It registers a class from outside, whose fields then count too.
-    kept = settings_of_checkpoint(checkpoint)
+    kept = settings_of_checkpoint(checkpoint) if checkpoint else settings_of_record(settings.begun_with)
     return {name: value for name, value in kept.items() if getattr(flags, name, None) is None}

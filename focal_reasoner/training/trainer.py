@@ -9,6 +9,8 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from typing_extensions import override
 
+from ..settings.arguments import RunArguments
+from ..settings.defaults import default_flags, head_rate, train_defaults
 from .losses import LogsInTime, mean_loss
 from .private_methods import CheckpointingTrainer, when_not_finite
 from .sampling import whole_and_in_order
@@ -17,14 +19,25 @@ LOSS_PARTS = ("answer_loss", "regulariser_loss", "chain_loss", "mlm_loss")
 
 
 class ReasonerTrainer(CheckpointingTrainer):
+    """The Trainer of `focal-reasoner train`. It takes a stock Trainer's arguments, and these with the flags' defaults.
+
+    Args:
+        head_learning_rate: The head's learning rate, in place of the factor's.
+        head_learning_rate_factor: The head learns at so many times the backbone's rate, up to 5e-4.
+        chain_learning_rate: The chain layer's learning rate.
+    """
+
     def __init__(
         self,
         *args: Any,
         head_learning_rate: float | None = None,
-        chain_learning_rate: float | None = None,
+        head_learning_rate_factor: float = default_flags(train_defaults())["head_learning_rate_factor"],
+        chain_learning_rate: float = RunArguments.chain_learning_rate,
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
+        if head_learning_rate is None:
+            head_learning_rate = head_rate(self.args.learning_rate, head_learning_rate_factor, train_defaults())
         self.head_learning_rate, self.chain_learning_rate = head_learning_rate, chain_learning_rate
         self._part_sums: dict[str, Any] = defaultdict(float)
         self._questions_summed: Any = 0

@@ -78,6 +78,9 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         "row_layout": ("auto", "unpadded", "packed", "bucketed", "padded"),
     }
     counts: ClassVar[tuple[str, ...]] = ()  # The fields that must be 1 or more.
+    former_defaults: ClassVar[
+        dict[str, Any]
+    ] = {}  # What a stored config means if it lacks a field whose default changed.
 
     encoder_config: Any = None
     option_encoding: str = "separate"
@@ -112,6 +115,15 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
             self.encoder_config = AutoConfig.for_model(**{"model_type": "bert"} | copy.deepcopy(self.encoder_config))
         super().__post_init__(**kwargs)
         self.check_values()
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        is_stored = "format_version" in config_dict
+        return super().from_dict(cls.former_defaults | config_dict if is_stored else config_dict, **kwargs)
+
+    @classmethod
+    def from_json_file(cls, json_file: Any) -> Any:
+        return cls.from_dict(cls._dict_from_json_file(json_file))
 
     def check_values(self) -> None:
         """Raise a ValueError for a setting that the model cannot run with."""

@@ -10,13 +10,29 @@ from transformers import AutoConfig, AutoModel
 from transformers.utils import logging
 
 from ..backbones.families import backbone_family, families_with, text_part
-from ..base.config import PROMPT_FIELDS, PROMPT_VERSION
+from ..base.config import PROMPT_FIELDS, PROMPT_VERSION, ReasonerConfig
 from .entailment_models import default_entailment_weight, load_entailment_model
 from .language_models import load_language_model
 from .lineage import joined, stored_lineage
 from .weights import HUB_ARGUMENTS, load_whole
 
 logger = logging.get_logger(f"transformers.{__name__}")
+
+
+def backbone_defaults(config_class: Any, stored: Any, encoder_config: Any) -> dict[str, Any]:
+    """Give the defaults of a new head that depend on its backbone. All others are those of `config_class`.
+
+    `stored` is the config of the model that the backbone comes from. A class that declares `option_encoding` again
+    keeps its own value, where the backbone takes that.
+    """
+    encodings = backbone_family(encoder_config).encodings
+    declaring = next(ancestor for ancestor in config_class.__mro__ if "option_encoding" in vars(ancestor))
+    has_its_own = declaring is not ReasonerConfig and declaring.option_encoding in encodings
+    return {
+        "option_encoding": declaring.option_encoding if has_its_own else encodings[0],
+        "entailment_weight": default_entailment_weight(stored),
+        "prompt_version": PROMPT_VERSION,
+    }
 
 
 def with_new_head(cls: Any, name_or_path: str | os.PathLike[str], *, dtype: torch.dtype | str, **kwargs: Any) -> Any:
@@ -30,8 +46,7 @@ def with_new_head(cls: Any, name_or_path: str | os.PathLike[str], *, dtype: torc
     is_ours = hasattr(stored, "option_encoding")
     encoder_config = kwargs.pop("encoder_config", None) or (stored.encoder_config if is_ours else stored)
     family = backbone_family(encoder_config)
-    usual = {"option_encoding": family.encodings[0], "entailment_weight": default_entailment_weight(stored)}
-    usual["prompt_version"] = PROMPT_VERSION
+    usual = backbone_defaults(cls.config_class, stored, encoder_config)
     config = cls.config_class(encoder_config=encoder_config, **usual | kwargs)
     if config.entailment_weight and not usual["entailment_weight"]:
         raise ValueError(f"{name_or_path} has no entailment classifier. Use entailment_weight=0.")

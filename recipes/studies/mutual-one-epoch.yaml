@@ -18,6 +18,6 @@ save_strategy: steps
 save_steps: 25
 runs:
   plain-mean: {architecture: plain, config_overrides: {pooling: mean}}
-  plain: {architecture: plain}  # It stayed at chance with seed 42.
+  plain: {architecture: plain, config_overrides: {pooling: first}}  # It stayed at chance with seed 42.
   focal: {}
   shuffled: {config_overrides: {shuffle_edges: true}}

@@ -2,6 +2,6 @@
 seeds: [1, 2, 3]
 recipe: puzzles
 runs:
-  plain: {architecture: plain}
+  plain: {architecture: plain, config_overrides: {pooling: first}}
   focal: {}
   shuffled: {config_overrides: {shuffle_edges: true}}

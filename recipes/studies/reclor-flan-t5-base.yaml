@@ -2,5 +2,5 @@
 seeds: [1]
 recipe: reclor-flan-t5-base
 runs:
-  plain: {architecture: plain}
+  plain: {architecture: plain, config_overrides: {pooling: first}}
   focal: {}

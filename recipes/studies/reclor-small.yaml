@@ -3,8 +3,8 @@ seeds: [1, 2, 3]
 recipe: reclor-small
 num_train_epochs: 1
 runs:
-  plain: {architecture: plain}
-  plain-separate: {architecture: plain, option_encoding: separate}
+  plain: {architecture: plain, config_overrides: {pooling: first}}
+  plain-separate: {architecture: plain, option_encoding: separate, config_overrides: {pooling: first}}
   plain-mean: {architecture: plain, config_overrides: {pooling: mean}}
   focal: {config_overrides: {graph_version: 1}}
   chains: {config_overrides: {use_chains: true}}

@@ -2,5 +2,5 @@
 seeds: [1, 2, 3]
 recipe: mutual-roberta-base
 runs:
-  plain: {architecture: plain}
+  plain: {architecture: plain, config_overrides: {pooling: first}}
   focal: {}

@@ -23,7 +23,10 @@ def test_a_checkpoint_or_adapter_gives_its_scores(command, name):
 
 
 def test_a_recipe_gives_a_run_that_groups_with_its_stored_results(command, tmp_path):
-    command("train", "recipe.yaml", "--output_dir", tmp_path / "run-seed1", "--seed", 1)
+    # The recipe names no warm-up, and there was none when its run was made.
+    command("train", "recipe.yaml", "--output_dir", tmp_path / "run-seed1", "--seed", 1, "--warmup_steps", 0)
+    command("train", "recipe.yaml", "--output_dir", tmp_path / "warm-seed2", "--seed", 2)
+    assert "| warm | 1 |" in command("compare", "run", tmp_path / "warm-seed2")
     assert "| run | 2 |" in command("compare", "run", tmp_path / "run-seed1")
     accuracy = json.loads(Path("run/eval_results.json").read_text())["eval_accuracy"]
     assert f"| run | 1 | {100 * accuracy:.1f} |" in command("compare", "run")

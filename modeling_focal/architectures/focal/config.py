@@ -16,7 +16,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
         option_interaction: `mean` over the rivals, `concat` (equation 2 to the letter) or `none`.
         num_options: The option count that `concat` is built for. The other modes ignore it.
         answer_weight: The paper's alpha.
-        regulariser_weight: The paper's beta. 0 is its ablation.
+        regulariser_weight: The paper's beta. Its 0.5 makes a small encoder's states all alike, and 0 is its ablation.
         regulariser_reduction: The `mean` over complete facts, or the paper's `sum`.
         fusion_starts_at_zero: In a new head, the graph adds nothing to the tokens until it has learnt to.
         use_global_node: Keep the question-option node and its aggregate edges.
@@ -41,12 +41,13 @@ class FocalReasonerConfig(GraphReasonerConfig):
         "regulariser_reduction": ("mean", "sum"),
         "graph_units": ("facts", "entities", "roles"),
     }
+    former_defaults: ClassVar[dict[str, Any]] = {"regulariser_weight": 0.5}
 
     num_graph_layers: int = 2
     option_interaction: str = "mean"
     num_options: int = 4
     answer_weight: float = 1.0
-    regulariser_weight: float = 0.5
+    regulariser_weight: float = 0.01
     regulariser_reduction: str = "mean"
     fusion_starts_at_zero: bool = False
     use_global_node: bool = True

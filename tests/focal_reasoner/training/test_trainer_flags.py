@@ -88,7 +88,7 @@ REFUSED_BY_THE_PARSER = ["--liger_kernel_config x", "--parallelism_config x"]
 TESTED_ELSEWHERE = (
     "output_dir num_train_epochs warmup_steps label_smoothing_factor bf16 fp16 logging_steps report_to save_strategy "
     "save_total_limit load_best_model_at_end seed do_predict resume_from_checkpoint ddp_find_unused_parameters "
-    "push_to_hub hub_token hub_private_repo hub_model_id hub_strategy hub_revision"
+    "push_to_hub hub_token hub_private_repo hub_model_id hub_revision"
 )
 # Trainer hands these to torch, Accelerate or a service as they are. No test here runs them.
 HANDED_ON = (
@@ -96,13 +96,13 @@ HANDED_ON = (
     "ddp_backend ddp_timeout fsdp fsdp_config deepspeed project trackio_space_id trackio_bucket_id "
     "trackio_static_space_id"
 )
-ALWAYS_TRUE = "hub_always_push"  # No push of ours is skipped.
+PUBLISHING = "hub_strategy hub_always_push"  # `Publisher` pushes in Trainer's place, and never skips a push.
 
 
 def test_every_field_of_training_arguments_is_classified():
     lines = [USUAL, *SAME_WEIGHTS, *OTHER_WEIGHTS, *HALF_PRECISION_SCORES, *REFUSED]
     lines += [*REFUSED_ON_SEVERAL_RANKS, *REFUSED_BY_THE_PARSER]
-    classified = {*re.findall(r"--(\w+)", " ".join(lines)), *f"{TESTED_ELSEWHERE} {HANDED_ON} {ALWAYS_TRUE}".split()}
+    classified = {*re.findall(r"--(\w+)", " ".join(lines)), *f"{TESTED_ELSEWHERE} {HANDED_ON} {PUBLISHING}".split()}
     assert {field.name for field in fields(TrainingArguments)} <= set(map(installed_name, classified))
     tests = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
     assert not [name for name in TESTED_ELSEWHERE.split() if not re.search(rf"--{name}\b", tests)]

@@ -70,7 +70,7 @@ def test_a_new_head_on_our_checkpoint_keeps_the_classifier_or_drops_it(nli, tmp_
 @pytest.mark.parametrize("flags", ["", "--use_lora", "--frozen_layers 1 --bf16"])
 def test_a_trained_model_loads_with_the_scores_of_its_run(train, command, nli, bank, tmp_path, flags):
     paths = ["--model_name_or_path", nli, "--train_file", bank, "--validation_file", bank]
-    train(*paths, "--learning_rate", 0.01, *flags.split())
+    train(*paths, "--option_encoding", "shared", "--learning_rate", 0.01, *flags.split())
     run = tmp_path / "run"
     model = AutoModel.from_pretrained(run)
     assert (model.config.option_encoding, model.config.entailment_weight) == ("shared", 0.3)

@@ -221,7 +221,7 @@ def test_label_smoothing_spreads_over_a_questions_own_options_and_keeps_the_regu
         torch.nn.functional.cross_entropy(row[: len(q.options)], torch.tensor(q.label), label_smoothing=0.2)
         for row, q in zip(output.logits, QUESTIONS, strict=True)
     ]
-    others = 0.5 * output.get("regulariser_loss", 0) + output.get("chain_loss", 0)
+    others = 0.01 * output.get("regulariser_loss", 0) + output.get("chain_loss", 0)
     assert_close(output.loss, sum(losses) / len(losses) + others)
 
 

@@ -179,4 +179,4 @@ def test_the_whole_model_matches_the_equations_applied_to_one_option_at_a_time(b
     assert_close(output.logits[0], logits)
     assert_close(output.answer_loss, -logits.log_softmax(0)[HEIGHTS.label])
     assert_close(output.regulariser_loss, sum(distances) / len(distances))
-    assert_close(output.loss, output.answer_loss + 0.5 * output.regulariser_loss)
+    assert_close(output.loss, output.answer_loss + 0.01 * output.regulariser_loss)
