@@ -16,8 +16,13 @@ def flag(default: Any, help: str, **settings: Any) -> Any:
 class _OneOrSeveral(argparse.Action):
     """Stores one name as a text and several as a list, as Python and a recipe give them, so that runs compare equal."""
 
+    stored_in: argparse.Namespace | None = None  # If that comes again, the flag is repeated, and its names add up.
+    names: list[str]
+
     def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
-        setattr(namespace, self.dest, values[0] if len(values) == 1 else values)
+        self.names = list(dict.fromkeys([*self.names, *values])) if namespace is self.stored_in else values
+        self.stored_in = namespace
+        setattr(namespace, self.dest, self.names[0] if len(self.names) == 1 else self.names)
 
 
 @dataclass(frozen=True, kw_only=True)

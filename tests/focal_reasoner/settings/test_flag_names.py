@@ -31,6 +31,10 @@ def test_repeated_lists_and_overrides_add_up_and_of_any_other_flag_the_last_coun
     assert (settings.model.config_overrides, settings.training.seed) == ("x=1,y=2", 2)
 
 
+def test_repeated_context_columns_add_up():
+    assert parse_settings("--context_column a --context_column b c".split()).reading.context_column == ["a", "b", "c"]
+
+
 def test_a_flag_replaces_a_recipes_data_and_may_be_repeated_unchanged(tmp_path):
     (recipe := tmp_path / "mine.json").write_text(json.dumps({"train_file": "a", "option_columns": ["A", "B"]}))
     settings = parse_settings([str(recipe), *"--train_file b --train_file b --option_columns C D".split()])
