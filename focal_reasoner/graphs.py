@@ -11,6 +11,7 @@ from modeling_focal.text.parsing import load_parser
 
 __all__ = ["fact_graph"]
 
+PARTS = ("context", "question", "option")
 ROLES = ("subject", "predicate", "object")
 
 

@@ -15,9 +15,8 @@ from modeling_focal.graphs.specs import GraphSpec, spec_of
 from modeling_focal.graphs.structure import Graph, Node
 from modeling_focal.processing.tokens import View
 
-from ..graphs import ROLES
+from ..graphs import PARTS, ROLES
 
-PARTS = ("context", "question", "option")
 GLOBAL = "global"
 _DIRECTED = ("implies", "implied-by")
 

@@ -32,6 +32,10 @@ class Rows:
         """Gather these rows' values, from [batch, options, length, ...] to [rows, width, ...]."""
         return values.flatten(0, 2)[self.origin]
 
+    def token_origins(self) -> Tensor:
+        """Give `origin` with -1 for the padding."""
+        return self.origin.masked_fill(~self.real, -1)
+
     def bucketed(self) -> list["Rows"]:
         return [self.only(rows) for rows in bucket(self.lengths)]
 

@@ -65,7 +65,7 @@ def read_prompt(
     read = partial(_call, backbone, tokens=tokens, wanted=wanted, lead=config.answer_token_ids or [])
     # An export knows no lengths. Ranks that gather shards must make equally many calls.
     if not whole.lengths or is_deepspeed_zero3_enabled() or any(map(is_fsdp_managed_module, backbone.modules())):
-        states, answers, output = read(whole)
+        rows, (states, answers, output) = [whole], read(whole)
         first = Rows(whole.origin[:batch], whole.real[:batch])
         views, logits = encoding.to_views([first], [for_a_head(states[:batch])]), letters(answers)
     else:
@@ -79,7 +79,8 @@ def read_prompt(
         logits = logits.new_zeros(len(whole.lengths), MAX_OPTIONS).index_put((numbers,), logits)
     prefix = "encoder_" * config.encoder_config.is_encoder_decoder
     hidden_states, attentions = (output.get(prefix + name) for name in ("hidden_states", "attentions"))
-    return Encoded(views, hidden_states, attentions, encoding.mean_by_option(logits))
+    origins = rows[-1].token_origins() if any(wanted.values()) else None
+    return Encoded(views, hidden_states, attentions, encoding.mean_by_option(logits), origins)
 
 
 def _calls(lengths: Sequence[int], batch: int, *, is_padded: bool) -> list[list[int]]:

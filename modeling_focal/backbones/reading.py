@@ -27,6 +27,7 @@ class Encoded:
     hidden_states: tuple[Tensor, ...] | None = None  # By the backbone's rows, as are the attentions.
     attentions: tuple[Tensor, ...] | None = None
     starts: Tensor | None = None  # [batch, options] the backbone's own logit: of the letter, or of entailment
+    token_origins: Tensor | None = None  # [rows, width] of those rows, if their states or attentions are wanted
 
 
 def encode(
@@ -64,7 +65,8 @@ def encode(
     states = encoding.to_views(calls, [output.last_hidden_state for output in outputs])
     classifier: Any = getattr(encoder, "entailment", None)
     starts = classifier and config.entailment_weight * classifier(states, token_mask)
-    return Encoded(states, outputs[-1].hidden_states, outputs[-1].attentions, starts)
+    origins = calls[-1].token_origins() if any(wanted.values()) else None
+    return Encoded(states, outputs[-1].hidden_states, outputs[-1].attentions, starts, origins)
 
 
 def arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:

@@ -1,6 +1,7 @@
 """What the configs of all architectures share."""
 
 import copy
+from dataclasses import fields
 from typing import Any, ClassVar, Self
 
 from transformers import AutoConfig, PreTrainedConfig
@@ -8,6 +9,7 @@ from transformers.utils.versions import require_version
 
 from ..backbones.families import backbone_family, families_with, text_part
 from ..checkpoints.code import SavesCode
+from .losses import ReasonerOutput
 from .papers import FOCAL_REASONER
 
 FORMAT_VERSION = 1
@@ -64,15 +66,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     papers: ClassVar[tuple[str, ...]] = (FOCAL_REASONER,)
     part = "config"
     sub_configs: ClassVar[Any] = {"encoder_config": AutoConfig}
-    keys_to_ignore_at_inference = [
-        "answer_loss",
-        "regulariser_loss",
-        "hidden_states",
-        "attentions",
-        "chain_loss",
-        "chain_scores",
-        "chain",
-    ]
+    keys_to_ignore_at_inference = [each.name for each in fields(ReasonerOutput) if each.name not in ("loss", "logits")]
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
         "option_encoding": ("separate", "shared", "listed"),
         "row_layout": ("auto", "unpadded", "packed", "bucketed", "padded"),

@@ -1,6 +1,6 @@
 """What a head reads and returns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
@@ -32,7 +32,7 @@ CLAIM_COLUMNS = (
 class _Moves:
     def to(self: Any, *args: Any, **kwargs: Any) -> Any:
         """Move the tensors to a device. The hooks of a `device_map` call this."""
-        return replace(self, **{name: v.to(*args, **kwargs) for name, v in vars(self).items() if v is not None})
+        return replace(self, **{name: v.to(*args, **kwargs) for name, v in vars(self).items() if hasattr(v, "to")})
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class OptionViews(_Moves):
     option_mask: Tensor  # [batch, options]
     embeddings: Tensor | None = None  # [batch, options, length, e] the tokens' vectors out of context, for chains
     sizes: BatchSizes | None = None  # None while the model is exported.
+    output_attentions: bool = False  # These two say which `internals` the caller wants of the head.
+    output_hidden_states: bool = False
 
     def tokens_of(self, *segments: int) -> Tensor:
         """Select the real tokens of these segments, as a mask [batch, options, length]."""
@@ -92,3 +94,4 @@ class HeadOutput:
     logits: Tensor  # [batch, options]
     regulariser: Tensor | None = None  # [batch]
     chain: ChainOutput | None = None
+    internals: dict[str, Any] = field(default_factory=dict)  # Gates and states, by their names in `ReasonerOutput`.

@@ -23,6 +23,14 @@ class ReasonerOutput(ModelOutput):
         chain_scores: With chains, [batch, options]: the score of each option's best walk.
         chain: With chains, in eval mode, [batch, options, rows]: the place of each of `chain_steps` on that walk, from
             1, and 0 for the others.
+        token_origins: Beside `hidden_states` or `attentions`, [rows, width]: the place in `input_ids.flatten()` of each
+            token of the encoder's rows, and -1 for padding.
+        node_gates, supernode_gates: With `output_attentions`, for each graph layer [batch, options, edges]: the gate on
+            each of `node_edges` or `supernode_edges`. It is 0 for padding, and for a relation that is switched off.
+        fusion_attentions: With `output_attentions`, [batch, options, heads, length, 1 + supernodes]: each token's
+            attention over the global node and the supernodes. It is 0 for the tokens that the score does not read.
+        node_states, supernode_states: With `output_hidden_states`, before the first graph layer and after each:
+            [batch, options, nodes, d] and [batch, options, 1 + supernodes, d].
     """
 
     loss: Tensor | None = None
@@ -34,6 +42,12 @@ class ReasonerOutput(ModelOutput):
     chain_loss: Tensor | None = None
     chain_scores: Tensor | None = None
     chain: Tensor | None = None
+    token_origins: Tensor | None = None
+    node_gates: tuple[Tensor, ...] | None = None
+    supernode_gates: tuple[Tensor, ...] | None = None
+    fusion_attentions: Tensor | None = None
+    node_states: tuple[Tensor, ...] | None = None
+    supernode_states: tuple[Tensor, ...] | None = None
 
 
 @dataclass(frozen=True)

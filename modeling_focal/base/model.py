@@ -163,13 +163,12 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
             self._check_head_is_saved()
         graph = self._graph(parts, sizes)
 
-        wanted = {"output_attentions": output_attentions, "output_hidden_states": output_hidden_states}
+        wanted: dict[str, Any] = {"output_attentions": output_attentions, "output_hidden_states": output_hidden_states}
         wanted = {name: getattr(self.config, name) if value is None else value for name, value in wanted.items()}
         encoded = encoded or self.read(tokens, token_mask, segment_ids, wanted, sizes, option_places)
         embeddings = self.word_vectors(tokens) if graph and graph.chain_steps is not None else None
-        views = OptionViews(
-            encoded.states, token_mask & (segment_ids <= OPTION), segment_ids, present, embeddings, sizes
-        )
+        is_read = token_mask & (segment_ids <= OPTION)
+        views = OptionViews(encoded.states, is_read, segment_ids, present, embeddings, sizes, **wanted)
         head = self.head(views, graph)
         present = present.to(head.logits.device)  # A device_map may have put the head on another one.
         if encoded.starts is not None:
@@ -178,9 +177,8 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
 
         losses = {} if labels is None else self.losses(head, Targets.of(labels, present, num_items_in_batch))
         chain = {"chain_scores": head.chain.scores, "chain": head.chain.order} if head.chain else {}
-        return ReasonerOutput(
-            logits=logits, hidden_states=encoded.hidden_states, attentions=encoded.attentions, **losses, **chain
-        )
+        by_row = {name: getattr(encoded, name) for name in ("hidden_states", "attentions", "token_origins")}
+        return ReasonerOutput(logits=logits, **by_row, **losses, **chain, **head.internals)
 
     def read(
         self,

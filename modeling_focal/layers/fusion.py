@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from transformers import initialization
 
+from .pooling import masked_softmax
 from .selection import Selection
 
 
@@ -35,6 +36,12 @@ class GraphFusion(nn.Module):
         attended = nn.functional.scaled_dot_product_attention(query, key, value, visible)
         attended = self.output(real.take(attended.transpose(1, 2).reshape(tokens.shape)))
         return real.put(own + torch.sigmoid(self.gate(torch.cat([attended, own], -1))) * attended)
+
+    def attentions(self, tokens: Tensor, nodes: Tensor, heard: Selection) -> Tensor:
+        """Compute the weights that the fused kernel in `forward` does not return: [..., heads, length, nodes]."""
+        query, key = self._heads(self.query(tokens)), self._heads(self.key(nodes))
+        scores = (query @ key.mT * query.shape[-1] ** -0.5).unflatten(0, tokens.shape[:-2])
+        return masked_softmax(scores, heard.mask[..., None, None, :])
 
     def _heads(self, states: Tensor) -> Tensor:
         return states.flatten(0, -3).unflatten(-1, (self.num_heads, -1)).transpose(1, 2)

@@ -100,4 +100,8 @@ class GatedRelationalConv(RelationalConv):
 
     def forward(self, nodes: Tensor, query: Tensor, edges: Neighbourhoods) -> Tensor:  # type: ignore[override]
         """Update `nodes` [graphs, nodes, d], gated by `query` [graphs, d], the question-option vector q."""
-        return super().forward(nodes, edges, torch.sigmoid(self.source_gate(nodes) + self.query_gate(query)[:, None]))
+        return super().forward(nodes, edges, self.gates(nodes, query))
+
+    def gates(self, nodes: Tensor, query: Tensor) -> Tensor:
+        """Compute g_rj from `nodes` [..., nodes, d] and `query` [..., d], as [..., nodes, relations]."""
+        return torch.sigmoid(self.source_gate(nodes) + self.query_gate(query).unsqueeze(-2))

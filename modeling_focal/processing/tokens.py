@@ -113,12 +113,18 @@ class View:
             + [CLOSING] * len(self.template.closing)
         )
 
+    @property
+    def parts(self) -> tuple[Tokens, Tokens, Tokens]:
+        return self.context, self.question, self.option
+
+    def offset(self, part: int) -> int:
+        """Give the place of the first token of the context (0), the question (1) or the option (2)."""
+        gaps = (self.template.before, self.template.between, self.template.heading)
+        return sum(map(len, gaps[: part + 1])) + sum(map(len, self.parts[:part]))
+
     def span(self, node: "Node | Span") -> tuple[int, int]:
         """Find the half-open range of the tokens that overlap a node's characters. It is empty if all were cut."""
-        parts = (self.context, self.question, self.option)
-        offset = len(self.template.before) + sum(map(len, parts[: node.part]))
-        offset += sum(map(len, (self.template.between, self.template.heading)[: node.part]))
-        tokens = parts[node.part]
+        offset, tokens = self.offset(node.part), self.parts[node.part]
         return offset + bisect_right(tokens.ends, node.start), offset + bisect_left(tokens.starts, node.end)
 
 

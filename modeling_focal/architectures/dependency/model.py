@@ -34,19 +34,20 @@ class DependencyHead(nn.Module):
 
     def forward(self, views: OptionViews, graph: GraphBatch) -> HeadOutput:
         words = torch.cat([span_means(views.states, graph.node_spans), self.part_of_speech(graph.node_types)], -1)
-        nodes = self.project(words).flatten(0, 1)
+        states = [self.project(words)]
         counts = graph.sizes.node_edges if graph.sizes else None
         edges = Neighbourhoods.from_edges(
             graph.node_edges.flatten(0, 1),
-            num_nodes=nodes.shape[1],
+            num_nodes=words.shape[2],
             num_relations=self.num_relations,
             sizes=counts.by_matrix(range(self.num_relations)) if counts else None,
         )
         for layer in self.layers:
-            nodes = layer(nodes, edges)
-        nodes = nodes.unflatten(0, words.shape[:2])
+            states.append(layer(states[-1].flatten(0, 1), edges).view_as(states[0]))
+        nodes = states[-1]
         pooled = self.pool(nodes, graph.node_spans[..., 1] > 0, values=self.features(nodes).tanh())
-        return HeadOutput(self.score(self.dropout(pooled)).squeeze(-1))
+        internals = {"node_states": tuple(states)} if views.output_hidden_states else {}
+        return HeadOutput(self.score(self.dropout(pooled)).squeeze(-1), internals=internals)
 
 
 class DepReasonerForMultipleChoice(ReasonerForMultipleChoice):

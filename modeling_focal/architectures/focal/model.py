@@ -48,11 +48,12 @@ class FocalHead(nn.Module):
         if self.marks is not None:
             is_used = self.supergraph.inside_facts.matrices_of(graph.node_edges) >= 0
             start = nodes + self.marks(graph, is_used, views.segment_ids)
-        supernodes, heard = self.supergraph(start, masked_mean(question_option, asked.mask), graph)
+        query = masked_mean(question_option, asked.mask)
+        inside, between, heard = self.supergraph(start, query, graph)
 
         # H is pooled over the option's own tokens, and fusion treats each token alone, so it needs no others.
         option, own = views.compact(FIRST, OPTION)
-        pooled = [masked_mean(self.fusion(option, own, supernodes, heard), own.mask)]
+        pooled = [masked_mean(self.fusion(option, own, between[-1], heard), own.mask)]
         if self.interaction is not None:
             pooled.append(masked_mean(self.interaction(question_option, asked), asked.mask))
         logits = self.score(self.dropout(torch.cat(pooled, -1))).squeeze(-1)
@@ -67,7 +68,17 @@ class FocalHead(nn.Module):
             views.option_mask,
             reduction=self.regulariser_reduction,
         )
-        return HeadOutput(logits, regulariser, chain)
+        internals: dict[str, Any] = {}
+        if views.output_hidden_states:
+            internals |= {"node_states": inside, "supernode_states": between}
+        if views.output_attentions:
+            is_fused = views.tokens_of(FIRST, OPTION)[:, :, None, :, None]
+            internals |= {
+                "node_gates": self.supergraph.inside_facts.gates(inside, query, graph.node_edges),
+                "supernode_gates": self.supergraph.between_facts.gates(between, query, graph.supernode_edges),
+                "fusion_attentions": self.fusion.attentions(views.states, between[-1], heard) * is_fused,
+            }
+        return HeadOutput(logits, regulariser, chain, internals)
 
 
 class FocalReasonerForMultipleChoice(ReasonerForMultipleChoice):

@@ -10,6 +10,8 @@ from ...layers.rgcn import GatedRelationalConv, Neighbourhoods
 from ...layers.selection import Selection, take_rows
 from .config import FocalReasonerConfig
 
+States = tuple[Tensor, ...]  # The nodes of one level, before the first layer and after each.
+
 
 def fact_roles(nodes: Tensor, supernodes: Tensor) -> Tensor:
     """Gather nodes [..., nodes, d] by their facts [..., facts, 3] into [..., facts, 3, d]. A missing role is zero."""
@@ -40,7 +42,7 @@ class GraphEncoder(nn.Module):
         """Give the weight matrix of each of [..., edges, 3], or -1 for padding and what is switched off."""
         return sent(self.matrix_of_relation, edges.device)[edges[..., 2]]
 
-    def forward(self, nodes: Tensor, query: Tensor, edges: Tensor, counts: EdgeCounts | None = None) -> Tensor:
+    def forward(self, nodes: Tensor, query: Tensor, edges: Tensor, counts: EdgeCounts | None = None) -> States:
         """Update `nodes` [batch, options, nodes, d] by `query` [batch, options, d] and `edges` [..., edges, 3]."""
         neighbourhoods = Neighbourhoods.from_edges(
             torch.cat([edges[..., :2], self.matrices_of(edges)[..., None]], -1).flatten(0, 1),
@@ -48,10 +50,18 @@ class GraphEncoder(nn.Module):
             num_relations=self.num_matrices,
             sizes=counts.by_matrix(self.matrix_of_relation) if counts else None,
         )
-        states = nodes.flatten(0, 1)
+        states = [nodes]
         for layer in self.layers:
-            states = layer(states, query.flatten(0, 1), neighbourhoods)
-        return states.view_as(nodes)
+            states.append(layer(states[-1].flatten(0, 1), query.flatten(0, 1), neighbourhoods).view_as(nodes))
+        return tuple(states)
+
+    def gates(self, states: States, query: Tensor, edges: Tensor) -> tuple[Tensor, ...] | None:
+        """Give each layer's gates [batch, options, edges], from the `states` that `forward` gave. 0 is for no edge."""
+        matrices = self.matrices_of(edges)
+        places = edges[..., 0].clamp(min=0) * self.num_matrices + matrices.clamp(min=0)
+        layers = zip(self.layers, states, strict=False)
+        by_node = [layer.gates(nodes, query) for layer, nodes in layers if isinstance(layer, GatedRelationalConv)]
+        return tuple(gates.flatten(-2).gather(-1, places) * (matrices >= 0) for gates in by_node) or None
 
 
 class SupergraphReasoner(nn.Module):
@@ -70,19 +80,20 @@ class SupergraphReasoner(nn.Module):
     def reset_parameters(self) -> None:
         initialization.normal_(self.negation, std=0.1)
 
-    def forward(self, nodes: Tensor, query: Tensor, graph: GraphBatch) -> tuple[Tensor, Selection]:
+    def forward(self, nodes: Tensor, query: Tensor, graph: GraphBatch) -> tuple[States, States, Selection]:
         """Reason over the `nodes` [batch, options, nodes, d], given the question-option vector [batch, options, d].
 
-        Returns the global node and the supernodes, [batch, options, 1 + facts, d], and those that are real.
+        Returns the states of the nodes, those of the global node and the supernodes [batch, options, 1 + facts, d], and
+        which of the latter are real.
         """
         nodes = nodes + graph.node_types[..., None] * self.negation
         sizes = graph.sizes
-        nodes = self.inside_facts(nodes, query, graph.node_edges, sizes.node_edges if sizes else None)
+        inside = self.inside_facts(nodes, query, graph.node_edges, sizes.node_edges if sizes else None)
         count = sizes.supernodes if sizes else None
         facts = Selection.of((graph.supernodes >= 0).any(-1), count)
-        supernodes = facts.put(self.join(facts.take(fact_roles(nodes, graph.supernodes)).flatten(-2)))
+        supernodes = facts.put(self.join(facts.take(fact_roles(inside[-1], graph.supernodes)).flatten(-2)))
         states = torch.cat([query[:, :, None], supernodes], 2)
-        states = self.between_facts(states, query, graph.supernode_edges, sizes.supernode_edges if sizes else None)
+        between = self.between_facts(states, query, graph.supernode_edges, sizes.supernode_edges if sizes else None)
         is_heard = nn.functional.pad(facts.mask, (1, 0), value=self.use_global_node)
         global_nodes = self.use_global_node * query.shape[0] * query.shape[1]
-        return states, Selection.of(is_heard, None if count is None else count + global_nodes)
+        return inside, between, Selection.of(is_heard, None if count is None else count + global_nodes)
