@@ -13,6 +13,7 @@ from .base.config import ReasonerConfig
 from .base.inputs import GraphBatch, HeadOutput, OptionViews
 from .base.model import ReasonerForMultipleChoice
 from .graphs.config import GraphReasonerConfig
+from .graphs.extractors import register_fact_extractor
 from .graphs.specs import graph_spec, register_graph_builder
 from .graphs.structure import Graph, Node
 from .processing.pipeline import MultipleChoicePipeline
@@ -41,5 +42,6 @@ __all__ = [
     "ReasonerForMultipleChoice",
     "graph_spec",
     "register_architecture",
+    "register_fact_extractor",
     "register_graph_builder",
 ]

@@ -70,7 +70,6 @@ from ..graphs import Builder
 
 class Config(FocalReasonerConfig):
     model_type, builder = "lab_reasoner", "first-to-last"
-    graph_version: int = 1
 
 class Model(Base):
     config_class = Config

@@ -68,13 +68,24 @@ def graph_spec(name: str, version: int) -> GraphSpec:
     """Look up a version of a graph: `facts`, `roles`, `discourse`, `dependency`, or one that was registered."""
     if (name, version) in _SPECS:
         return _SPECS[name, version]
-    remedy = "Upgrade focal-reasoner."
-    if name not in _OWN_NAMES:
-        remedy = "Import the module that registers it or, if a checkpoint carries it, pass trust_remote_code=True."
-    raise ValueError(
-        f"This model's graphs come from the {name} builder version {version}, which this release does not have. "
-        + remedy
-    )
+    if name in _OWN_NAMES:
+        problem = "which this release does not have. Upgrade focal-reasoner."
+    elif known := versions_of(name):
+        problem = (
+            f"and it is registered only as version {' and '.join(map(str, known))}. For a new model, set graph_version="
+            f"{known[-1]}. A trained one needs its own version, which trust_remote_code=True loads from its checkpoint."
+        )
+    else:
+        problem = (
+            "which is not registered. Import the module that registers it or, if a checkpoint carries it, pass "
+            "trust_remote_code=True."
+        )
+    raise ValueError(f"This model's graphs come from the {name} builder version {version}, {problem}")
+
+
+def versions_of(name: str) -> list[int]:
+    """List the versions that a graph builder has, in rising order."""
+    return sorted(version for known, version in _SPECS if known == name)
 
 
 def spec_of(settings: Mapping[str, Any]) -> GraphSpec:
@@ -84,7 +95,16 @@ def spec_of(settings: Mapping[str, Any]) -> GraphSpec:
 
 def graph_builder(settings: Mapping[str, Any]) -> GraphBuilder:
     """Make the builder that a config's `graph_settings()` describe."""
-    return spec_of(settings).builder(**{name: v for name, v in settings.items() if name not in ("builder", "version")})
+    builder = spec_of(settings).builder
+    arguments = {name: value for name, value in settings.items() if name not in ("builder", "version")}
+    try:
+        inspect.signature(builder).bind(**arguments)
+    except TypeError as error:
+        raise TypeError(
+            f"The config gives its graph builder the arguments {list(arguments)}, which do not fit {builder.__name__}: "
+            f"{error}. Let it subclass the `builder` of the graph_spec that it extends, or take them in its __init__."
+        ) from error
+    return builder(**arguments)
 
 
 def unit_kind(settings: Mapping[str, Any]) -> str:
@@ -148,6 +168,6 @@ def _joined(*lists: Sequence[str]) -> tuple[str, ...]:
 
 def _source(builder: type) -> str:
     try:
-        return inspect.getsource(builder)
+        return inspect.getsource(getattr(builder, "_extractor", builder))  # An extractor's class has no source.
     except (OSError, TypeError):  # It was typed at a prompt, so it is taken to differ from every other.
         return uuid4().hex

@@ -3,13 +3,22 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
+from torch import nn
+
 from ...graphs.config import GraphReasonerConfig
-from ...graphs.specs import GraphSpec
+from ...graphs.specs import GraphSpec, versions_of
 from ...graphs.v2.supergraph import FACTS_2
+
+
+class _DefaultVersion(int):
+    """A `graph_version` that nobody named. It is that of the built-in graph, which another builder may lack."""
 
 
 class FocalReasonerConfig(GraphReasonerConfig):
     """Focal Reasoner's sizes, losses and ablation switches. The defaults are the full model.
+
+    A subclass may name another `builder`, and as `graph_layer` the class of a module that replaces equation 1. That is
+    built as `graph_layer(config, num_relations)`, and called with `(nodes, edge_index, edge_type, query)`.
 
     Args:
         num_graph_layers: Layers of equation 1, at each of the two levels.
@@ -34,6 +43,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
     model_type = "focal_reasoner"
     title = "Focal Reasoner"
     builder = FACTS_2.name
+    graph_layer: ClassVar[type[nn.Module] | None] = None
     counts = ("num_graph_layers", "num_options", "chain_states", "max_chain_steps")
     choices: ClassVar[dict[str, tuple[str, ...]]] = {
         **GraphReasonerConfig.choices,
@@ -60,7 +70,13 @@ class FocalReasonerConfig(GraphReasonerConfig):
     use_chains: bool = False
     chain_states: int = 32
     max_chain_steps: int = 16
-    graph_version: int = 2
+    graph_version: int = _DefaultVersion(2)
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if isinstance(self.graph_version, _DefaultVersion):
+            usual, known = int(self.graph_version), versions_of(self.builder)
+            self.graph_version = usual if usual in known else max(known, default=1)
+        super().__post_init__(**kwargs)
 
     @property
     def graph_spec(self) -> GraphSpec:
@@ -78,8 +94,13 @@ class FocalReasonerConfig(GraphReasonerConfig):
         super().check_values()
         if not isinstance(self.reach_hops, int) or self.reach_hops < 0:
             raise ValueError(f"reach_hops is {self.reach_hops}. Use a whole number, 0 or more.")
+        layer: Any = self.graph_layer
+        if layer is not None and not (isinstance(layer, type) and issubclass(layer, nn.Module)):
+            raise ValueError(f"graph_layer is {layer!r}. Name a subclass of torch.nn.Module, and do not call it.")
+        if "graph_layer" in vars(self):  # No checkpoint could store it.
+            raise ValueError("graph_layer is not a setting. Name it in the body of a subclass of FocalReasonerConfig.")
         if self.use_chains and not (self.graph_spec.has_walks and self.graph_units == "facts"):
-            raise ValueError("use_chains needs graph_units=facts, and graph_version 2 or later.")
+            raise ValueError("use_chains needs graph_units=facts, and graph_version 2 or later of the built-in facts.")
 
     @property
     def required_option_count(self) -> int | None:

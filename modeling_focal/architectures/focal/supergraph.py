@@ -6,6 +6,7 @@ from transformers import initialization
 
 from ...base.inputs import GraphBatch
 from ...base.sizes import EdgeCounts, sent
+from ...layers.own_layer import OwnGraphLayer
 from ...layers.rgcn import GatedRelationalConv, Neighbourhoods
 from ...layers.selection import Selection, take_rows
 from .config import FocalReasonerConfig
@@ -19,6 +20,13 @@ def fact_roles(nodes: Tensor, supernodes: Tensor) -> Tensor:
     return roles * (supernodes >= 0)[..., None]
 
 
+def _graph_layer(config: FocalReasonerConfig, num_relations: int) -> nn.Module:
+    if config.graph_layer is not None:
+        return OwnGraphLayer(config.graph_layer(config, num_relations))
+    width = config.encoder_config.hidden_size
+    return GatedRelationalConv(width=width, num_relations=num_relations, scatter_backend=config.scatter_backend)
+
+
 class GraphEncoder(nn.Module):
     """The paper's F_G: layers of equation 1 over those of a level's relations that the switches leave on."""
 
@@ -29,14 +37,7 @@ class GraphEncoder(nn.Module):
         # The last entry is for padding, whose relation is -1.
         self.matrix_of_relation = [matrix.get(name, -1) for name in config.relations] + [-1]
         self.num_matrices = max(matrix.values()) + 1
-        self.layers = nn.ModuleList(
-            GatedRelationalConv(
-                width=config.encoder_config.hidden_size,
-                num_relations=self.num_matrices,
-                scatter_backend=config.scatter_backend,
-            )
-            for _ in range(config.num_graph_layers)
-        )
+        self.layers = nn.ModuleList(_graph_layer(config, self.num_matrices) for _ in range(config.num_graph_layers))
 
     def matrices_of(self, edges: Tensor) -> Tensor:
         """Give the weight matrix of each of [..., edges, 3], or -1 for padding and what is switched off."""

@@ -45,13 +45,14 @@ class SupergraphBuilder:
 
     units: str = "facts"
     shuffle_edges: bool = False
+    discourse_class = Discourse
 
     @property
     def needs_entities(self) -> bool:
         return self.units == "entities"
 
     def build(self, context: ParsedText, question: ParsedText, options: Sequence[ParsedText]) -> Iterator[Graph]:
-        discourse = Discourse()
+        discourse = self.discourse_class()
         shared = self._units(context, 0, discourse) + self._units(question, 1, discourse)
         for option in options:
             graph = connect(shared + self._units(option, 2, discourse.branch()))
