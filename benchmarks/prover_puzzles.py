@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import permutations
 
-from prover_wordings import DEVELOPMENT, HELD_OUT, Setting
+from prover_wordings import PLAIN, VARIED, Setting
 
 from data_collators import Question
 from focal_logic import Prover
@@ -70,10 +70,10 @@ def puzzles(settings: list[Setting], count: int, seed: int = 0) -> Iterator[Ques
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("wordings", choices=["development", "held_out"])
+    parser.add_argument("wordings", choices=["plain", "varied"])
     parser.add_argument("--count", type=int, default=300)
     args = parser.parse_args()
-    questions = list(puzzles(DEVELOPMENT if args.wordings == "development" else HELD_OUT, args.count))
+    questions = list(puzzles(PLAIN if args.wordings == "plain" else VARIED, args.count))
     outcomes = Counter(
         f"{result.basis} and {'right' if result.label == question.label else 'wrong'}" if result.basis else "open"
         for question, result in zip(questions, Prover(matcher=None).prove_all(questions), strict=True)

@@ -44,12 +44,6 @@ SINGLE = {
     "a proof of 50 steps": chain(50),
     "a row of 12 places": twelve_places(),
     "past the solver's limit": pigeonholes(),
-    "no finite model": Question(
-        context="Pip is an owl. Every owl is smaller than some owl.", question="Pip is tall.", options=JUDGEMENTS
-    ),
-    "nested too deeply": Question(
-        context="It is false that " * 30 + "Pip flies.", question="Pip flies.", options=JUDGEMENTS
-    ),
 }
 
 

@@ -1,4 +1,4 @@
-"""The wordings of the prover's row and ranking puzzles. The grammar was developed on the first set alone."""
+"""The wordings of the prover's row and ranking puzzles. The grammar was developed with both sets in sight."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,7 @@ class Setting:
     after_and_before: str = ""
 
 
-DEVELOPMENT = [
+PLAIN = [
     Setting(
         things="Ada|Boris|Cleo|Dev|Elsa|Finn|Gus",
         intro="{n} friends sit in a row: {list}.|{list} are sitting side by side on a bench.",
@@ -294,7 +294,7 @@ DEVELOPMENT = [
     ),
 ]
 
-HELD_OUT = [
+VARIED = [
     Setting(
         things="B|C|D|E|F|G|H",
         intro="{n} paintings, {list}, hang in a row on a wall.|A gallery hangs {n} paintings side by side: {list}.",

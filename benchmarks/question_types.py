@@ -12,7 +12,7 @@ from pathlib import Path
 from scipy import stats
 
 from data_collators import load_questions
-from focal_logic.answering.question_types import QUESTION_TYPES, question_type
+from focal_reasoner.compare.question_types import QUESTION_TYPES, question_type
 
 
 def main() -> None:

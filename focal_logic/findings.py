@@ -50,51 +50,41 @@ def check_key(result: Result, key: int | None) -> Finding:
     if result.contradiction:
         reason = "These sentences cannot all be true.", Grounds(proof=result.contradiction)
         return Finding(kind="contradiction", summary="The passage contradicts itself.", reasons=(reason,))
-    finding = _without_an_answer(result, key) if result.label is None else _with_an_answer(result, result.label, key)
-    if finding.kind == "unchecked" and key is not None and key in result.excluded:
-        summary = f"The key is {_letters([key])}, but it is ruled out."
-        finding = Finding(kind="wrong_key", summary=summary, reasons=_reasons(result, [key], "wrong"))
-    if finding.kind in FAULTS and finding.basis == "assumed" and key in result.noncommittal:
-        return _unchecked("The key says that nothing follows, and only an assumption speaks against that.")
-    return finding
-
-
-def _with_an_answer(result: Result, label: int, key: int | None) -> Finding:
-    grounds = Grounds(proof=result.proof, assumptions=result.assumptions, counterexample=result.counterexample)
+    proved = [option for option in result.fitting or () if _is_proved(result, option)]
+    right = [option for option in result.fitting or () if option in proved or option == key]
+    if len(right) > 1:  # A convention may defend the key, and no other option.
+        summary = f"{_letters(right)} are {'both' if len(right) == 2 else 'all'} right."
+        return Finding(kind="several_right", summary=summary, reasons=_reasons(result, right, "right"))
+    if len(result.excluded) == len(result.verdicts):
+        return Finding(
+            kind="none_right", summary="No option is right.", reasons=_reasons(result, result.excluded, "wrong")
+        )
     if key is None:
-        return _unchecked("The question has no key.")
-    is_the_last_left = key == label and len(result.excluded) == len(result.verdicts) - 1
-    if _is_only_unproved(grounds) and not is_the_last_left:
-        return _unchecked("The answer rests on finding no proof, and a closer reading of the passage may give one.")
-    right = f"{_letters([label])} is right."
+        return _unchecked(result.reason or "The question has no key.")
+    if result.label is not None and (key == result.label or result.basis == "proved"):
+        return _with_an_answer(result, result.label, key)
+    if key in result.excluded and result.grounds[key].proof:
+        summary = f"The key is {_letters([key])}, but it is ruled out."
+        return Finding(kind="wrong_key", summary=summary, reasons=_reasons(result, [key], "wrong"))
+    return _unchecked(result.reason or "Only an assumption speaks against the key.")
+
+
+def _is_proved(result: Result, option: int) -> bool:
+    return bool(result.grounds[option].proof) and not result.grounds[option].assumptions
+
+
+def _with_an_answer(result: Result, label: int, key: int) -> Finding:
+    """Only a proof accuses a key. Another right option does not, unless the key itself is shown to be wrong."""
+    grounds = Grounds(proof=result.proof, assumptions=result.assumptions, counterexample=result.counterexample)
+    right, against = f"{_letters([label])} is right.", result.grounds[key]
     if key == label:
         return Finding(kind="confirmed", summary="The key is right.", reasons=((right, grounds),))
-    against = result.grounds[key]
-    if result.verdicts[key] == "unread":
-        against = Grounds(assumptions=(f"Option {_letters([key])} could not be read, and is taken to be wrong.",))
+    if key not in result.excluded and (against.assumptions or not against.counterexample):
+        return _unchecked(f"{right} The key is {_letters([key])}, which could not be shown to be wrong.")
     reasons = [(right, grounds)]
     if _unordered(against) not in (Grounds(), _unordered(grounds)):  # One proof often shows both.
         reasons.append((f"{_letters([key])} is wrong.", against))
     return Finding(kind="wrong_key", summary=f"The key is {_letters([key])}, but {right}", reasons=tuple(reasons))
-
-
-def _without_an_answer(result: Result, key: int | None) -> Finding:
-    # An option that was not read may be "Both A and B" or "Neither", which would make the question sound.
-    fitting, is_all_read = result.fitting, "unread" not in result.verdicts
-    finding = unchecked = _unchecked(result.reason or "")
-    if fitting == () and is_all_read:
-        reasons = _reasons(result, range(len(result.verdicts)), "wrong")
-        finding = Finding(kind="none_right", summary="No option is right.", reasons=reasons)
-    elif fitting and len(fitting) > 1 and (is_all_read or key in fitting):
-        summary = f"{_letters(fitting)} are {'both' if len(fitting) == 2 else 'all'} right."
-        finding = Finding(kind="several_right", summary=summary, reasons=_reasons(result, fitting, "right"))
-    is_weak = any(_is_only_unproved(grounds) for _, grounds in finding.reasons)
-    return unchecked if is_weak else finding
-
-
-def _is_only_unproved(grounds: Grounds) -> bool:
-    """Say whether a counterexample needs an assumption. It then says more of the prover's limits than of the key."""
-    return bool(grounds.assumptions) and (bool(grounds.counterexample) or not grounds.proof)
 
 
 def _unordered(grounds: Grounds) -> Grounds:

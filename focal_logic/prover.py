@@ -2,23 +2,20 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Protocol
 
-from .answering.problems import OpenError, pose
-from .answering.reports import report
-from .answering.search import search
-from .answering.stems import Role, is_deduction, is_judgement, role_of
-from .matching.entailment import Matcher
-from .meaning.passage import Sentence
-from .result import Result, Span, left_open
-from .solving.session import Budget, LimitError
+from .answering.decisions import answer
+from .answering.passages import Sentence
+from .answering.problems import pose
+from .matching.matcher import Matcher
+from .result import OpenError, Result, Span, left_open
+from .solving.session import LimitError
 from .text.sentences import find_sentences
-from .text.tagging import Tokens, load_tagger
-from .text.tokens import tokenise
-from .text.words import Words
+from .text.tagging import Words, load_tagger
+from .text.tokens import Tokens, tokenise
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +42,6 @@ class _Split:
     passage: list[tuple[Tokens, Span | None, str]]
     question: list[tuple[Tokens, Span | None, str]]
     options: list[Tokens]
-    roles: list[Role | None]
 
 
 def _split(context: str, question: str, options: Sequence[str]) -> _Split | str:
@@ -53,17 +49,14 @@ def _split(context: str, question: str, options: Sequence[str]) -> _Split | str:
     if isinstance(options, str) or not all(isinstance(text, str) for text in (context, question, *options)):
         raise TypeError("Give the context and the question as text, and the options as a list of texts.")
     choices = [tokenise(option) for option in options]
-    roles = [role_of(" ".join(tokens).lower()) for tokens in choices]
     asking = [(tokenise(question[a:b]), None, question[b - 1]) for a, b in find_sentences(question)]
     spans = find_sentences(context)
     if len(spans) + len(asking) > MAX_SENTENCES:
         return f"The question has more than {MAX_SENTENCES} sentences."
     if not asking and spans and context[spans[-1][1] - 1] == "?":
         asking, spans = [(tokenise(context[slice(*spans[-1])]), None, "?")], spans[:-1]
-    if not is_judgement(roles) and not is_deduction(" ".join(" ".join(tokens) for tokens, *_ in asking).lower()):
-        return "The question is not one of deduction."
     passage = [(tokenise(context[a:b]), (a, b), context[b - 1]) for a, b in spans]
-    return _Split([s for s in passage if s[0]], [s for s in asking if s[0]], choices, roles)
+    return _Split([s for s in passage if s[0]], [s for s in asking if s[0]], choices)
 
 
 class Prover:
@@ -103,11 +96,9 @@ class Prover:
             for part in (split.passage, split.question)
         )
         try:
-            problem = pose(passage, question, [tagged[tokens] for tokens in split.options], split.roles)
-            budget = Budget()
-            return report(problem, *search(problem, self.matcher, budget), options, budget)
+            return answer(pose(passage, question, [tagged[tokens] for tokens in split.options]), options, self.matcher)
         except OpenError as error:
-            return left_open(options, str(error))
+            return replace(left_open(options, error.reason), unread=error.unread)
         except LimitError:
             return left_open(options, "The solver reached its limit.")
         except (LookupError, RecursionError, StopIteration):  # A fault in the grammar must not stop a whole file.

@@ -33,11 +33,11 @@ class Result:
         proof: The sentences that the answer follows from, in the order in which they are used.
         assumptions: What the answer takes for granted, as English sentences.
         counterexample: A situation that the passage allows and that shows the answer, as English sentences.
-        unread: The sentences of the passage that were left unread, in whole or in part.
+        unread: The sentences of the passage that were left unread.
         reason: Why there is no answer, or None if there is one.
         contradiction: Sentences of the passage that cannot all be true, if it has such.
         fitting: The options that fit the question, which may be none or several. None if that could not be settled.
-        excluded: The options that a proof shows not to fit, whether or not there is an answer.
+        excluded: The options that a proof with no assumption shows not to fit, whether or not there is an answer.
         noncommittal: The options that say that nothing follows, such as "Unknown" and "None of the above".
         grounds: For each option, what its verdict rests on.
     """
@@ -71,6 +71,14 @@ class Result:
             "unread": [list(span) for span in self.unread],
             "reason": self.reason,
         }
+
+
+class OpenError(Exception):
+    """A question is left open, for a reason, and perhaps with some of its sentences unread."""
+
+    def __init__(self, reason: str, unread: Sequence[Span] = ()) -> None:
+        super().__init__(reason)
+        self.reason, self.unread = reason, tuple(unread)
 
 
 def left_open(options: Sequence[str], reason: str) -> Result:

@@ -1,163 +1,134 @@
-"""Reads a whole question into premises and claims."""
+"""Reads a whole question into premises, what may be assumed besides, and claims."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..formulas import Formula, Or, Premise, all_of
-from ..grammar.frames import without_lead_in
-from ..grammar.parser import TooDeepError
-from ..grammar.rules import new_parser
+from ..formulas import Atom, Formula, Gap, Place, Premise, Thing, Time, all_of, parts_of, things_of
+from ..matching.conventions import conventions, meanings
 from ..matching.orders import Orders, find_orders
-from ..matching.survey import Survey, survey
-from ..meaning.passage import Sentence, doubts_itself, new_discourse, read_passage
-from ..meaning.scope import Discourse
-from ..meaning.statements import Statement, read
-from ..result import Span
+from ..matching.times import RUN_ITS_COURSE, at_other_times
+from ..meaning.clauses import Reading, read
+from ..meaning.places import LAYOUT
+from ..meaning.setting import Setting
+from ..result import OpenError
 from ..solving.theory import Claim
-from ..text.words import Words, lows
-from .choices import choosing
-from .judgements import judging
-from .stems import Role, is_judgement
-from .tasks import Task
-
-TOO_DEEP = "A sentence is too long or nested too deeply to read."
-_CONCLUSION = re.compile(r"(?:therefore|so|thus|hence|conclusion|it follows)\b")
-
-
-class OpenError(Exception):
-    """A question is left open, for the reason given."""
+from ..text.tagging import Words
+from .passages import Sentence, read_passage, spans_of
+from .tasks import Task, task_of
 
 
 @dataclass(frozen=True, kw_only=True)
 class Problem:
     """
     Attributes:
-        told: What the passage and the question say, and `presupposed` what their descriptions take for granted.
+        stated: What the passage and the question say, sentence by sentence.
+        premises: The same at every time that the question speaks of, with what its words bring with them.
+        offers: What may be assumed.
         claims: What is to be tested, or None where that is unread.
-        readings: For each claim, the choices made in reading it.
-        whole: Whether the logic of the question and its options was all read.
+        unread: The passage's sentences that could not be read.
     """
 
     task: Task
-    discourse: Discourse
-    orders: Orders
-    survey: Survey
-    told: list[Premise]
-    presupposed: list[Formula]
+    setting: Setting | None
+    stated: list[Premise]
+    premises: list[Premise]
+    offers: list[Premise]
     claims: list[Claim | None]
-    readings: list[tuple[str, ...]]
-    unread: tuple[Span, ...]
-    whole: bool
-    too_deep: bool
-    allows_both: bool
+    unread: list[Sentence]
+    times: list[Time]
 
     @property
-    def leniently(self) -> bool:
-        """Whether to read it as informal prose, in which a writer drops and adds detail without meaning anything else.
-
-        A question that offers "Unknown", or asks what follows from a plainly worded passage, tests just such detail.
-        """
-        open_answer = any("may" in pick[1] for pick in self.task.picks if not isinstance(pick, str))
-        return self.task.judgement and len(self.task.picks) == 2 and (bool(self.unread) or not open_answer)
-
-    @property
-    def premises(self) -> list[Premise]:
-        return [
-            replace(p, formula=all_of([p.formula, given])) for p, given in zip(self.told, self.presupposed, strict=True)
-        ]
+    def formulas(self) -> list[Formula]:
+        return [*(premise.formula for premise in self.stated), *(claim.formula for claim in self.claims if claim)]
 
 
-def pose(
-    passage: Sequence[Sentence], question: Sequence[Sentence], options: Sequence[Words], roles: Sequence[Role | None]
-) -> Problem:
-    if doubts_itself(passage):
-        raise OpenError("The passage says that only some of its statements are true.")
-    discourse = new_discourse(passage, [*(sentence.words for sentence in question), *options])
-    parser, text = new_parser(discourse.layout), " ".join(lows(sentence.words) for sentence in passage)
+def pose(sentences: Sequence[Sentence], question: Sequence[Sentence], options: Sequence[Words]) -> Problem:
+    task = task_of(question, options, sentences[-1] if sentences else None)
+    passage = read_passage(sentences[:-1] if task.uses_the_conclusion else sentences)
+    discourse, setting = passage.discourse, passage.discourse.setting
+    unread = [sentence for sentence, reading in passage.readings if reading is None]
+    told = [((sentence.span,), reading) for sentence, reading in passage.readings if reading and sentence.span]
+    for trees in task.supposed:
+        if (reading := read(trees, discourse)) is None:
+            raise OpenError("What the question supposes could not be read.", spans_of(unread))
+        told.append(((), reading))  # type: ignore[arg-type]
+    asked = [read(trees, discourse, is_asked=True) for trees in task.claims]
+
+    readings = [*(reading for _, reading in told), *filter(None, asked)]
+    formulas, spans = [reading.formula for reading in readings], spans_of(passage.setup)
+    if setting and not setting.members:  # Its things are those of the clues, if there are just so many.
+        clues = [part for part in parts_of(Gap | Place, *formulas[: len(told)]) if part.scale.name == LAYOUT]
+        setting = replace(setting, members=tuple(things_of(*clues)))
+        if len(setting.members) != setting.size:
+            raise OpenError("The passage does not name just as many things as it counts.", spans_of(unread))
     try:
-        if not is_judgement(roles):
-            task = choosing(parser, question, options, roles, text)
-        elif (
-            not (task := judging(parser, question, roles, text))
-            and passage
-            and _CONCLUSION.match(lows(passage[-1].words))
+        if any(
+            len(things) != count
+            for count in discourse.ranked_counts
+            for things in [things_of(*parts_of(Gap | Place, *formulas))]
         ):
-            passage, conclusion = (
-                passage[:-1],
-                Sentence(without_lead_in(passage[-1].words)),
-            )  # "Is this argument valid?"
-            task = judging(parser, [*question, conclusion], roles, text)
-    except TooDeepError:
-        raise OpenError(TOO_DEEP) from None
-    if task is None:
-        raise OpenError("The question could not be read as one of deduction.")
+            raise OpenError("The question may be about only some of the things.")
+        orders = find_orders(formulas, setting, spans, asks_who=task.kind == "who")
+        _check_ranked(task, asked, orders, formulas, discourse.ranked_nouns | {task.noun}, setting)
+    except OpenError as error:
+        raise OpenError(error.reason, spans_of(unread)) from None
+    if not any(premise.spans for premise in orders.premises):  # The set-up is only read for what it says of an order.
+        unread, setting = [*passage.setup, *unread], None
 
-    sentences = [*passage, *map(Sentence, task.premises)]
-    forced = task.judgement and len(task.picks) == 2
-    statements = [
-        None if found and found.reported and not forced else found for found in read_passage(sentences, discourse)
+    times = list(dict.fromkeys([Time(), *(atom.time for atom in parts_of(Atom, *formulas))]))
+    stated = [Premise(orders.spelled_out(reading.formula), own, reading.assumptions) for own, reading in told]
+    premises, offers = list(orders.premises), list(orders.offers)
+    for premise, (_, reading) in zip(stated, told, strict=True):
+        moved = list(at_other_times(premise.formula, times))
+        sure = [formula for formula, is_sure in moved if is_sure]
+        premises.append(replace(premise, formula=all_of([premise.formula, reading.presupposed, *sure])))
+        notes = (*premise.assumptions, RUN_ITS_COURSE)
+        offers += [Premise(formula, premise.spans, notes) for formula, is_sure in moved if not is_sure]
+    whole = [
+        *(premise.formula for premise in premises),
+        *(part for r in asked if r for part in (r.formula, r.presupposed)),
     ]
-    claims = [_read_claim(alternatives, discourse, len(sentences)) for alternatives in task.claims]
-    setting = tuple(span for i in discourse.layout.setting if i < len(passage) and (span := passage[i].span))
-    orders = find_orders(
-        [statement.formula for statement in statements if statement],
-        [claim.formula for claim in claims if claim],
-        discourse.layout,
-        setting,
-        among_named=task.among_named,
-    )
-    staged = setting if any(premise.spans for premise in orders.premises) else ()
-    kept = [(s, found) for s, found in zip(sentences, statements, strict=True) if s.span not in staged]
-    known = [(s, found) for s, found in kept if found]
-    formulas = (
-        [(found.formula, sentence.words) for sentence, found in known],
-        [
-            (claim.formula, said[0] if len(said) == 1 else ())
-            for claim, said in zip(claims, task.claims, strict=True)
-            if claim
-        ],
-    )
+    for meaning in meanings(whole, setting):
+        (offers if meaning.assumptions else premises).append(meaning)
+    offers += conventions(stated, whole, with_members=not task.asks_what_exists)
+    claims = [
+        Claim(orders.spelled_out(r.formula), r.presupposed, (*r.assumptions, *orders.assumptions)) if r else None
+        for r in asked
+    ]
     return Problem(
         task=task,
-        survey=survey(
-            *formulas,
-            [found.presupposed for found in [*statements, *claims] if found],
-            sum(not s.span for s, _ in known),
-        ),
-        discourse=discourse,
-        orders=orders,
-        told=[
-            Premise(orders.spell_out(found.formula), (s.span,) if s.span else (), found.assumptions)
-            for s, found in known
-        ],
-        presupposed=[orders.spell_out(found.presupposed) for _, found in known],
-        claims=[Claim(orders.spell_out(c.formula), orders.spell_out(c.presupposed)) if c else None for c in claims],
-        readings=[claim.assumptions if claim else () for claim in claims],
-        unread=tuple(s.span for s, found in kept if s.span and not (found and found.whole)),
-        whole=all(found and found.whole for s, found in kept if not s.span) and all(c.whole for c in claims if c),
-        too_deep=any(found.too_deep for found in [*statements, *claims] if found),
-        allows_both=bool(
-            re.search(
-                r"(?<!not )\bboth\b|\bat least one\b",
-                " ".join(lows(s.words) for s, found in kept if not (found and found.whole)),
-            )
-        ),
+        setting=setting,
+        stated=stated,
+        premises=premises,
+        offers=offers,
+        claims=claims,
+        unread=unread,
+        times=times,
     )
 
 
-def _read_claim(alternatives: Sequence[Words], discourse: Discourse, number: int) -> Statement | None:
-    """Read one option. What it mentions is not there for the next one's pronouns."""
-    parts = [
-        read(words, replace(discourse, mentions=discourse.mentions.copy()), number, asked=True)
-        for words in alternatives
+def _check_ranked(
+    task: Task,
+    asked: Sequence[Reading | None],
+    orders: Orders,
+    formulas: Sequence[Formula],
+    nouns: set[str],
+    setting: Setting | None,
+) -> None:
+    """Refuse "the tallest dog" and "Who is the tallest?" where some of the ranked things may be of another kind."""
+    classed = [
+        atom for atom in parts_of(Atom, *formulas) if atom.predicate.kind == "noun" and isinstance(atom.terms[0], Thing)
     ]
-    if len(parts) < 2:
-        return parts[0] if parts else None
-    return Statement(
-        formula=Or(tuple(part.formula for part in parts)),
-        presupposed=all_of(part.presupposed for part in parts),
-        assumptions=tuple(note for part in parts for note in part.assumptions),
-        whole=all(part.whole for part in parts),
-        too_deep=any(part.too_deep for part in parts),
-    )
+    is_mixed = any(atom.predicate.words[-1] in nouns for atom in classed) and bool(orders.members or task.noun)
+    places = parts_of(Place, *formulas)
+    if places and not setting:
+        ranked = {thing for scale in orders.members.values() for thing in scale}
+        offered = things_of(*parts_of(Gap | Place, *(reading.formula for reading in asked if reading)))
+        others = ranked - set(offered) if task.kind == "who" else set()
+        is_mixed |= (
+            any(task.noun or thing.noun for thing in others)
+            and len({thing.noun for thing in ranked}) + bool(task.noun and not next(iter(ranked)).noun) > 1
+        )
+        is_mixed |= any(thing.noun != noun for noun in nouns - {task.noun, ""} for thing in ranked)
+    if is_mixed:
+        raise OpenError("The question may be about only some of the things.")

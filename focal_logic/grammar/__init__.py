@@ -1,1 +1,1 @@
-"""Reading, part two: from words to a syntax tree. Each rule gives a tree for a run of words, or None."""
+"""Reading, part two: from words to trees, by rules that consume every token."""

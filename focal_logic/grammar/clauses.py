@@ -1,205 +1,195 @@
-"""A simple clause: where its subject ends, and how its predicate applies to that subject."""
+"""Clauses, and the sentences that they make."""
 
-import re
-from dataclasses import replace
+from typing import Any
 
-from ..phrases import Tense
-from ..text.vocabulary import (
-    AMOUNTS,
-    AUXILIARIES,
-    BE,
-    BEFORE_A_VERB,
-    COLLECTIVE,
-    DETERMINERS,
-    DO,
-    FINITE_BE,
-    FUNCTION_WORDS,
-    HAVE,
-    MODALS,
-    POSSESSIVES,
-    PREPOSITIONS,
-    PRONOUNS,
-    RELATIVES,
+from ..lexicon import verbs
+from ..lexicon.nouns import ACTS
+from .engine import rule
+from .predicates import BE
+from .trees import (
+    Action,
+    Apart,
+    Conditional,
+    Dated,
+    Existence,
+    Finite,
+    Joined,
+    Letter,
+    Negated,
+    Placed,
+    Positioned,
+    Quantified,
+    Requirement,
+    Simple,
+    agree,
 )
-from ..text.words import Word, Words, function_word, has, lows, match, text_of, trimmed
-from .coordination import without_ending
-from .existence import existence, two_in_a_row
-from .parser import Parser
-from .places import placement
-from .trees import Act, Assuming, Clause, Elided, Joined, Kind, Named, Negated, Opaque, Pronoun, Quantified, Tree
+from .words import coordinate
 
-_LIKEWISE = re.compile(r"(?P<word>so|neither|nor) (?:is|are|was|were|do|does|did|will|can|has|have|must) (?P<who>.+)")
-_OPEN = DETERMINERS | FINITE_BE
-_PAST = frozenset(("was", "were", "did", "had"))
-_SINGULAR = frozenset(("is", "was", "has", "does"))
-_PLURAL = frozenset(("are", "were", "have", "do"))
+_WHEN = "{today|yesterday|tomorrow|tonight}"
+_BE = "{is|are|was|were}"
 
 
-def clause(p: Parser, words: Words) -> Tree | None:
-    if len(words) == 1:
-        return Opaque(words, loose=False) if len(words[0].text) == 1 and words[0].text.isalpha() else None
-    if len(words[0].text) == 1 and lows(words[1:]) in ("is true", "is false", "is not true", "holds"):
-        symbol = Opaque(words[:1], loose=False)
-        return Negated(symbol) if has(words, {"false", "not"}) else symbol
-    if (found := match(_LIKEWISE, words)) and (who := p.noun_phrase(found["who"])):
-        return Clause(who, Elided() if found["word"][0].low == "so" else Negated(Elided()), words)
-    if lows(words[:2]) == "not both":
-        return (both := clause(p, words[1:])) and Negated(both)
-    if special := two_in_a_row(p, words) or existence(p, words):
-        return special
-    candidates = sorted((rank, i) for i in range(1, len(words)) if (rank := _verb_rank(words, i)) is not None)
-    for _, i in candidates:
-        while i > 1 and (words[i - 1].adverb or words[i - 1].low in BEFORE_A_VERB) and words[i - 2].low not in _OPEN:
-            if not p.noun_phrase(words[: i - 1]) or (has(words[:i], RELATIVES) and words[i - 1].adverb):
-                break
-            i -= 1
-        if parsed := _subject_and_predicate(p, words, i):
-            return parsed
-    return None
+def simple(subject: Any, predicate: Any) -> Simple | None:
+    return Simple(subject, predicate) if agree(subject, predicate) else None
 
 
-def _verb_rank(words: Words, i: int) -> int | None:
-    """Say how likely a word is to be the main verb: 0 is the likeliest, and None rules it out."""
-    word, before = words[i], words[i - 1]
-    if before.low in (DETERMINERS - {"all", "each", "this", "these", "those"}) | RELATIVES - {"that"} | {"'s", "to"}:
-        return None
-    if word.low in AUXILIARIES:
-        return 0
-    if word.name or word.low in FUNCTION_WORDS or word.form == "ing" or before.low in PREPOSITIONS:
-        return None
-    if not word.verb or before.low in BE:
-        return None
-    singular = not any(w.plural or w.low in ("i", "you", "we", "they", "and", "those", "nor", "or") for w in words[:i])
-    if word.form == "base" and singular:
-        return 3 if before.low in PRONOUNS or (word.tag in ("VBP", "VBD", "VB") and i == 1) else None
-    if word.tag in ("VBZ", "VBP", "VBD"):
-        return 0
-    following = words[i + 1] if i + 1 < len(words) else None
-    if word.form == "past" and following and following.low == "by":
-        return None
-    if following and (following.low in DETERMINERS | PRONOUNS or following.name):
-        return 1
-    return 2 if before.tag != "JJ" or before.name or (words[0].low not in POSSESSIVES and before.known) else None
+def _both(first: Any, second: Any, predicate: Any) -> Simple | None:
+    return simple(Joined("both", (first, second)), predicate)
 
 
-def _subject_and_predicate(p: Parser, words: Words, i: int) -> Tree | None:
-    before, after = trimmed(words[:i]), words[i:]
-    verb = next((word for word in after if word.verb or word.low in AUXILIARIES), after[0])
-    if after[0].low in FINITE_BE and (turned := _turned_round(p, before, after)):
-        return turned
-    subject = p.noun_phrase(before)
-    body, ending = without_ending(after)
-    if ending and isinstance(subject, Joined) and subject.operator != "and" and not has(body, {"or"}):
-        subject, after = replace(subject, operator=ending), body
-    if not subject:
-        return None
-    plural_subject = isinstance(subject, Joined | Quantified | Pronoun) or before[-1].plural
-    floating = [j for j, word in enumerate(after[:4]) if word.low in ("both", "all", "each") and plural_subject]
-    wide = False
-    if floating and _floats(after, floating[0]):
-        wide = has(after[: floating[0]], {"not", "never"})
-        dropped = {"not", "never"} if wide else set()
-        after = tuple(w for j, w in enumerate(after) if j != floating[0] and (j > floating[0] or w.low not in dropped))
-        if wide and after[0].low in ("can", "could"):
-            is_copula = lows(after[1:2]) == "be"
-            after = (function_word("are"), *after[2:]) if is_copula else (function_word("do"), *after[1:])
-    elif isinstance(subject, Joined) and subject.operator == "and" and _is_collective(after):
-        subject = Named(before)
-    predicate = p.predicate(after)
-    if not predicate:
-        return None
-    if after[0].low == "include" and (examples := _examples(p, subject, after[1:])):
-        return replace(examples, words=words)
-    if lows(before[:2]) == "the only" and isinstance(predicate, Joined) and predicate.operator == "and":
-        predicate = replace(predicate, operator="or")  # "The only pets here are cats and dogs."
-    found = Clause(_agreeing(subject, verb, after, _is_past(verb)), predicate, words, _tense(verb, after))
-    if wide:
-        return Negated(found) if after[0].low not in ("may", "might", "should") else None
-    if before[0].low == "all" and isinstance(predicate, Negated) and len(before) <= 3:
-        return Assuming(found, f'"{text_of(words)}" is taken to mean that none is so, and not only that some are not.')
-    if not floating and before[0].low != "both" and _may_be_joint(subject, predicate):
-        return Assuming(found, f'"{text_of(words)}" is taken to hold of each, and not only of all together.')
-    return found
+def _be(word: str, body: Any) -> Finite:
+    return Finite(body, "any", BE[word][1])  # type: ignore[arg-type]
 
 
-def _tense(verb: Word, predicate: Words) -> Tense:
-    """Name the time that a predicate speaks of. "Must" counts as one, since what must be done may not be done."""
-    group = [word for word in predicate[:4] if word.low != "not" and not word.adverb]
-    following = group[1] if len(group) > 1 and group[0] is verb else verb
-    if verb.low in ("will", "shall", "must"):
-        return "must" if verb.low == "must" else "future"
-    if verb.low in FINITE_BE and following.form == "ing" and following.tag == "VBG":
-        return "was doing" if verb.low in _PAST else "is doing"
-    perfect = verb.low in HAVE and (following.low == "been" or following.tag == "VBN")
-    return "past" if perfect or _is_past(verb) else "present"
+def existence(be: str, what: Quantified) -> Existence | None:
+    fits = what.determiner in ("a", "some", "any", "no", "bare") and not what.is_definite
+    return Existence(what, BE[be][1]) if fits else None  # type: ignore[arg-type]
 
 
-def _is_past(verb: Word) -> bool:
-    return verb.low in _PAST or (verb.form == "past" and verb.low not in AUXILIARIES)
+def _apart(count: int, verb: str, first: Any, second: Any) -> Simple:
+    return Simple(first, Finite(Positioned(verb, Apart(second, count + 1))))
 
 
-def _may_be_joint(subject: Tree, predicate: Tree) -> bool:
-    """Say whether an amount may be shared, as in "Ann and Bob weigh 150 kilos" and "Ann and Bob own a boat"."""
-    if not (isinstance(subject, Joined) and subject.operator == "and" and isinstance(predicate, Act)):
-        return False
-    amount = predicate.words[0].low if predicate.words else ""
-    return amount in AMOUNTS or amount in ("a", "an", "$") or amount[:1].isdigit()
+rule("plain", "<subjects> <predicates>", simple)
+rule("plain", "<subject> and <subject> both <predicate>", _both)
+rule("plain", f"<subject> and <subject> {_BE} both <state>", lambda a, b, be, body: _both(a, b, _be(be, body)))
+rule(
+    "plain",
+    f"<subject> and <subject> {_BE} not both <state>",
+    lambda a, b, be, body: Negated(_both(a, b, _be(be, body))),
+)
+rule(
+    "plain", "<subject> and <subject> can|do not both <act_base>", lambda a, b, body: Negated(_both(a, b, Finite(body)))
+)
+rule("plain", f"there {_BE} <quantified>", existence)
+rule("plain", "<letter>", Letter, cost=0.5)
+rule("plain", "not <letter>", lambda name: Negated(Letter(name)))
+rule(
+    "plain",
+    f"(<position>|<place>) {_BE} <subject>",
+    lambda place, be, who: (
+        Simple(who, _be(be, place if isinstance(place, Positioned) else Positioned("be", place)))
+        if isinstance(getattr(place, "relation", place), Placed)
+        else None
+    ),
+    cost=0.1,
+)
+rule("placing", "is|are", "be")
+rule("placing", "(<verb_s>|<verb_base>)")
+rule(
+    "plain", "exactly <number> <compound> <placing> between <object> and <object>", lambda n, _, *rest: _apart(n, *rest)
+)
+rule(
+    "plain",
+    "counting from the <end> , <subject> is <ordinal>",
+    lambda end, who, number: Simple(who, Finite(Positioned("be", Placed(end, number)))),
+)
+rule(
+    "plain",
+    "there is no <head> <relation>",
+    lambda kind, relation: Simple(Quantified("no", kind), Finite(Positioned("be", relation))),
+    cost=-0.2,
+)
+
+rule("clause", "<plain>")
+rule("clause", f"{_WHEN} [,] <plain>", Dated)
+rule("clause", f"<plain> {_WHEN}", lambda clause, when: Dated(when, clause))
 
 
-def _examples(p: Parser, subject: Tree, words: Words) -> Clause | None:
-    """Read "Famous poets include Ann and Bob" as "Ann and Bob are famous poets"."""
-    names = all(word.name or word.low in (",", "and") for word in words)
-    if names and isinstance(subject, Quantified) and subject.quantifier == "bare" and (who := p.noun_phrase(words)):
-        return Clause(_agreeing(who, function_word("is"), words, False), subject.kind, words)
-    return None
+def _deniable(clause: Any) -> Negated | None:
+    """In "It is false that A and B", B may be asserted."""
+    return None if isinstance(clause, Joined) and clause.conjunction in ("and", "or") else Negated(clause)
 
 
-def _turned_round(p: Parser, before: Words, after: Words) -> Tree | None:
-    """Read "The tallest is Tom" as "Tom is the tallest", and "The thief is Ann or Bob" likewise."""
-    denied = lows(after[1:2]) == "not"
-    rest = after[1 + denied :]
-    if not rest or not (before[0].low == "the" or has(before, {"'s"})) or placement(p, "be", rest):
-        return None
-    names = all(
-        (word.name and word.tag != "JJ") or word.low in ("either", "neither", "or", "nor", ",") for word in rest
-    )
-    other = p.noun_phrase(rest) if names or placement(p, "be", before) else None
-    predicate = p.predicate((after[0], *before)) if isinstance(other, Named | Joined) else None
-    found = other and predicate and Clause(other, predicate, before + after, _tense(after[0], after))
-    return Negated(found) if found and denied else found
+rule("denial", "it is (false|untrue|not true|not the case) that <clauses>", _deniable)
+coordinate("clauses", "clause")
+rule("clauses", "<clause> [,] but <clause>", lambda *parts: Joined("both", parts))
+rule(
+    "condition",
+    "<clauses> , {and|or} <clauses>",
+    lambda first, word, second: (
+        Joined(word, (first, second))
+        if {getattr(part, "conjunction", word) == word for part in (first, second)} != {True}
+        else None
+    ),
+    cost=0.05,
+)
+rule("condition", "(<clauses>|<denial>)")
+
+for _pattern, _link in {
+    "(if|provided [that]|as long as)": "if",
+    "when|whenever": "when",
+    "unless": "unless",
+}.items():
+    rule("opening_link", _pattern, _link)
+rule("link", "<opening_link>")
+rule("link", "only if|when", "only if")
+rule("link", "if [,] and only if [,]", "if and only if")
 
 
-def _floats(after: Words, i: int) -> bool:
-    """Say whether "both" or "all" belongs to the subject, as in "Ann and Bob cannot both come"."""
-    among_verbs = all(word.low in AUXILIARIES or word.low in ("not", "never", "be") for word in after[:i])
-    has_object = i and after[i - 1].low in HAVE | DO and not (i + 1 < len(after) and after[i + 1].tag.startswith("VB"))
+def _trailing(main: Any, link: Any, subordinate: Any) -> Conditional | None:
+    """In "A and B if C", the condition may or may not reach A."""
     return (
-        among_verbs and not has_object and i + 1 < len(after) and not (after[i].low == "both" and has(after, {"and"}))
+        None
+        if isinstance(main, Joined) and main.conjunction in ("and", "or")
+        else Conditional(link, main, subordinate, True)
     )
 
 
-def _is_collective(predicate: Words) -> bool:
-    ending = [word for word in predicate if word.low not in AUXILIARIES and word.low != "not"]
-    reciprocal = has(predicate, {"together", "same", "different", "other", "another", "respectively", "consecutive"})
-    return reciprocal or any({word.stem, word.verb} & COLLECTIVE for word in ending[:3])
+def _leading(link: Any, subordinate: Any, main: Any) -> Conditional:
+    return Conditional(link, main, subordinate, False)
 
 
-def _agreeing(subject: Tree, verb: Word, predicate: Words, past: bool) -> Tree:
-    """Tell a plural that states a rule ("Dogs bark") from a name ("James sings") and from a report ("Dogs barked")."""
-    if isinstance(subject, Joined):
-        parts = [
-            Named(part.words) if isinstance(part, Quantified) and _is_name(part) else part for part in subject.parts
-        ]
-        return replace(subject, parts=tuple(_agreeing(part, function_word("are"), predicate, past) for part in parts))
-    if not (isinstance(subject, Quantified) and subject.quantifier == "bare" and isinstance(subject.kind, Kind)):
-        return subject
-    singular = verb.low in _SINGULAR or (verb.form == "s" and verb.low not in AUXILIARIES)
-    clearly_plural = verb.low in _PLURAL or (verb.form == "base" and verb.low not in MODALS)
-    if (singular and not subject.kind.clauses) or (_is_name(subject) and not clearly_plural):
-        return Named(subject.words)
-    ongoing = len(predicate) > 1 and (verb.low, predicate[1].tag) in (("are", "VBG"), ("have", "VBN"))
-    return Named(subject.words, subject.kind) if (past or ongoing) and not subject.kind.clauses else subject
+rule("statement", "<condition>")
+rule("statement", "<opening_link> <condition> (, [then]|then) (<clauses>|<denial>)", _leading)
+rule("statement", "<opening_link> <clause> <clause>", _leading, cost=0.5)
+rule("statement", "<clauses> [,] <link> <clauses>", _trailing)
+rule("statement", "<clauses> implies <clauses>", lambda first, second: _leading("if", first, second))
+rule(
+    "statement",
+    "if <plain> , so (does|do|is|are|did|will) <subjects>",
+    lambda first, who: _leading("if", first, Simple(who, first.predicate)) if isinstance(first, Simple) else None,
+)
 
 
-def _is_name(subject: Quantified) -> bool:
-    return subject.quantifier == "bare" and all(word.name and word.tag == "NNP" for word in subject.words)
+def _having(what: Any) -> Action | None:
+    is_kind = isinstance(what, Quantified) and what.determiner in ("a", "bare")
+    return Action("have", (what,)) if is_kind else None
+
+
+def _necessary(need: Any, goal: Any) -> Any:
+    """Whoever does it, and whoever can, has what is necessary. Where one thing is, the thing that it needs is too."""
+    rule = Requirement(Joined("any", (Finite(goal), Finite(goal, modal="can"))), Finite(need))
+    if all(isinstance(each, Action) and each.verb == "have" and not each.text for each in (need, goal)):
+        return Joined("both", (rule, _leading("if", *(Existence(each.parts[0], "present") for each in (goal, need)))))
+    return rule
+
+
+def _sufficient(means: Any, goal: Any) -> Requirement:
+    """What suffices for entering lets one enter, and does not make one."""
+    happens = not isinstance(goal, Action) or goal.verb in verbs.ACHIEVEMENTS | {"be"}
+    return Requirement(Finite(means), Finite(goal, modal="" if happens else "can"))
+
+
+_NEEDED = "is|are necessary|required|needed|essential"
+_ENOUGH = "is|are sufficient|enough"
+rule("doing", "<action_ing>")
+rule("doing", "being <state>")
+rule("means", "<doing>")
+rule("means", "<quantified_object>", _having, cost=0.3)
+rule("goal", "for <means>")
+rule("goal", "for <noun>", lambda noun: Action(ACTS[noun[0]], ()) if noun[0] in ACTS else None)
+rule("goal", "[in order] to (<action_base>|be <state>)")
+rule("statement", f"<means> {_NEEDED} <goal>", _necessary, cost=-1)
+rule("statement", f"<means> {_ENOUGH} <goal>", _sufficient, cost=-1)
+rule("statement", "<means> is a necessary condition <goal>", _necessary, cost=-1)
+rule("statement", "<means> is a sufficient condition <goal>", _sufficient, cost=-1)
+
+rule("heading", "(fact|facts|premise|premises|statement|statements|rule|clue) [<number>] :", True)
+rule("heading", "(suppose|assume|we know|it is known|it is true) that", True)
+rule("heading", "also ,", True)
+rule("sentence", "[<heading>] <statement>", lambda _, statement: statement)
+rule("sentence", "<statement> ; <statement>", lambda *parts: Joined("both", parts))
+rule("conclusion", "(therefore [,]|so [,]|thus [,]|hence [,]|conclusion :|it follows that) <statement>")
+rule("title", "(facts|premises|statements|rules|clues)", True)
+rule("title", "(consider|read) (the following|these) [<number>] facts|premises|statements|claims|rules|clues", True)

@@ -1,170 +1,199 @@
-"""Noun phrases: names, pronouns, quantifiers, and the kinds that they range over."""
+"""Noun phrases. An object takes fewer modifiers than a subject, so that a preposition after it belongs to the verb."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
-from ..text.vocabulary import (
-    AMOUNTS,
-    AUXILIARIES,
-    CONJUNCTIONS,
-    DETERMINERS,
-    FUNCTION_WORDS,
-    INDEFINITES,
-    NUMBERS,
-    POSSESSIVES,
-    PREPOSITIONS,
-    PRONOUNS,
-    QUANTIFIERS,
-    RELATIVES,
+from ..lexicon.nouns import LABELLED, TIMES
+from .engine import rule
+from .trees import (
+    Action,
+    Described,
+    Determiner,
+    Finite,
+    Joined,
+    Name,
+    Nominal,
+    NounPhrase,
+    Only,
+    Pronoun,
+    Quantified,
+    agree,
 )
-from ..text.words import Word, Words, function_word, has, lows, match, split
-from .complements import simple_act
-from .coordination import coordinate
-from .kinds import GAP, kind
-from .parser import Parser
-from .trees import Counted, Described, Identical, Joined, Kind, Named, Negated, Pronoun, Quantified, Tree
+from .words import coordinate
 
-_COUNTED = re.compile(
-    rf"(?:(?P<how>exactly|only|just|at least|at most|no more than) )?(?P<count>{'|'.join(NUMBERS)}|none|each|all) "
-    r"of (?P<list>.+ (?:and|or) .+)"
+PERSON, THING = Nominal(("person",), 0, False), Nominal(("thing",), 0, False)
+_OWN_PREPOSITIONS = "{of|at|for}"  # "A student at Yale" is more than a student who is at Yale.
+_POSSESSORS = {"his": "he", "her": "her", "its": "it", "their": "they", "my": "i", "your": "you", "our": "we"}
+
+
+def _name(*words: Any) -> Name:
+    text = " ".join(str(word) for word in words if word is not None)
+    return Name(text.lower(), text)
+
+
+def _labelled(noun: tuple[str, bool], label: Any, text: str) -> Name | None:
+    return Name(f"{noun[0]} {label}", text) if noun[0] in LABELLED and not noun[1] else None
+
+
+rule("name", "<capital> [<capital>] [<capital>]", _name)
+rule("name", "<capital> <number>", _name)
+rule("name", "<noun> (<letter>|<number>)", _labelled, cost=-0.5, quotes=True)
+
+
+def _compound(modifier: tuple[str, bool], rest: Nominal) -> Nominal | None:
+    return None if modifier[1] or len(rest.words) > 2 else Nominal((modifier[0], *rest.words), 0, rest.is_plural)
+
+
+rule("compound", "<noun>", lambda noun: Nominal((noun[0],), 0, noun[1]))
+rule("compound", "<noun> <compound>", _compound, cost=0.2)
+rule("head", "<compound>")
+rule(
+    "head",
+    "<adjective> [,] <head>",
+    lambda first, rest: Nominal((first, *rest.words), rest.adjectives + 1, rest.is_plural),
 )
-_DETERMINER = re.compile(
-    r"(?:(?P<denied>not )?(?P<every>all|every single|every|each|the only)|(?P<any>any)|(?P<no>no|none|not a single)"
-    r"|(?P<some>some|at least one|at least some|one(?= of )|one or more)|(?P<only>only|none but)"
-    r"|(?P<many>most|many|several|a few|a lot|lots|a number(?= of)|almost all|nearly all)|(?P<a>an?))"
-    r"(?P<partitive> of the| of| the)? (?P<rest>.+)"
+
+
+def _restricted(nominal: Nominal, *restrictions: Any) -> Nominal | None:
+    found = tuple(each for each in restrictions if each is not None)
+    return replace(nominal, restrictions=found) if all(agree(Described(nominal, "", ""), r) for r in found) else None
+
+
+rule("related", "<head>")
+rule("related", f"<head> {_OWN_PREPOSITIONS} <object>", lambda head, *relation: replace(head, relation=relation))
+rule("location", "{in|on|from|near|inside} <object>", lambda *parts, text: Action("be", parts, text), quotes=True)
+rule("modifier", "<location>")
+rule("modifier", "with <object>", lambda what, text: Action("have", (what,), text[5:]), quotes=True)
+rule("modifier", "<compared>", cost=0.2)
+rule("modifier", "<verb_past_phrase>", cost=0.4)
+rule("relative", "who|that|which <predicates>")
+rule("nominal", "<related> [<modifier>] [<relative>]", _restricted)
+rule("short_nominal", "<head>")
+rule("short_nominal", "<head> {of} <object>", lambda head, *relation: replace(head, relation=relation))
+rule("object_nominal", "<short_nominal> [<relative>]", _restricted)
+
+
+def _owned(owner: NounPhrase, nominal: Nominal, text: str) -> Described:
+    return Described(replace(nominal, relation=("of", owner)), "'s", text)
+
+
+def _described(determiner: str, nominal: Nominal, text: str) -> Described | None:
+    is_time = nominal.words[-1] in TIMES and determiner != "the"
+    return (
+        None
+        if is_time or (nominal.is_plural and determiner in ("this", "that"))
+        else Described(nominal, determiner, text)
+    )
+
+
+rule("owner", "<name>")
+rule("owner", "{the} <head>", _described, quotes=True)
+rule("definite", "<name>")
+rule("definite", "<owner> 's <head>", _owned, quotes=True)
+rule(
+    "definite",
+    "{his|her|its|their|my|your|our} <head>",
+    lambda owner, head, text: _owned(Pronoun(_POSSESSORS[owner]), head, text),
+    quotes=True,
 )
-_THING = Word(text="thing", low="thing", stem="thing", tag="NN")
+
+# The number that each determiner needs of its noun. None takes either.
+_DETERMINERS: list[tuple[str, Determiner, bool | None, bool]] = [
+    ("every", "every", False, False),
+    ("each", "each", False, False),
+    ("any", "any", None, False),
+    ("all", "all", None, False),
+    ("all [of] the", "all", True, True),
+    ("some", "some", None, False),
+    ("some of the", "some", True, True),
+    ("at least one", "some", False, False),
+    ("a|an", "a", False, False),
+    ("no", "no", None, False),
+    ("none of the", "no", True, True),
+    ("not all", "not all", True, False),
+    ("not every", "not all", False, False),
+    ("not all [of] the", "not all", True, True),
+    ("only", "only", True, False),
+]
+_INDEFINITES: dict[str, Determiner] = {"every": "every", "any": "any", "some": "some", "no": "no"}
 
 
-def noun_phrase(p: Parser, words: Words) -> Tree | None:
-    first = words[0]
-    if len(words) == 1 and (first.low in PRONOUNS or first is GAP or first.low in ("this", "that", "one")):
-        return Pronoun(first)
-    if (found := match(_COUNTED, words)) and (counted := _counted(p, found)):
-        return counted
-    if first.low == "not" and words[1:] and INDEFINITES.get(words[1].low) == "every":
-        return (every := p.noun_phrase(words[1:])) and Negated(every)
-    if lows(words[:2]) == "all those":
-        return p.noun_phrase(words[1:])
-    modified = words[1:] and (words[1].low in RELATIVES or (first.low == "those" and words[1].form in ("ing", "past")))
-    if first.low in INDEFINITES or (first.low in ("those", "all") and modified):
-        return _indefinite(p, words)
-    listing = first.low not in QUANTIFIERS | {"only"} or any(word.low in QUANTIFIERS for word in words[1:])
-    if listing and (joined := coordinate(words, p.noun_phrase, _fits)):
-        return joined
-    if described := _described(p, words):
-        return described
-    if found := match(_DETERMINER, words):
-        return _quantified(p, words, found)
-    if first.low in AMOUNTS or first.low in ("at", "both") or (first.low[0].isdigit() and words[-1].plural):
-        counted_things = (
-            len(words) > 1 and not has(words, AUXILIARIES - {"have"}) and words[-1].low not in FUNCTION_WORDS
-        )
-        return Quantified("few", Kind(()), words) if counted_things else None
-    return _particular(p, words)
+def _determined(determiner: Determiner, plural: bool | None, is_definite: bool) -> Any:
+    def build(nominal: Nominal) -> Quantified | None:
+        fits = plural in (None, nominal.is_plural) and (nominal.words[-1] not in TIMES or determiner == "a")
+        return Quantified(determiner, nominal, is_definite) if fits else None
+
+    return build
 
 
-def _fits(left: Words, right: Words, bracket: int) -> bool:
-    adjective = left[-1].tag in ("JJ", "VBN") and not left[-1].name and len(right) > 1
-    inner = has(left, RELATIVES) or (has(left, PREPOSITIONS) and not has(right, PREPOSITIONS))
-    shared = has(right, RELATIVES | PREPOSITIONS) and right[0].low not in DETERMINERS and not left[-1].name
-    return bracket == 2 or not (adjective or inner or shared)
+for _pattern, *_meaning in _DETERMINERS:
+    rule("quantified", f"{_pattern} <nominal>", _determined(*_meaning))  # type: ignore[arg-type]
+    if _meaning[0] not in ("only", "not all"):
+        _nominal = "nominal" if _meaning[0] in ("every", "each", "all") else "object_nominal"
+        rule("quantified_object", f"{_pattern} <{_nominal}>", _determined(*_meaning))  # type: ignore[arg-type]
+rule(
+    "quantified",
+    "(each|every one) of the <nominal>",
+    lambda nominal: Quantified("each", replace(nominal, is_plural=False), True) if nominal.is_plural else None,
+)
 
 
-def _counted(p: Parser, found: dict[str, Words]) -> Tree | None:
-    listed = p.noun_phrase(found["list"])
-    if not isinstance(listed, Joined) or len(listed.parts) > 8:
-        return None
-    size, how = len(listed.parts), lows(found["how"])
-    count = {"none": 0, "each": size, "all": size, **NUMBERS}[found["count"][0].low]
-    at_least = how == "at least" or (not how and count > 0)
-    return Counted(0 if how in ("at most", "no more than") else count, size if at_least else count, listed.parts)
+def _indefinite(determiner: Determiner, nominal: Nominal) -> Any:
+    def build(*restrictions: Any) -> Quantified | None:
+        restricted = _restricted(nominal, *restrictions)
+        return Quantified(determiner, restricted) if restricted else None
+
+    return build
 
 
-def _indefinite(p: Parser, words: Words) -> Tree | None:
-    first, rest = words[0], words[1:]
-    if first.low in ("whoever", "whatever"):
-        rest = (function_word("that"), *rest)
-    head = _THING if first.low.endswith("thing") or first.low in ("all", "whatever") else function_word("one")
-    adjectives = rest if rest and not has(rest, FUNCTION_WORDS) and rest[-1].tag == "JJ" else ()
-    found = kind(p, (*adjectives, head, *rest[len(adjectives) :]))
-    quantifier: Any = INDEFINITES.get(first.low, "every")
-    if found and (found.noun == (head,) or adjectives):
-        return Quantified(quantifier, found, words)
-    return None
+for _start, _determiner in _INDEFINITES.items():
+    for _words, _kind in ((f"{_start}one|{_start}body", PERSON), (f"{_start}thing", THING)):
+        rule("quantified", f"{_words} [<modifier>] [<relative>]", _indefinite(_determiner, _kind))
+        rule("quantified_object", f"{_words} [<relative>]", _indefinite(_determiner, _kind))
+rule("quantified", "not everyone|everybody [<modifier>] [<relative>]", _indefinite("not all", PERSON))
+rule("quantified", "whoever <predicates>", _indefinite("each", PERSON))
+rule("quantified", "whatever <predicates>", _indefinite("each", THING))
+rule("quantified", "those <relative>", _indefinite("bare", replace(PERSON, is_plural=True)))
+rule("quantified", "only those <relative>", _indefinite("only", replace(PERSON, is_plural=True)))
+rule("quantified", "<nominal>", lambda nominal: Quantified("bare", nominal), cost=0.05)
+rule("quantified_object", "<short_nominal>", lambda nominal: Quantified("bare", nominal), cost=0.05)
+
+rule("others", "everyone|everybody|anyone|anybody else", Quantified("every", PERSON, is_other=True))
+rule("others", "(all [of] the|the) others|rest", Quantified("every", replace(THING, is_plural=True), is_other=True))
+rule("others", "(any|all [the]) other <nominal>", lambda nominal: Quantified("every", nominal, is_other=True))
 
 
-def _described(p: Parser, words: Words) -> Tree | None:
-    sides = split(words, {","})
-    if len(sides) != 2 or not isinstance(named := p.noun_phrase(sides[0]), Named):
-        return None
-    if not (sides[0][0].low in DETERMINERS or (all(word.name for word in sides[0]) and not sides[0][0].adverb)):
-        return None
-    relative, article = sides[1][0].low in ("who", "which"), sides[1][0].low in ("a", "an", "the")
-    article = article or (all(word.name for word in sides[1]) and not all(word.name for word in sides[0]))
-    aside = p.predicate(sides[1][1:]) if relative else p.predicate(sides[1], "be") if article else None
-    return aside and Described(named, aside)
+def _excepting(whole: Quantified, exception: NounPhrase) -> Quantified | None:
+    """After a relative clause, the exception could belong to that."""
+    is_clear = not any(isinstance(each, Finite | Joined) for each in whole.nominal.restrictions)
+    return (
+        replace(whole, exception=exception) if is_clear and whole.determiner in ("every", "each", "all", "no") else None
+    )
 
 
-def _quantified(p: Parser, words: Words, found: dict[str, Words]) -> Tree | None:
-    quantifier: Any = next(name for name in ("every", "any", "no", "some", "only", "many", "a") if found[name])
-    rest = found["rest"]
-    if rest[0].low in AMOUNTS | PRONOUNS - {"her"} or lows(rest[:2]) == "couple of" or rest[0].low[0].isdigit():
-        whole = not has(words, AUXILIARIES) and rest[-1].low not in PREPOSITIONS
-        return Quantified("few", Kind(()), words) if whole else None
-    if quantifier == "only" and isinstance(one := p.noun_phrase(rest), Named | Joined | Quantified):
-        parts = one.parts if isinstance(one, Joined) else (one,)
-        if any(isinstance(part, Quantified) and part.quantifier in ("few", "many") for part in parts):
-            return Quantified("few", Kind(()), words)
-        kinds = [part.kind if isinstance(part, Quantified) else Identical(part, rest) for part in parts]
-        return Quantified("only", Joined("or", tuple(kinds)) if len(kinds) > 1 else kinds[0], words)
-    members = _union(p, rest) if quantifier in ("every", "any", "no") else None
-    members = members or _owned_kind(p, rest) or kind(p, rest)
-    if not members:
-        return None
-    quantified = Quantified(quantifier, members, words)
-    return Negated(quantified) if found["denied"] else quantified
+rule("subject", "<definite>")
+rule("subject", "{the|this|that} <nominal>", _described, quotes=True)
+rule("subject", "{he|she|it|they|i|we|you}", Pronoun)
+rule("subject", "<quantified>")
+rule("subject", "<others>")
+coordinate("subjects", "subject")
+rule("subjects", "<quantified> [,] (except [for]|but|other than|apart from) <objects> [,]", _excepting)
+rule("subjects", "only <named>", Only)
+for _pattern, _conjunction in (("at least one", "any"), ("exactly one", "one"), ("at most one", "at most one")):
+    rule(
+        "subjects",
+        f"{_pattern} of <named>",
+        lambda named, kind=_conjunction: Joined(kind, named.parts) if isinstance(named, Joined) else None,
+    )
 
+rule("one_named", "<definite>")
+rule("one_named", "{the|this|that} <short_nominal>", _described, quotes=True)
+rule("named", "<one_named>")
+rule("named", "<one_named> <named_and>", lambda first, rest: Joined("and", (first, *rest)))
+coordinate("all_named", "one_named")
+rule("named_and", "<all_named_and>")
 
-def _union(p: Parser, words: Words) -> Tree | None:
-    """Read "all cats and dogs" as whatever is a cat or a dog."""
-    sides = split(words, {",", "and", "or"})
-    if len(sides) < 2 or has(words, FUNCTION_WORDS - {",", "and", "or"}) or not has(words, CONJUNCTIONS):
-        return None
-    if any(len(side) > 1 for side in sides) or any(side[0].plural != sides[-1][0].plural for side in sides):
-        return None
-    return Joined("or", tuple(Kind(side) for side in sides))
-
-
-def _owned_kind(p: Parser, words: Words) -> Tree | None:
-    """Read the "Ann's friends" of "all Ann's friends" as friends of Ann."""
-    if words[0].low in POSSESSIVES or (has(words, {"'s"}) and words[0].name):
-        owned = _particular(p, words)
-        return owned.kind if isinstance(owned, Named) else None
-    return None
-
-
-def _particular(p: Parser, words: Words) -> Tree | None:
-    first = words[0]
-    marks = [i for i, word in enumerate(words) if word.low == "'s" and not has(words[:i], PREPOSITIONS | RELATIVES)]
-    if marks or first.low in POSSESSIVES:
-        owner_words, noun = (words[: marks[-1]], words[marks[-1] + 1 :]) if marks else (words[:1], words[1:])
-        owner = p.noun_phrase(owner_words) if marks and owner_words else Pronoun(first)
-        owner = Named(owner_words) if isinstance(owner, Quantified) and owner_words[0].name else owner
-        owned = kind(p, noun)
-        if not owner or not owned:
-            return None
-        of = simple_act(p, "be", (function_word("of"), *owner_words))
-        relation = of and replace(of, pieces=("of", owner))
-        return Named(noun, None if owned.relation else replace(owned, relation=relation), owner)
-    determined = first.low in ("the", "this", "that", "these", "those")
-    found = kind(p, words[determined:])
-    if not found:
-        return None
-    head = found.noun[-1]
-    names = sum(word.name for word in found.noun[1:]) > 0 and head.name
-    if head.plural and not names and (found.clauses and has(words, RELATIVES) if determined else True):
-        return Quantified("every" if determined else "bare", found, words)
-    return Named(words, None if head.name else found)
+rule("object", "<one_named>")
+rule("object", "{him|her|it|them|me|us|you}", Pronoun)
+rule("object", "<quantified_object>")
+coordinate("objects", "object")

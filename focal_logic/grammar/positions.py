@@ -1,103 +1,193 @@
-"""Places that need nothing else to stand by: counted from an end, at an end, in the middle, or numbered."""
+"""Comparisons and places. What they mean depends on the verb and on the set-up, which `meaning/places.py` applies."""
 
-import re
+from dataclasses import replace
+from typing import Any
 
-from ..text.vocabulary import ORDINALS, PREPOSITIONS, WEEKDAYS
-from ..text.words import Words, has, lows, match
-from .axes import NUMBER, SLOT, WITHIN, scale_for
-from .comparisons import ordinal_of
-from .layout import ACROSS, TIME, UPWARD, Layout, number_of
-from .parser import Parser
-from .trees import Assuming, Placed, Tree
+from ..lexicon.nouns import SLOTS
+from .engine import rule
+from .trees import Apart, Between, Compared, Joined, Negated, Placed, Positioned, Way
+from .words import coordinate
 
-ORDINAL = rf"(?:{'|'.join(ORDINALS)}|\d+(?:st|nd|rd|th))"
-_ENDS = {"left": (ACROSS, 1), "right": (ACROSS, -1), "bottom": (UPWARD, 1), "top": (UPWARD, -1)}
-_ENDS |= dict.fromkeys(("front", "start", "beginning", "head"), (TIME, 1)) | dict.fromkeys(
-    ("back", "rear", "end", "last"), (TIME, -1)
+_LINE = "(row|line|queue|pile|stack|shelf|table|list)"
+_SIDES = {"left": 1, "right": -1}
+
+for _pattern, _way in {
+    "[further|farther] [to the|on the] left of|than": Way("across"),
+    "[further|farther] [to the|on the] right of|than": Way("across", -1),
+    "(ahead of|in front of)": Way("depth"),
+    "behind": Way("depth", -1),
+    "(before|prior to|earlier [in the week] than|sooner than|on an earlier day than)": Way("time"),
+    "(after|later [in the week] than|on a later day than)": Way("time", -1),
+    "(above|higher than)": Way("height"),
+    "(below|under|beneath|underneath|lower than)": Way("height", -1),
+    "on a higher floor than": Way("floor", -1),
+    "on a lower floor than": Way("floor"),
+    "[to the] north of": Way("north"),
+    "[to the] south of": Way("north", -1),
+    "[to the] east of": Way("east"),
+    "[to the] west of": Way("east", -1),
+}.items():
+    rule("way", _pattern, _way)
+
+rule("rival", "<objects> [is|was|does|did]")
+rule("rival", "<others>")
+rule("gap", "immediately|directly|just|right", 1)
+rule("gap", "[exactly] <number> place|places|position|positions|seat|seats|floor|floors|day|days")
+rule("gap", "[on] the day|floor [immediately|directly]", 1)
+rule("vaguely", "(somewhere|anywhere|sometime|at some (time|point))", True)
+rule("relation", "[<vaguely>] <way> <rival>", lambda _, way, other: Compared(way, other))
+rule("relation", "<gap> <way> <rival>", lambda gap, way, other: Compared(way, other, gap=gap))
+rule(
+    "relation",
+    "[either] <gap> <way> or [<gap>] <way> <rival>",
+    lambda gap, one, again, two, other: Joined(
+        "any", (Compared(one, other, gap=gap), Compared(two, other, gap=again or gap))
+    ),
 )
-END = "|".join(_ENDS)
-_COUNTED = re.compile(
-    rf"(?P<object>(?:\S+ ){{0,3}}?)(?:(?:in|at|on) )?(?:the )?(?:very )?"
-    rf"(?P<ordinals>(?:{ORDINAL}|last|next(?= to last)|penultimate|final)"
-    rf"(?:(?: ,)?(?: or)?(?: the)? (?:{ORDINAL}|(?<=or )last|(?<=or the )last))*)(?: (?P<noun>(?!from|to|last)\S+))??"
-    rf"(?: (?:from the|from|to the|to|on the)(?: far)? (?P<end>{END})(?: end| side)?| (?P<last>last)| "
-    r"(?P<but>but one))?"
-    rf"(?: {SLOT})?(?: to (?P<verb>\w+))?{WITHIN}"
+rule(
+    "relation",
+    "[<gap>] to|on <owner> 's {left|right}",
+    lambda gap, other, side: Compared(Way("own side", _SIDES[side]), other, gap=gap),
 )
-_AT_END = re.compile(
-    rf"(?:(?:in|at|on|to) )?(?:the )?(?:(?P<most>(?:left|right|top|bottom)most)(?: (?P<noun>\S+))?"
-    rf"|(?P<far>(?:far|extreme|very|farthest|furthest) (?:to the |on the )?)?(?P<end>{END})(?P<edge> end| {SLOT})?"
-    rf"|(?P<middle>(?:exact )?(?:middle|centre|center))(?: (?P<what>\S+))?"
-    rf"|(?P<any>(?:one|an|either) end|(?:one|either) of the (?:two )?ends)){WITHIN}"
+rule("relation", "[right|directly|immediately] (next [door] to|beside|adjacent to) <objects>", Apart)
+rule("relation", "((next to|beside|adjacent to) (each other|one another)|side by side|adjacent)", Apart(None))
+rule("relation", "on consecutive days", Apart(None))
+rule("relation", "[<vaguely>] [in] between <object> and <object>", lambda vague, a, b: Between(a, b, not vague))
+
+
+def _more(quality: str, sign: int = 1, *of: Any) -> Way:
+    """The words for a direction keep their own axis, so that "higher" and "above" are one."""
+    if quality in ("early", "late", "soon"):
+        return Way("time", -sign if quality == "late" else sign)
+    if quality in ("high", "low"):
+        return Way("height", -sign if quality == "low" else sign)
+    return Way("more", sign, (quality, *(word for part in of if part for word in part.words)))
+
+
+def _signed(word: str) -> int:
+    return 1 if word in ("more", "most") else -1
+
+
+rule("quality", "<adjective>")
+rule("quality", "<adverb>", lambda adverb: adverb.removesuffix("ly") if adverb != "early" else adverb)
+rule("quality", "much", "")
+rule("degree", "<comparative> [at <head>]", lambda quality, at: _more(quality, 1, at))
+rule("degree", "{more|less} <quality>", lambda word, quality: _more(quality, _signed(word)))
+rule("degree", "{more|less}", lambda word: _more("", _signed(word)))
+rule("amount", "{more|less|fewer} <compound>", lambda word, what: _more("", _signed(word), what), cost=0.1)
+rule("relation", "(<degree>|<amount>) than <rival>", Compared)
+rule(
+    "relation", "no <degree> than <rival>", lambda way, other: Compared(replace(way, sign=-way.sign), other, "at least")
 )
-_NUMBERED = re.compile(
-    rf"(?:(?:in|at|on|for|to) )?(?:{SLOT} (?:number |# )?(?P<slots>{NUMBER}(?:(?: ,)?(?: or)? {NUMBER})*)|"
-    rf"(?P<day>{'|'.join(WEEKDAYS)}))"
-)
+for _pattern, _relation in (("as|so", "as"), ("at least as", "at least"), ("exactly|just as", "exactly")):
+    rule(
+        "relation",
+        f"{_pattern} <quality> as <rival>",
+        lambda quality, other, relation=_relation: Compared(_more(quality), other, relation),
+    )
+rule("compared", "<degree> than <object>", lambda way, other: Positioned("be", Compared(way, other)))
+
+for _pattern, _way in {
+    "left [end]": Way("across"),
+    "right [end]": Way("across", -1),
+    "front|head": Way("depth"),
+    "back|rear": Way("depth", -1),
+    "top": Way("height"),
+    "bottom": Way("height", -1),
+}.items():
+    rule("end", f"{_pattern} [of the {_LINE}]", _way)
+rule("end", "end of the line|queue", Way("depth", -1))
+rule("singular", "<noun>", lambda noun: None if noun[1] else noun[0])
+rule("singular", "{one|position}")
+rule("nth", "<ordinal>", lambda number: Placed(Way("count"), number))
+rule("nth", "last|final", Placed(Way("count", -1), 1))
+rule("nth", "<ordinal> [from|to] last", lambda number: Placed(Way("count", -1), number))
 
 
-def _is_member_noun(layout: Layout, noun: Words) -> bool:
-    return not noun or noun[0].stem in ("one", "person", "item", layout.noun) or bool(re.fullmatch(SLOT, noun[0].low))
-
-
-def _counting(layout: Layout, noun: Words, placed: Placed) -> Tree | None:
-    """Check the noun of "the third car". "The third boy" need not be third in a row that has girls too."""
-    if _is_member_noun(layout, noun):
-        return placed
-    unnamed = layout.size and re.fullmatch(rf"{SLOT}|", layout.noun)
-    return Assuming(placed, f'"{noun[0].text}" is taken to be said of everything in the row.') if unnamed else None
-
-
-def _from_start(layout: Layout) -> tuple[str | None, int]:
-    """Give the axis that plain ordinals and numbers count along, and the end that they start from."""
-    axis = layout.neutral or (TIME if TIME in layout.axes or not layout.axes else None)
-    if axis == UPWARD and not layout.floors and not layout.reversed:
-        return None, 1
-    return axis, -1 if layout.reversed and not (layout.ranking and axis == TIME) else 1
-
-
-def counted_place(p: Parser, verb: str, words: Words) -> Tree | None:
-    """Parse "second", "third from the left" and "the last to arrive"."""
-    found = match(_COUNTED, words)
-    if not found or (verb == "be" and found["object"]):
+def _counted(nth: Placed, noun: str | None, end: Way | None) -> Placed | None:
+    if end and nth.way != Way("count"):
         return None
-    if not p.layout.size and (found["noun"] and found["noun"][0].low in ("floor", "day", "storey", "level", "room")):
-        return None  # Several may share a floor or a day.
-    axis, sign = _ENDS[found["end"][0].low] if found["end"] else _from_start(p.layout)
-    if found["last"] or (found["end"] and found["end"][0].low in ("last", "end")):
-        axis, sign = _from_start(p.layout)[0], -_from_start(p.layout)[1]
-    special = {"last": -1, "final": -1, "penultimate": -2, "next": 2}
-    numbers = [n for word in found["ordinals"] if (n := special.get(word.low) or ordinal_of(word))]
-    numbers = [-2] if found["but"] and numbers == [-1] else numbers
-    scale = scale_for(p.layout, axis, found["verb"][0].low if found["verb"] else verb, found["object"])
-    if not scale or (len(numbers) > 1 and not has(words, {"or"})):
-        return None
-    placed = Placed(scale=scale[0], sign=sign * scale[1], relation="place", numbers=tuple(numbers))
-    return _counting(p.layout, found["noun"], placed)
+    way = end or (replace(nth.way, axis="floor") if noun == "floor" and nth.way else nth.way)
+    return Placed(way, nth.number, "" if noun in SLOTS or noun in (None, "one") else str(noun))
 
 
-def fixed_place(p: Parser, verb: str, words: Words) -> Tree | None:
-    """Parse an end, the middle, a numbered place or a day."""
-    layout = p.layout
-    axis, sign = _from_start(layout)
-    numbers: tuple[int, ...] = ()
-    noun: Words = ()
-    if found := match(_AT_END, words):
-        noun = found["noun"] or found["what"]
-        end = lows(found["most"] or found["end"]).removesuffix("most")
-        if found["any"] or (end == "end" and layout.neutral == ACROSS):
-            axis, numbers = layout.neutral, (1, -1)
-        elif found["middle"] and layout.size and layout.size % 2:
-            axis, numbers = layout.neutral, (0,)
-        elif end in ("left", "right"):  # "On the left" is an end only where there is no other place on that side.
-            clear = found["most"] or found["far"] or found["edge"] or (layout.size in (2, 3) and len(words) > 1)
-            (axis, sign), numbers = _ENDS[end], (1,) if clear else ()
-        elif end and layout.size and words[0].low in PREPOSITIONS | {"the", "topmost", "bottommost"}:
-            (axis, sign), numbers = _ENDS[end], (1,)
-    elif layout.size and (found := match(_NUMBERED, words)):
-        numbers = tuple(n for word in found["slots"] if (n := number_of(word)))
-        if found["day"] and layout.first_day is not None and WEEKDAYS.index(found["day"][0].low) >= layout.first_day:
-            numbers = (WEEKDAYS.index(found["day"][0].low) - layout.first_day + 1,)
-    scale = scale_for(layout, axis, verb) if numbers else None
-    placed = scale and Placed(scale=scale[0], sign=sign * scale[1], relation="place", numbers=numbers)
-    return placed and _counting(layout, noun, placed)
+rule("slot", "<singular>", lambda noun: noun if noun in SLOTS else None)
+rule("counted", f"[the] <nth> [<singular>] [from the <end>] [in [the] {_LINE}]", _counted)
+rule("counted", "<counted_slot>")
+rule("counted_slot", f"[the] <nth> <slot> [from the <end>] [in [the] {_LINE}]", _counted)
+rule(
+    "counted_slot", "<slot> [number] <number>", lambda slot, number: _counted(Placed(Way("count"), number), slot, None)
+)
+rule("place", "<counted>")
+rule(
+    "place",
+    "[the] {leftmost|rightmost} [<singular>]",
+    lambda side, noun: _counted(Placed(Way("count"), 1), noun, Way("across", _SIDES[side[:-4]])),
+)
+rule("relation", "<place>")
+rule("relation", "in|on|at <counted_slot>")
+rule("relation", "at|on the (far|extreme|very) <end>", lambda end: Placed(end, 1))
+rule(
+    "relation",
+    "at|on the {left|right} end [of the (row|line|shelf)]",
+    lambda side: Placed(Way("across", _SIDES[side]), 1),
+)
+rule("relation", "at the <end>", lambda end: None if end.axis == "across" else Placed(end, 1))
+rule("relation", "furthest|farthest [to the] {left|right}", lambda side: Placed(Way("across", _SIDES[side]), 1))
+rule("relation", "on top", Placed(Way("height"), 1))
+rule("relation", "on the {top|bottom} floor", lambda end: Placed(Way("floor", -1 if end == "top" else 1), 1))
+rule("relation", f"in the middle|centre|center [of the {_LINE}]", Placed(None, 0))
+rule("relation", "at|on (one|an|either) end", Joined("any", (Placed(None, 1), Placed(None, -1))))
+
+
+def _extreme(number: int | None, way: Way, noun: str | None, among: int | None) -> Placed:
+    return Placed(way, number or 1, "" if noun in (None, "one") else str(noun), among)
+
+
+rule("most", "<superlative>", _more)
+rule("most", "{most|least} [<quality>]", lambda word, quality: _more(quality or "", _signed(word)))
+rule("place", "[the] [<ordinal>] <most> [<singular>] [of (them [all]|all)] [of the <number>]", _extreme, cost=0.1)
+
+coordinate("relations", "relation")
+rule("relations", "<relation> [,] but <relation>", lambda *parts: Joined("both", parts))
+rule("relations", "<relation> [,] but not <relation>", lambda one, other: Joined("both", (one, Negated(other))))
+rule("position", "<relations>", lambda relation: Positioned("be", relation))
+rule(
+    "position",
+    "the <nth> [<singular>] to <verb_base>",
+    lambda nth, noun, verb: Positioned(verb, _counted(nth, noun, None)),
+)
+
+
+def _by_verb(verb: str, gap: int | None, other: Any) -> Positioned | None:
+    ways = {"precede": Way("time"), "follow": Way("time", -1)}
+    return Positioned(verb, Compared(ways[verb], other, gap=gap)) if verb in ways else None
+
+
+def _scoring(verb: str, number: int | None, way: Way) -> Positioned | None:
+    return Positioned("score", Placed(way, number or 1)) if verb in ("get", "have") else None
+
+
+def _fixed(wanted: str, verb: str) -> Any:
+    return lambda found, relation: Positioned(verb, relation) if found == wanted else None
+
+
+for _form in ("base", "s", "past", "ing"):
+    _verb, _symbol = f"<verb_{_form}>", f"positioned_{_form}"
+    rule(_symbol, f"{_verb} <relations>", Positioned, cost=0.1)
+    rule(_symbol, f"{_verb} the race <relations>", _fixed("finish", "finish"), cost=0.1)
+    rule(_symbol, f"{_verb} in <relations>", _fixed("come", "come"), cost=0.1)
+    rule(_symbol, f"{_verb} place <relations>", _fixed("take", "happen"), cost=-0.5)
+    rule(_symbol, f"{_verb} the [finish|finishing] line <relations>", _fixed("cross", "finish"))
+    rule(_symbol, f"{_verb} the [<ordinal>] <most> score|mark", _scoring, cost=-0.5)
+    rule(_symbol, f"[<gap>] {_verb} <objects>", lambda gap, verb, other: _by_verb(verb, gap, other), cost=-0.1)
+rule("position", "<positioned_past>", lambda it: None if it.verb in ("precede", "follow") else it)
+rule(
+    "position",
+    "[<gap>] <verb_past> by <objects>",
+    lambda gap, verb, other: (
+        (it := _by_verb(verb, gap, other))
+        and Positioned(verb, replace(it.relation, way=replace(it.relation.way, sign=-it.relation.way.sign)))
+    ),
+    cost=-0.1,
+)

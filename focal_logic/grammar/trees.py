@@ -1,175 +1,243 @@
-"""Syntax trees. The connectives are shared by sentences, predicates and noun phrases."""
+"""The trees that the grammar builds. They hold what the words say, before any pronoun or place is resolved."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from ..phrases import Tense
-from ..text.words import Word, Words
-
-Operator = Literal["and", "or", "either", "xor", "nor"]
+Number = Literal["singular", "plural", "any"]
+Tense = Literal["present", "past", "future", "progressive", "past progressive"]
+# `both` is an "and" that surely distributes, `any` an "or" that surely allows both, and `one` an "or" that does not.
+Conjunction = Literal["and", "both", "or", "either", "any", "one", "at most one", "neither"]
+Determiner = Literal["every", "each", "all", "any", "some", "a", "no", "not all", "only", "bare"]
 
 
 @dataclass(frozen=True)
 class Joined:
-    """Parts joined by a conjunction. `bracket` is 2 if "either" or "both" marks the start, and 1 if a comma does."""
+    """Noun phrases, predicates or clauses under one conjunction."""
 
-    operator: Operator
-    parts: tuple["Tree", ...]
-    bracket: int = 0
+    conjunction: Conjunction
+    parts: tuple[Any, ...]
 
 
 @dataclass(frozen=True)
 class Negated:
-    part: "Tree"
+    body: Any
 
 
 @dataclass(frozen=True)
-class Assuming:
-    """The likelier of several readings. The note says which it is."""
+class Nominal:
+    """A noun with its modifiers, as in "tall boys in the choir who sing".
 
-    part: "Tree"
-    note: str
-    reported: bool = False  # Somebody believes or says it, so it is only taken where a yes or a no must be given.
+    Attributes:
+        words: The modifiers before the noun, and then its singular.
+        adjectives: How many of the first words are adjectives.
+        relation: A preposition that the noun itself takes, with its object, as in "member of the choir".
+        restrictions: Predicates that also hold of it.
+    """
 
-
-@dataclass(frozen=True)
-class Known:
-    """What someone knows. It is true, while what is true need not be known."""
-
-    knower: "Tree | None"
-    part: "Tree"
-    words: Words
-
-
-@dataclass(frozen=True)
-class Opaque:
-    """Words that were not taken apart, and so only match the same words. They are `loose` if that hides something."""
-
-    words: Words
-    loose: bool = True
+    words: tuple[str, ...]
+    adjectives: int
+    is_plural: bool
+    relation: "tuple[str, NounPhrase] | None" = None
+    restrictions: tuple[Any, ...] = ()
 
 
 @dataclass(frozen=True)
-class Conditional:
-    """Two sentences in the order of their mention. `arrow` points from what suffices to what follows."""
-
-    first: "Tree"
-    arrow: Literal["->", "<-", "<->"]
-    second: "Tree"
-    main_first: bool = False
-
-
-@dataclass(frozen=True)
-class Clause:
-    subject: "Tree"
-    predicate: "Tree"
-    words: Words
-    tense: Tense = "present"
-
-
-@dataclass(frozen=True)
-class Modified:
-    """A predicate after a modal verb or an adverb."""
-
-    modifier: str
-    part: "Tree"
-
-
-@dataclass(frozen=True)
-class Act:
-    """A verb, or "be", and what follows it: fixed words and noun phrases, in order."""
-
-    verb: str
-    pieces: tuple["str | Tree", ...]
-    adverbs: tuple[str, ...]
-    words: Words
-    participle: Word | None = None
-
-
-@dataclass(frozen=True)
-class Kind:
-    """A noun with all that restricts it. As a predicate it says that the subject is one, or for an adjective, is so."""
-
-    noun: Words
-    relation: Act | None = None
-    clauses: tuple["Tree", ...] = ()
-    adjective: bool = False
-
-
-@dataclass(frozen=True)
-class Identical:
-    """The predicate of "Ann is the winner"."""
-
-    other: "Tree"
-    words: Words
-
-
-@dataclass(frozen=True)
-class Elided:
-    """The missing predicate of "Jan is chosen and Ivo is not"."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Placed:
-    """A comparison or a place on a scale. `sign` is -1 for words that count downwards, such as "shorter"."""
-
-    scale: str
-    sign: int = 1
-    relation: Literal[">", ">=", "=", "as", "step", "apart", "between", "amid", "place"]
-    others: tuple["Tree", ...] = ()
-    numbers: tuple[int, ...] = ()
-    verb: str = "be"
-    words: Words = ()
-    measured: bool = False  # It also gives an amount, such as "an hour after", which is not read.
-
-
-@dataclass(frozen=True)
-class Named:
-    """A noun phrase for one particular thing: a name, "the cow", or a kind such as "music"."""
-
-    words: Words
-    kind: Kind | None = None
-    owner: "Tree | None" = None
-
-
-@dataclass(frozen=True)
-class Others:
-    """Everyone else, as the other side of a comparison."""
-
-
-@dataclass(frozen=True)
-class Pronoun:
-    word: Word
-
-
-@dataclass(frozen=True)
-class Quantified:
-    """`bare` is a plural without a determiner, `many` implies some, and `few` stands for any other amount."""
-
-    quantifier: Literal["every", "some", "a", "any", "no", "only", "bare", "many", "few"]
-    kind: "Tree"
-    words: Words
-
-
-@dataclass(frozen=True)
-class Counted:
-    """From `least` to `most` of the listed things."""
-
-    least: int
-    most: int
-    parts: tuple["Tree", ...]
+class Name:
+    key: str
+    text: str = field(compare=False)
 
 
 @dataclass(frozen=True)
 class Described:
-    """A noun phrase with an aside: "James, a soccer player,"."""
+    """A definite phrase, such as "the red box" or "Ann's dog"."""
 
-    part: "Tree"
-    aside: "Tree"
+    nominal: Nominal
+    determiner: str
+    text: str
 
 
-Tree = (
-    (Joined | Negated | Assuming | Known | Opaque | Conditional | Clause)
-    | (Modified | Act | Kind | Identical | Elided | Placed)
-    | (Named | Others | Pronoun | Quantified | Counted | Described)
-)
+@dataclass(frozen=True)
+class Pronoun:
+    word: str
+
+
+@dataclass(frozen=True)
+class Quantified:
+    """
+    Attributes:
+        is_definite: It ranges over the things under discussion, as "all the boys" does.
+        is_other: It leaves out the thing that it is compared with, as "everyone else" does.
+    """
+
+    determiner: Determiner
+    nominal: Nominal
+    is_definite: bool = False
+    is_other: bool = False
+    exception: "NounPhrase | None" = None
+
+
+@dataclass(frozen=True)
+class Only:
+    named: "NounPhrase"
+
+
+NounPhrase = Name | Described | Pronoun | Quantified | Only | Joined
+
+
+@dataclass(frozen=True)
+class Action:
+    """A verb with what follows it, or with the verb "be" an adjective or a preposition. Plain words are strings.
+
+    Attributes:
+        text: The words after the verb, as they were written.
+        is_passive: The subject is the verb's object, and the first part is its agent.
+    """
+
+    verb: str
+    parts: tuple[Any, ...]
+    text: str = field(default="", compare=False)
+    is_passive: bool = False
+
+
+@dataclass(frozen=True)
+class IsA:
+    nominal: Nominal
+
+
+@dataclass(frozen=True)
+class Is:
+    other: Described
+
+
+@dataclass(frozen=True)
+class Always:
+    """What holds at every time, or with a negated body at none."""
+
+    body: Any
+
+
+@dataclass(frozen=True)
+class Way:
+    """A direction. The sign is 1 towards the left, the front, the top, the start, or more of a quality."""
+
+    axis: Literal["across", "own side", "depth", "time", "height", "floor", "count", "north", "east", "more"]
+    sign: int = 1
+    quality: tuple[str, ...] = ()  # For `more`: the adjective, or "" for an amount, and what it is of.
+
+
+@dataclass(frozen=True)
+class Compared:
+    """The subject lies further that way than another thing: by any amount, or by exactly `gap` places."""
+
+    way: Way
+    other: NounPhrase
+    relation: Literal["more", "at least", "exactly", "as"] = "more"
+    gap: int | None = None
+
+
+@dataclass(frozen=True)
+class Placed:
+    """The subject is so many places from that end. 0 is the middle. The noun is that of "the tallest boy"."""
+
+    way: Way | None
+    number: int
+    noun: str = ""
+    among: int | None = None  # As in "the tallest of the three".
+
+
+@dataclass(frozen=True)
+class Apart:
+    """The subject is so many places from another thing. Without one, the subject names both."""
+
+    other: NounPhrase | None
+    places: int = 1
+
+
+@dataclass(frozen=True)
+class Between:
+    first: NounPhrase
+    second: NounPhrase
+    is_loose: bool  # Without "somewhere", a writer may mean that the three are side by side.
+
+
+@dataclass(frozen=True)
+class Positioned:
+    """A verb with one of the four relations above, or with several that are joined."""
+
+    verb: str
+    relation: Any
+
+
+@dataclass(frozen=True)
+class Finite:
+    """A predicate with its tense, and the number of the subject that it needs."""
+
+    body: Any
+    number: Number = "any"
+    tense: Tense = "present"
+    modal: str = ""
+
+
+@dataclass(frozen=True)
+class Simple:
+    subject: NounPhrase
+    predicate: Finite | Joined
+
+
+@dataclass(frozen=True)
+class Dated:
+    when: str
+    clause: Any
+
+
+@dataclass(frozen=True)
+class Existence:
+    what: Quantified
+    tense: Tense
+
+
+@dataclass(frozen=True)
+class Letter:
+    name: str
+
+
+@dataclass(frozen=True)
+class Conditional:
+    """A main clause and the clause after the linking word, which may stand first."""
+
+    link: Literal["if", "when", "unless", "only if", "if and only if"]
+    main: Any
+    subordinate: Any
+    main_is_first: bool
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """ "A ticket is necessary for entry": whoever meets one predicate meets the other."""
+
+    condition: Finite | Joined
+    result: Finite
+
+
+def number_of(tree: Any) -> Number:
+    """Give the number that a noun phrase has, or that a predicate needs of its subject."""
+    match tree:
+        case Finite(number=number):
+            return number
+        case Joined(parts=(Finite(), *_) as parts):
+            return next((number for number in map(number_of, parts) if number != "any"), "any")
+        case Joined(conjunction):
+            return "plural" if conjunction in ("and", "both") else "any"
+        case Only(named):
+            return number_of(named)
+        case Quantified("no", is_definite=True) | Pronoun("i"):
+            return "any"
+        case Quantified(nominal=nominal) | Described(nominal):
+            return "plural" if nominal.is_plural else "singular"
+        case Pronoun("they" | "we" | "you"):
+            return "plural"
+    return "singular" if isinstance(tree, Name | Pronoun) else "any"
+
+
+def agree(*trees: Any) -> bool:
+    return len(set(map(number_of, trees)) - {"any"}) < 2

@@ -1,123 +1,113 @@
-"""Ties the comparisons and places of a question together: which share a scale, and who is ranked on it."""
+"""Says which things are on each scale of a question, and how far the text closes it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from ..formulas import And, Distinct, Formula, Gap, Not, Or, Place, Premise, Ranking, Same, Term, Thing
-from ..grammar.layout import ACROSS, TIME, UPWARD, Layout
-from ..meaning.things import roster_things
-from ..result import Span
-from ..rewriting import is_ground, rewrite, signed
+from ..formulas import Formula, Gap, Not, Place, Premise, Ranking, Scale, Thing, all_of, is_ground, parts_of, rewritten
+from ..lexicon import verbs
+from ..lexicon.adjectives import fields_of
+from ..meaning.places import IN_SPACE, LAYOUT
+from ..meaning.setting import Setting
+from ..result import OpenError, Span
 
-_APART_IN_TIME = [{"arrive", "leave"}, {"arrive", "depart"}, {"start", "finish"}, {"begin", "finish"}, {"bear", "die"}]
-MAX_COUNTED = 20  # Counting who is ahead, where ties are allowed, grows with the square of the members.
+NO_OTHERS = "The things that are named are taken to be all that there are."
+NO_TIES = "No two are taken to share a place."
+FROM_THE_LEFT = "Places are taken to be counted from the left."
 
 
 @dataclass
 class Orders:
-    """The scales of a question.
+    """The scales of one question.
 
     Attributes:
-        premises: What the setting says about them, and what else might be assumed.
-        merged: The scales that are one with the row's.
-        assumptions: What merging them takes for granted.
-        settled: Whether everything that has a place is a known member of its scale.
+        names: For each scale as it was read, the one that it is, and -1 if it runs the other way.
+        assumptions: What reading the places takes for granted.
     """
 
-    premises: list[Premise] = field(default_factory=list)
-    merged: set[str] = field(default_factory=set)
-    members: dict[str, list[Term]] = field(default_factory=dict)
+    names: dict[Scale, tuple[Scale, int]]
     assumptions: tuple[str, ...] = ()
-    settled: bool = True
+    members: dict[Scale, list[Thing]] = field(default_factory=dict)
+    premises: list[Premise] = field(default_factory=list)
+    offers: list[Premise] = field(default_factory=list)
 
-    def spell_out(self, formula: Formula) -> Formula:
-        """Put a formula on the merged scales, and say that whoever is "third" or "the tallest" is so alone."""
+    def spelled_out(self, formula: Formula) -> Formula:
+        """Put a formula on the question's scales. Whoever is "the second" shares that place with nobody."""
 
-        def change(part: Formula) -> Formula:
+        def change(part: Any, _: bool) -> Formula:
             if not isinstance(part, Gap | Place):
                 return part
-            part = replace(part, scale=TIME) if part.scale in self.merged else part
+            scale, sign = self.names[part.scale]
             if isinstance(part, Gap):
-                return part
-            term, members = part.terms[0], self.members.get(part.scale, [])
-            level = [(other, Gap(part.scale, (term, other), "=")) for other in members if other != term]
-            alone = [Not(tie) if term in members else Or((Same((term, other)), Not(tie))) for other, tie in level]
-            return And((part, *alone))
+                return replace(part, scale=scale, terms=part.terms[::sign])  # type: ignore[arg-type]
+            place = replace(part, scale=scale, number=sign * part.number)
+            others = (thing for thing in self.members[scale] if thing != part.terms[0])
+            return all_of([place, *(Not(replace(place, terms=(other,))) for other in others)])
 
-        return rewrite(formula, change)
+        return rewritten(formula, change)
 
 
 def find_orders(
-    told: Sequence[Formula], asked: Sequence[Formula], layout: Layout, setting: tuple[Span, ...], *, among_named: bool
+    formulas: Sequence[Formula], setting: Setting | None, spans: tuple[Span, ...], *, asks_who: bool
 ) -> Orders:
-    """Find the scales. With `among_named`, the question asks which of the named things has some place."""
-    stated = [part for formula in told for part, _ in signed(formula) if isinstance(part, Gap | Place)]
-    parts = stated + [part for formula in asked for part, _ in signed(formula) if isinstance(part, Gap | Place)]
-    orders = _merging({part.scale for part in parts}, layout)
-    by_scale: dict[str, list[Gap | Place]] = {}
-    for part in parts:
-        by_scale.setdefault(TIME if part.scale in orders.merged else part.scale, []).append(part)
-    rows = [scale for scale in by_scale if scale.startswith(TIME) or scale in (ACROSS, UPWARD)]
-    for scale, own in by_scale.items():
+    """Gather the scales of these formulas. "Who is the tallest?" asks about the named things and no others."""
+    parts = parts_of(Gap | Place, *formulas)
+    scales = list(dict.fromkeys(part.scale for part in parts))
+    orders = Orders({scale: _named(scale, scales) for scale in scales}, _checked_layout(scales, setting))
+    for scale in dict.fromkeys(name for name, _ in orders.names.values()):
+        own = [part for part in parts if orders.names[part.scale][0] == scale]
         named = list(dict.fromkeys(term for part in own for term in part.terms if is_ground(term)))
-        ranking = _ranking(scale, named, own, layout, is_row=rows == [scale], is_place=scale in rows)
-        # Where places outnumber or are fewer than the things, two may share one: each team has a second runner.
-        orders.members[scale] = [] if layout.crowded and scale in rows else list(ranking.terms)
-        orders.settled = orders.settled and set(named) <= set(ranking.terms)
-        if any(isinstance(part, Place) for part in own):
-            orders.premises.append(Premise(Ranking(scale, tuple(dict.fromkeys([*ranking.terms, *named])))))
-        if ranking.size or not ranking.ties:
-            orders.premises.append(Premise(ranking, setting))
-            others = tuple(term for term in named if term not in ranking.terms)
-            orders.premises += [Premise(Ranking(scale, others, ranking.size), setting)] * bool(others)
-        if not ranking.size and not layout.crowded and len(named) > 1 and any(map(_counts, own)):
-            plainly = among_named and not any(_counts(part) and not _is_end(part) for part in stated)
-            note = f"Only {', '.join(term.text for term in named if isinstance(term, Thing))} are taken to be ranked."
-            orders.premises.append(Premise(_filled(ranking, own), assumptions=() if plainly else (note,)))
-        if len(ranking.terms) > 1 and any(set(part.terms) - set(ranking.terms) for part in own):
-            orders.premises.append(Premise(Distinct(ranking.terms)))
+        is_listed = setting is not None and set(named) <= set(setting.members)
+        if scale.name == LAYOUT and not is_listed:
+            raise OpenError("A clue speaks of something that the set-up does not list.")
+        orders.members[scale] = list(setting.members) if setting and is_listed else named
+        ranking = Ranking(scale, tuple(orders.members[scale]))
+        orders.premises.append(Premise(ranking, is_free=True))
+        if setting and is_listed:
+            is_strict = not setting.has_ties if scale.name == LAYOUT else scale.name in setting.differ and not scale.of
+            ranking = replace(ranking, is_closed=setting.is_closed, has_ties=not is_strict)
+            orders.premises.append(Premise(ranking, spans))
+        places = [part for part in own if isinstance(part, Place)]
+        is_a_superlative = scale.name not in (LAYOUT, "time") and all(abs(place.number) == 1 for place in places)
+        if not ranking.is_closed and (places or scale.name in (LAYOUT, *IN_SPACE)):
+            closed = replace(ranking, is_closed=True)
+            if asks_who and is_a_superlative and not setting:
+                orders.premises.append(Premise(closed, is_free=True))
+            else:
+                orders.offers.append(Premise(closed, spans * is_listed, (NO_OTHERS,)))
+        if scale.name in (LAYOUT, *IN_SPACE) and ranking.has_ties:
+            orders.offers.append(Premise(replace(ranking, has_ties=False), spans * is_listed, (NO_TIES,)))
     return orders
 
 
-def _merging(scales: set[str], layout: Layout) -> Orders:
-    events = sorted(scale for scale in scales if scale.startswith(f"{TIME}:"))
-    verbs = [event.split()[1] for event in events]
-    if len(events) == 1:
-        return Orders(merged=set(events))
-    if events and layout.size and not any(pair <= set(verbs) for pair in _APART_IN_TIME):
-        listed = " and ".join(f'"{event.partition(" ")[2]}"' for event in events)
-        return Orders(merged=set(events), assumptions=(f"{listed} are taken to speak of the same order.",))
-    return Orders()
+def _named(scale: Scale, scales: Sequence[Scale]) -> tuple[Scale, int]:
+    """ "Shorter" is the other way on the scale of "taller" or of "longer", whichever the question has."""
+    if scale.name == LAYOUT:
+        return Scale(LAYOUT), 1
+    fields = fields_of(scale.name)
+    found = [
+        (other, fields[other.name])
+        for other in scales
+        if other != scale and other.name in fields and replace(other, name=scale.name) == scale
+    ]
+    if len(fields) > 1 and len(found) > 1:
+        raise OpenError(f'"{scale.name.capitalize()}" could be the opposite of two words here.')
+    return found[0] if len(fields) > 1 and found else (scale, 1)
 
 
-def _is_end(part: Gap | Place) -> bool:
-    return isinstance(part, Place) and abs(part.number) == 1
-
-
-def _counts(part: Gap | Place) -> bool:
-    return isinstance(part, Place) or part.size != 0
-
-
-def _filled(ranking: Ranking, parts: Sequence[Gap | Place]) -> Ranking:
-    """Say that nobody else is ranked. Places are only counted out where something needs more than the ends."""
-    size = len(ranking.terms)
-    counted = any(_counts(part) and not _is_end(part) for part in parts) and size <= MAX_COUNTED
-    if counted or not ranking.ties:
-        return replace(ranking, size=size, filled="all")
-    return replace(ranking, size=None, filled="ends")
-
-
-def _ranking(
-    scale: str, named: list[Term], parts: Sequence[Gap | Place], layout: Layout, *, is_row: bool, is_place: bool
-) -> Ranking:
-    """Give what the setting says about one scale."""
-    roster: list[Term] = list(roster_things(layout))
-    strangers = [term for term in named if roster and term not in roster]
-    count = layout.count
-    if not count or len(named) - len(strangers) > count or any(t.proper for t in strangers if isinstance(t, Thing)):
-        return Ranking(scale, tuple(named), ties=not (scale == ACROSS == layout.neutral))
-    if len(strangers) == len(named) or (is_place and not is_row):
-        return Ranking(scale, tuple(named))
-    no_ties = bool(layout.size) or layout.no_ties or scale == ACROSS if is_place else layout.no_ties
-    ranking = Ranking(scale, tuple(roster or named), count, ties=not no_ties)
-    return ranking if len(ranking.terms) < count else replace(_filled(ranking, parts), size=count)
+def _checked_layout(scales: Sequence[Scale], setting: Setting | None) -> tuple[str, ...]:
+    """Check that a set-up's clues are all about one arrangement, and say what that takes for granted."""
+    clues = [scale for scale in scales if scale.name == LAYOUT]
+    if setting is None or not clues:
+        return ()
+    axes, tenses = {scale.of[0] for scale in clues}, {scale.tense == "past" for scale in clues}
+    doings = {scale.of[1] for scale in clues} & verbs.TIMED
+    if setting.layout in ("turns", "days"):
+        is_one = len(doings | (setting.story & verbs.TIMED if doings else set())) < 2
+    else:
+        is_one = (setting.layout == "race" and len(doings) < 2) or (
+            len(tenses) == 1 and not {"across", "depth"} <= axes
+        )
+    if not is_one:
+        raise OpenError("The clues may be about more than one order.")
+    return (FROM_THE_LEFT,) if {"across", "count"} <= axes else ()

@@ -1,1 +1,1 @@
-"""Reading, part three: from a syntax tree to a formula."""
+"""Reading, part three: from trees to formulas. Whatever could mean two things raises `UnreadError`."""

@@ -1,131 +1,266 @@
-"""The terms for names, descriptions and pronouns."""
+"""The meaning of noun phrases. Each is given what is said of it, as a function of a term."""
 
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from ..formulas import Term, Thing, Variable
-from ..grammar.layout import Layout
-from ..grammar.trees import Named
-from ..rewriting import free_variables, is_ground
-from ..text.vocabulary import ANYBODY, ARTICLES, POSSESSIVES, REFLEXIVES
-from ..text.words import Word, Words, lows, text_of
-from .pronouns import NOMINATIVE, Referent
-from .scope import Scope, UnreadableError
+from ..formulas import (
+    MEANT,
+    PERSON,
+    TRUE,
+    And,
+    Atom,
+    Formula,
+    Leaf,
+    Loose,
+    Not,
+    Or,
+    Predicate,
+    Same,
+    Term,
+    Thing,
+    Time,
+    Variable,
+    Wording,
+    all_of,
+    at_most_one,
+    is_ground,
+)
+from ..grammar.trees import Described, Joined, Name, Nominal, Only, Pronoun, Quantified
+from ..lexicon import adjectives
+from ..lexicon.closed import MONTHS, WEEKDAYS
+from ..lexicon.nouns import ANYTHING, FEMALE, GROUPS, MALE
+from .scope import Mention, Scope, UnreadError
 
-
-def pronoun_term(word: Word, scope: Scope, *, subject: bool = False) -> Term:
-    if word.low == "_" and scope.gap:
-        return scope.gap
-    if word.low not in NOMINATIVE:
-        raise UnreadableError
-    pronoun, mentions = NOMINATIVE[word.low], scope.discourse.mentions
-    own = next((r for r in reversed(mentions.referents) if r.term == scope.subject), None)
-    unlikely = False
-    if scope.subject and not subject and pronoun not in ("i", "we", "you"):
-        bound = word.low in POSSESSIVES - {"her"} | {"hers"} and own and mentions.fits(pronoun, own)
-        unlikely = bool(bound and own and pronoun in ("he", "she") and mentions.has_likelier_owner(pronoun, own))
-        if word.low in REFLEXIVES or (bound and own and not unlikely and (pronoun != "they" or not own.name)):
-            return scope.subject
-    is_object = word.low in ("him", "her", "it", "them") and not subject
-    term, certain = mentions.resolve(pronoun, scope.notes.number, scope.subject if is_object or unlikely else None)
-    if unlikely and scope.subject and not any(r.term == term for r in mentions.referents):
-        return scope.subject
-    certain = certain and not unlikely
-    if subject:
-        mentions.mention_again(term, scope.notes.number)
-    if not certain:
-        meant = next(" ".join(r.noun) for r in reversed(mentions.referents) if r.term == term)
-        shown = term.text if isinstance(term, Thing) else f"the {meant}"
-        scope.notes.assumptions.append(f'"{word.text}" is taken to be {shown}.')
-    return term
-
-
-def owner_term(word: Word, scope: Scope) -> Term:
-    """Resolve a possessive. "Her" is one here, and so may stand for the subject, as "his" does."""
-    return pronoun_term(replace(word, low="hers") if word.low == "her" else word, scope)
+Said = Callable[[Term], Formula]
+EITHER = '"Either ... or" is taken to mean one and not both.'
+STANDING = Time(is_standing=True)
+IT = Thing("it", text="it", noun="it")  # The subject of "It rains".
+_SUBJECT_FORMS = {"him": "he", "her": "she", "them": "they", "me": "i", "us": "we"}
 
 
-def wording(words: Words, scope: Scope) -> tuple[str, tuple[Term, ...]]:
-    """Give words that are not taken apart as a key, with `_` for each pronoun, and the terms for those."""
-    keys: list[str] = []
-    found: list[Term] = []
-    for word in words:
-        if word.low in NOMINATIVE or word.low == "_":
-            found.append(owner_term(word, scope) if word.low != "it" else pronoun_term(word, scope, subject=True))
-        keys.append("_" if word.low in NOMINATIVE else word.low)
-    return " ".join(keys), tuple(found)
+@dataclass(frozen=True)
+class Context:
+    """Where in a sentence a phrase stands.
+
+    Attributes:
+        is_negated: Under "not", where "every" and "and" are ambiguous and "any" means some.
+        is_supposed: In a condition, where "any" also means some.
+        is_bound: In the result of a rule or under a denial, where "a dog" is no word for the whole kind.
+    """
+
+    time: Time = Time()
+    modal: str = ""
+    is_negated: bool = False
+    is_supposed: bool = False
+    is_bound: bool = False
 
 
-def mention_first_name(words: Words, scope: Scope) -> None:
-    """Let pronouns stand for the first one who is named in words that are not taken apart."""
-    runs = [tuple(run) for is_name, run in groupby(words, lambda word: word.name) if is_name]
-    starts = {run: words.index(run[0]) for run in runs}
-    name = next((run for run, i in starts.items() if not i or words[i - 1].low in (",", "that", "and", "but")), None)
-    if name:
-        named_term(Named(name), None, scope, subject=True)
-
-
-def roster_things(layout: Layout) -> list[Thing]:
-    return [_thing(item, lows(_without_article(item)), ()) for item in layout.roster]
-
-
-def _without_article(words: Words) -> Words:
-    return words[1:] if words[0].low in ARTICLES and len(words) > 1 else words
-
-
-def _thing(words: Words, name: str, parts: tuple[Term, ...]) -> Thing:
-    proper = all(word.name for word in _without_article(words)) or (len(words) == 1 and not words[0].known)
-    text = "the " + text_of(words[1:]) if words[0].low in ARTICLES else text_of(words)
-    return Thing(name, parts, text, plural=words[-1].plural and not proper, proper=proper)
-
-
-def _listed_as(name: str, layout: Layout) -> Thing | None:
-    """Find the member of the roster that "the honey jar", "talk B" or "the red one" names."""
-
-    def short(text: str) -> list[str]:
-        return [word for word in text.split() if word not in (layout.noun, "one")]
-
-    return next((thing for thing in roster_things(layout) if short(thing.name) == short(name)), None)
-
-
-def named_term(named: Named, owner: Term | None, scope: Scope, *, subject: bool) -> Term:
-    """Give the term for a name or a description, and remember it for later pronouns."""
-    words, layout = named.words, scope.discourse.layout
-    referents = scope.discourse.mentions.referents
-    if words[0].low in ("the", "this", "that", "these", "those"):
-        noun = tuple(word.stem for word in words[1:])
-        for referent in reversed(referents):
-            here = referent.sentence == scope.notes.number and isinstance(referent.term, Variable)
-            if here and referent.noun[-len(noun) :] == noun:
-                return referent.term
-    name, parts = wording(_without_article(words), scope)
-    thing = _thing(words, name, parts)
-    if owner:
-        if words[-1].stem in (layout.noun, *layout.events) and owner in roster_things(layout):
-            return owner
-        whose = owner.text if isinstance(owner, Thing) else "someone"
-        whose = {"I": "my", "we": "our", "you": "your", "he": "his", "she": "her", "they": "their"}.get(
-            whose, f"{whose}'s"
-        )
-        thing = Thing(f"_ 's {name}", (owner, *parts), f"{whose} {text_of(words)}", words[-1].plural)
-    thing = _listed_as(thing.name, layout) or thing
-    bare = len(words) == 1 and not owner and not thing.plural
-    referents.append(
-        Referent(
-            term=thing,
-            noun=tuple(word.stem for word in words),
-            sentence=scope.notes.number,
-            subject=subject,
-            plural=thing.plural,
-            person=True if words[-1].stem in ANYBODY else None,
-            oblique=scope.oblique and not subject,
-            name=(thing.proper and words[0].low != "the") or (bare and subject and words[0].tag == "NNP"),
-        )
+def with_article(words: Sequence[str]) -> str:
+    text = " ".join(words)
+    has_a_vowel = text.startswith(("a", "e", "i", "o", "u", "hour", "heir")) and not text.startswith(
+        ("uni", "eu", "use")
     )
-    if named.kind and is_ground(thing):  # "The cat" is a cat, whatever is said or denied of it.
-        mentioned = len(referents)
-        fact = replace(scope, subject=thing, gap=thing, modifiers=(), supposed=False).mean(named.kind)
-        del referents[mentioned:]
-        if not free_variables(fact):
-            scope.notes.presupposed.append(fact)
-    return thing
+    return f"{'an' if has_a_vowel else 'a'} {text}"
+
+
+class NounPhrases:
+    """Reads noun phrases. `Predicates` adds the predicates that a noun phrase may hold."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+
+    def predicate(self, tree: Any, subject: Term, context: Context) -> Formula:
+        raise NotImplementedError
+
+    def joined(self, tree: Joined, read: Callable[[Any], Formula]) -> Formula:
+        """Read the parts of a coordination."""
+        if tree.conjunction in ("and", "both"):
+            return all_of(map(read, tree.parts))
+        parts = tuple(self.scope.boxed(lambda part=part: read(part)) for part in tree.parts)  # type: ignore[misc]
+        some, single = Or(parts), at_most_one(parts)
+        meanings: dict[str, Formula] = {
+            "either": Loose(some, And((some, single)), EITHER),
+            "one": And((some, single)),
+            "at most one": single,
+            "neither": all_of(map(Not, parts)),
+        }
+        return meanings.get(tree.conjunction, some)
+
+    def noun_phrase(self, tree: Any, said: Said, context: Context, *, subject: Term | None = None) -> Formula:
+        """Say something of a noun phrase. An object comes with its clause's `subject`."""
+        match tree:
+            case Joined():
+                if context.is_negated and tree.conjunction == "and":
+                    raise UnreadError
+                self.scope.mentions.append(Mention(None, "", is_plural=True))
+                return self.joined(tree, lambda part: self.noun_phrase(part, said, context, subject=subject))
+            case Only(named):
+                everything = Quantified("every", Nominal(("thing",), 0, False))
+                return self._excepting(replace(everything, determiner="no"), named, said, context)
+            case Quantified(exception=None):
+                return self._quantified(tree, said, context, is_subject=subject is None)
+            case Quantified():
+                return self._excepting(tree, tree.exception, said, context)
+        return said(self.term(tree, subject=subject))
+
+    def term(self, tree: Any, *, subject: Term | None = None) -> Term:
+        """Give the one thing that a name, a description or a pronoun stands for."""
+        scope, setting = self.scope, self.scope.discourse.setting
+        match tree:
+            case Name(key, text):
+                thing = (setting and setting.member(key)) or Thing(key, text=text)
+                if key not in MONTHS and key not in WEEKDAYS:
+                    scope.mentions.append(Mention(thing, key.split()[0], is_name=True))
+                return thing
+            case Pronoun(word):
+                word = _SUBJECT_FORMS.get(word, word)
+                if word in ("i", "we", "you"):
+                    return Thing(word, text="I" if word == "i" else word, noun=word, is_plural=word != "i")
+                return scope.referent(word, other_than=subject)
+            case Described(nominal, determiner):
+                return self._described(tree, nominal, determiner)
+        raise UnreadError
+
+    def _described(self, tree: Described, nominal: Nominal, determiner: str) -> Term:
+        scope, noun, setting = self.scope, nominal.words[-1], self.scope.discourse.setting
+        is_simple = not nominal.relation and not nominal.restrictions
+        earlier = [m.term for m in scope.mentions if m.word == noun and isinstance(m.term, Variable)]
+        if earlier and determiner:  # "If a pupil is late, the pupil waits."
+            if len(set(earlier)) > 1 or not (is_simple and scope.is_open(earlier[0])):
+                raise UnreadError
+            return earlier[0]
+        words = [*nominal.words[:-1], noun + "s" * nominal.is_plural]
+        if nominal.restrictions:
+            if any(
+                word in tree.text.split()
+                for word in ("he", "she", "it", "they", "his", "her", "its", "their", "him", "them")
+            ):
+                raise UnreadError
+            thing = Thing(tree.text.lower())
+        elif nominal.relation:
+            owner = self.term(nominal.relation[1])
+            if setting and owner in setting.members and noun in setting.story and len(words) == 1:
+                return owner  # "Ann's interview", where people are interviewed in turn.
+            thing = Thing(" ".join([*words, nominal.relation[0]]), (owner,))
+        else:
+            thing = Thing(" ".join([determiner, *words]).strip())
+        thing = replace(thing, text=tree.text, noun=noun, is_plural=nominal.is_plural)
+        thing = (setting and is_simple and setting.member(thing.name)) or thing
+        if determiner and not nominal.is_plural and is_ground(thing):
+            scope.presupposed.append(self.kind(Nominal(nominal.words, nominal.adjectives, False), thing, STANDING))
+        is_stuff = not determiner and noun not in MALE | FEMALE  # "Chess" is no "he", while "tom" is.
+        scope.mentions.append(Mention(thing, "thing" if is_stuff else noun, nominal.is_plural))
+        return thing
+
+    def kind(self, nominal: Nominal, term: Term, time: Time) -> Formula:
+        """Say that a term is of a kind. Only a known adjective is taken apart from its noun: a toy gun is no gun."""
+        words, count = nominal.words, 0
+        is_any_thing = words[-1] in ANYTHING or words[-1] == "person"
+        while count < nominal.adjectives and (is_any_thing or words[count] in adjectives.KNOWN):
+            if f"{words[count]}+{words[count + 1]}" in adjectives.COMPOUNDS:
+                break
+            count += 1
+        rest, parts = words[count:], list[Formula]()
+        for word in words[:count]:
+            if word in adjectives.RELATIVE and not is_any_thing:
+                parts.append(self.leaf(Predicate("noun", (word, *rest)), (term,), time, with_article([word, *rest])))
+            else:
+                parts.append(self.leaf(Predicate("adjective", (word,)), (term,), time, word))
+        if nominal.relation:
+            parts.append(self._related(rest, *nominal.relation, term, time))
+        elif rest == ("person",):
+            parts.append(Atom(PERSON, (term,), STANDING))
+        elif len(rest) > 1 or rest[0] not in ANYTHING:
+            parts.append(self.leaf(Predicate("noun", rest), (term,), time, with_article(rest)))
+        for restriction in nominal.restrictions:
+            parts.append(self.predicate(restriction, term, Context(time, is_supposed=True)))
+        return all_of(parts)
+
+    def _related(self, words: tuple[str, ...], link: str, other: Any, term: Term, time: Time) -> Formula:
+        if isinstance(other, Quantified):
+            if other.determiner not in ("a", "bare") or other.nominal.relation or other.nominal.restrictions:
+                raise UnreadError
+            return Atom(Predicate("noun", (*words, link, *other.nominal.words)), (term,), time)
+        whole = self.term(other, subject=term)
+        text = getattr(whole, "text", "it")
+        if words == ("member",) and link == "of" and GROUPS & set(text.lower().split()[-1:]):
+            return self.leaf(Predicate("adjective", ("in", None)), (term, whole), time, f"in {text}")
+        return self.leaf(
+            Predicate("noun", (*words, link, None)), (term, whole), time, with_article([*words, link, text])
+        )
+
+    def leaf(self, predicate: Predicate, terms: tuple[Term, ...], time: Time, rest: str) -> Leaf:
+        return Leaf(Atom(predicate, terms, time), terms[0], Wording("be", rest, time))
+
+    def member(self, tree: Quantified, *, is_subject: bool, time: Time = STANDING) -> tuple[Variable, Formula]:
+        """Bring a new variable into the innermost box, and say what kind of thing it is."""
+        variable, nominal = self.scope.new_variable(), tree.nominal
+        self.scope.mentions.append(Mention(variable, nominal.words[-1], nominal.is_plural, is_subject=is_subject))
+        is_vague = tree.is_definite and not (nominal.restrictions or nominal.relation)
+        return variable, all_of([self.kind(nominal, variable, time), *[Atom(MEANT, (variable,))] * is_vague])
+
+    def every(self, tree: Quantified, said: Said, *, is_subject: bool = True) -> Formula:
+        found: list[Variable] = []
+
+        def condition() -> Formula:
+            variable, formula = self.member(tree, is_subject=is_subject)
+            found.append(variable)
+            return formula
+
+        return self.scope.ruled(condition, lambda: said(found[0]))
+
+    def _quantified(self, tree: Quantified, said: Said, context: Context, *, is_subject: bool) -> Formula:
+        determiner = tree.determiner
+        if determiner == "any":
+            is_some = context.is_negated or context.is_supposed
+            if not (is_some or is_subject):
+                raise UnreadError
+            determiner = "a" if is_some else "every"
+        if context.is_negated and determiner not in ("a", "bare"):
+            raise UnreadError
+        match determiner:
+            case "every" | "each" | "all":
+                return self.every(tree, said, is_subject=is_subject)
+            case "no":
+                return self.every(tree, lambda term: Not(self.scope.boxed(lambda: said(term))), is_subject=is_subject)
+            case "not all":
+                return Not(self.every(tree, said))
+            case "only":
+                anything = replace(tree, nominal=Nominal(("thing",), 0, True))
+                return self._converse(anything, said, lambda term: self.kind(tree.nominal, term, STANDING))
+        variable, formula = self.member(tree, is_subject=is_subject)
+        return all_of([formula, said(variable)])
+
+    def _converse(self, anything: Quantified, condition: Said, body: Said) -> Formula:
+        found: list[Variable] = []
+
+        def meets() -> Formula:
+            found.append(self.member(anything, is_subject=True)[0])
+            return self.scope.boxed(lambda: condition(found[0]))
+
+        return self.scope.ruled(meets, lambda: body(found[0]))
+
+    def _excepting(self, whole: Quantified, exception: Any, said: Said, context: Context) -> Formula:
+        """ "All but Bob passed" says that the others passed, and that Bob did not."""
+        parts = exception.parts if isinstance(exception, Joined) else (exception,)
+        if context.is_supposed or (isinstance(exception, Joined) and exception.conjunction != "and"):
+            raise UnreadError
+        kinds = [
+            p.nominal for p in parts if isinstance(p, Quantified) and p.determiner == "bare" and p.nominal.is_plural
+        ]
+        if any(isinstance(part, Described) and part.nominal.is_plural for part in parts):
+            raise UnreadError
+        named = [self.term(part) for part in parts if getattr(part, "nominal", None) not in kinds]
+
+        def holds(term: Term, *, is_excepted: bool) -> Formula:
+            formula = self.scope.boxed(lambda: said(term))
+            return formula if (whole.determiner == "no") == is_excepted else Not(formula)
+
+        def is_left_out(term: Term) -> Formula:
+            return Or((*(Same((term, each)) for each in named), *(self.kind(each, term, STANDING) for each in kinds)))
+
+        rules = [self.every(whole, lambda term: Or((is_left_out(term), holds(term, is_excepted=False))))]
+        if kinds:
+            rules.append(self.every(whole, lambda term: Or((Not(is_left_out(term)), holds(term, is_excepted=True)))))
+        return all_of([*rules, *(holds(each, is_excepted=True) for each in named), TRUE])

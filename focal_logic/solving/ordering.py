@@ -1,42 +1,59 @@
-"""Puts the sentences of a proof in the order in which a person would use them."""
+"""Puts the sentences of a proof in an order in which each rule uses something that came before it."""
 
 from collections.abc import Sequence
 
-from ..formulas import Formula, Gap, Or, Premise, Quantifier, Ranking
+from ..formulas import (
+    MEANT,
+    PERSON,
+    Atom,
+    Formula,
+    Gap,
+    Or,
+    Place,
+    Premise,
+    Ranking,
+    is_rule,
+    parts_of,
+    signed,
+    things_of,
+)
 from ..result import Span
-from ..rewriting import leaves, predicates, signed, things
 
 
-def _symbols(formula: Formula) -> set[object]:
+def _symbols(formula: Formula) -> list[object]:
     """Name what a formula is about, so that two steps that connect share a symbol."""
-    compared = any(isinstance(part, Gap) for part, _ in signed(formula))
-    return {*predicates(formula), *(things(formula) if compared or not predicates(formula) else ())}
+    atoms = [atom.predicate for atom in parts_of(Atom, formula) if atom.predicate not in (PERSON, MEANT)]
+    return [*atoms, *things_of(*parts_of(Gap | Place, formula))]
 
 
 def _is_fact(formula: Formula) -> bool:
-    rule = any(isinstance(p, Quantifier) and p.kind in ("every", "generic") for p, _ in signed(formula))
-    return not rule and not (len(leaves(formula)) > 1 and any(isinstance(p, Or) for p, _ in signed(formula)))
+    return not any(is_rule(part) or isinstance(part, Or) for part, _ in signed(formula))
 
 
 def in_order_of_use(premises: Sequence[Premise], claim: Formula) -> tuple[Span, ...]:
-    """Start from the setting and a fact, then take whichever sentence brings in the least that is new."""
-    subject = set(things(claim)[:1])
-    remaining = [(premise, _symbols(premise.formula), _is_fact(premise.formula)) for premise in premises]
+    """Start from the set-up, and then from a fact or from the claim's own start. Go on by what brings in least."""
+    ordered = [premise for premise in premises if parts_of(Ranking, premise.formula)]
+    symbols = {premise: set(_symbols(premise.formula)) for premise in premises if premise not in ordered}
     known: set[object] = set()
-    ordered: list[Span] = []
+    start = _symbols(claim)[:1]
 
-    def effort(entry: tuple[Premise, set[object], bool]) -> tuple[object, ...]:
-        premise, symbols, fact = entry
-        new = len(symbols - known)
-        connected = new < len(symbols)
-        ready = connected and new <= 1
-        about_subject = not subject.isdisjoint(things(premise.formula))
-        return not isinstance(premise.formula, Ranking), not ready, not fact, not connected, not about_subject, new
+    def effort(premise: Premise) -> tuple[object, ...]:
+        own, is_fact = symbols[premise], _is_fact(premise.formula)
+        is_a_leaf = is_fact and not parts_of(Gap | Place, premise.formula)
+        return (
+            own.isdisjoint(known),
+            not (is_a_leaf or (is_fact and not known)),
+            own.isdisjoint(start) and not known,
+            len(own - known),
+        )
 
-    while remaining:
-        entry = min(remaining, key=effort)
-        remaining.remove(entry)
-        ordered += entry[0].spans
-        if not isinstance(entry[0].formula, Ranking):
-            known |= entry[1]
-    return tuple(dict.fromkeys(ordered))
+    while symbols:
+        step = min(symbols, key=effort)
+        # A rule comes after the facts that it needs.
+        facts = [
+            p for p in symbols if not _is_fact(step.formula) and _is_fact(p.formula) and symbols[p] & symbols[step]
+        ]
+        for premise in [*facts, step]:
+            known |= symbols.pop(premise)
+            ordered.append(premise)
+    return tuple(dict.fromkeys(span for premise in ordered for span in premise.spans))

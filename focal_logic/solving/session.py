@@ -3,10 +3,11 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import z3
 
-from ..formulas import Formula, Thing
+from ..formulas import Atom, Formula, Scale, Thing
 from .smt import Script
 
 # In z3's own units of work, so that a question gets the same answer on any machine.
@@ -27,6 +28,7 @@ class Budget:
     seconds: float = SECONDS_PER_QUESTION
     context: z3.Context = field(default_factory=z3.Context)  # A new one keeps earlier questions from steering z3.
     counted: int = 0
+    last_work: int = 0
 
 
 class Session:
@@ -38,6 +40,7 @@ class Session:
         written = self.script.write(formulas)
         guarded = [f"(declare-const use{i} Bool)(assert (=> use{i} {text}))" for i, text in enumerate(written)]
         self.solver = z3.SimpleSolver(ctx=budget.context)
+        self.solver.set(ctrl_c=False)  # Otherwise z3 takes Ctrl-C for itself, and only gives up the check.
         self.solver.from_string("".join([*self.script.declarations, *guarded]))
         self.switches = [z3.Bool(f"use{i}", budget.context) for i in range(len(formulas))]
         self.positions = {switch.get_id(): i for i, switch in enumerate(self.switches)}
@@ -45,22 +48,28 @@ class Session:
 
     def clash(self, used: Sequence[int]) -> list[int] | None:
         """Give some of the used formulas that cannot all be true, or None if they all can."""
-        budget, start = self.budget, time.thread_time()
-        if budget.work <= 0 or budget.seconds <= 0:
-            raise LimitError
-        self.solver.set(rlimit=min(budget.work, WORK_PER_CHECK), timeout=int(1000 * budget.seconds) + 1)
         # `Solver.check` inspects each switch in Python, which takes longer than most checks do.
         switches = (z3.Ast * len(used))(*(self.switches[i].ast for i in used))
-        outcome = z3.Z3_solver_check_assumptions(budget.context.ref(), self.solver.solver, len(used), switches)
-        counted = self.solver.statistics().get_key_value("rlimit count")
-        budget.work, budget.counted = budget.work - (counted - budget.counted), counted
-        budget.seconds -= time.thread_time() - start
-        if outcome == z3.Z3_L_UNDEF:
-            raise LimitError
+        while (outcome := self._check(switches)) == z3.Z3_L_UNDEF:
+            # z3's time limit is by the clock, and so also ends a check that was only paused.
+            if self.solver.reason_unknown() not in ("timeout", "canceled") or self.budget.last_work >= WORK_PER_CHECK:
+                raise LimitError
         if outcome == z3.Z3_L_TRUE:
             return None
         core = {self.positions[switch.get_id()] for switch in self.solver.unsat_core()}
         return [i for i in used if i in core]
+
+    def _check(self, switches: Any) -> int:
+        budget, start = self.budget, time.thread_time()
+        if budget.work <= 0 or budget.seconds <= 0:
+            raise LimitError
+        self.solver.set(rlimit=min(budget.work, WORK_PER_CHECK), timeout=int(1000 * budget.seconds) + 1)
+        outcome = z3.Z3_solver_check_assumptions(budget.context.ref(), self.solver.solver, len(switches), switches)
+        counted = self.solver.statistics().get_key_value("rlimit count")
+        budget.last_work, budget.counted = counted - budget.counted, counted
+        budget.work -= budget.last_work
+        budget.seconds -= time.thread_time() - start
+        return outcome
 
     def minimal_clash(self, optional: Sequence[int], fixed: Sequence[int]) -> list[int]:
         """Give optional formulas that clash with the fixed ones, with none to spare. The earliest go first."""
@@ -70,12 +79,12 @@ class Session:
                 kept = [j for j in kept if j in set(core)]
         return kept
 
-    def holds(self, predicate: str) -> bool:
-        """Evaluate a predicate without terms in the situation that the last check found."""
-        name = self.script.name("holds", predicate, 0, "Bool")
+    def holds(self, atom: Atom) -> bool:
+        """Evaluate an atom without terms in the situation that the last check found."""
+        name = self.script.name("holds", (atom.predicate, atom.time), 0, "Bool")
         return z3.is_true(self.solver.model().eval(z3.Bool(name, self.budget.context), model_completion=True))
 
-    def values(self, scale: str, things: Sequence[Thing]) -> list[int]:
+    def values(self, scale: Scale, things: Sequence[Thing]) -> list[int]:
         """Evaluate a scale in the situation that the last check found."""
         context, model = self.budget.context, self.solver.model()
         sort = z3.DeclareSort("Thing", context)

@@ -1,6 +1,6 @@
 """Writes formulas in SMT-LIB. z3 parses that far faster than Python can build its terms one by one."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from ..formulas import (
@@ -9,17 +9,21 @@ from ..formulas import (
     Distinct,
     Formula,
     Gap,
+    Implies,
     Leaf,
+    Loose,
     Not,
     Or,
     Place,
     Quantifier,
     Ranking,
     Same,
+    Scale,
     Term,
     Variable,
+    free_variables,
+    is_ground,
 )
-from ..rewriting import free_variables, is_ground
 
 MAX_INSTANCES = 20_000
 
@@ -44,7 +48,7 @@ class Script:
     on a long chain of rules z3 takes milliseconds with it and gives up without.
     """
 
-    names: dict[tuple[str, str, int], str] = field(default_factory=dict)
+    names: dict[tuple[str, Hashable, int], str] = field(default_factory=dict)
     declarations: list[str] = field(default_factory=lambda: ["(declare-sort Thing 0)"])
     listed: dict[str, None] = field(default_factory=dict)
     finite: bool = True  # No formula makes new things out of others, as "everyone has a mother" does.
@@ -60,13 +64,13 @@ class Script:
         self.domain, self.witnesses = domain, 0
         return [self._formula(formula, True, frozenset()) for formula in formulas]
 
-    def name(self, kind: str, key: str, arity: int, sort: str) -> str:
+    def name(self, kind: str, key: Hashable, arity: int, sort: str) -> str:
         if (kind, key, arity) not in self.names:
             self.names[kind, key, arity] = name = f"{kind}{len(self.names)}"
             self.declarations.append(f"(declare-fun {name} ({'Thing ' * arity}) {sort})")
         return self.names[kind, key, arity]
 
-    def _apply(self, kind: str, key: str, terms: Sequence[Term], sort: str) -> str:
+    def _apply(self, kind: str, key: Hashable, terms: Sequence[Term], sort: str) -> str:
         name = self.name(kind, key, len(terms), sort)
         return f"({name} {' '.join(map(self._term, terms))})" if terms else name
 
@@ -80,12 +84,12 @@ class Script:
             self.finite = False
         return written
 
-    def _value(self, scale: str, term: Term) -> str:
+    def _value(self, scale: Scale, term: Term) -> str:
         return self._apply("scale", scale, [term], "Int")
 
     def _formula(self, formula: Formula, positive: bool, universals: frozenset[Variable]) -> str:
         match formula:
-            case Leaf(body):
+            case Leaf(body) | Loose(body):
                 return self._formula(body, positive, universals)
             case Not(body):
                 return f"(not {self._formula(body, not positive, universals)})"
@@ -93,16 +97,18 @@ class Script:
                 return _all([self._formula(part, positive, universals) for part in parts])
             case Or(parts):
                 return _any([self._formula(part, positive, universals) for part in parts])
+            case Implies(condition, body):
+                return self._formula(Or((Not(condition), body)), positive, universals)
             case Quantifier():
                 return self._quantifier(formula, positive, universals)
-            case Atom(predicate, terms):
-                return self._apply("holds", predicate, terms, "Bool")
+            case Atom(predicate, terms, time):
+                return self._apply("holds", (predicate, time), terms, "Bool")
             case Same(terms):
                 return f"(= {' '.join(map(self._term, terms))})"
             case Distinct(terms):
-                return f"(distinct {' '.join(map(self._term, terms))})"
+                return f"(distinct {' '.join(map(self._term, terms))})" if len(terms) > 1 else "true"
             case Gap(scale, (first, second), relation, size):
-                return f"({relation} (- {self._value(scale, first)} {self._value(scale, second)}) {_integer(size)})"
+                return f"({relation} (- {self._value(scale, second)} {self._value(scale, first)}) {_integer(size)})"
             case Place(scale, (term,), number):
                 value, last = self._value(scale, term), self.name("size", scale, 0, "Int")
                 if not number:
@@ -114,30 +120,26 @@ class Script:
         values = [self._value(ranking.scale, term) for term in ranking.terms]
         last = self.name("size", ranking.scale, 0, "Int")
         parts = [f"(<= 1 {value} {last})" for value in values]
-        if ranking.size:
-            parts.append(f"(= {last} {ranking.size})")
-        if not ranking.ties and len(values) > 1:
+        if not ranking.has_ties and len(values) > 1:
             parts.append(f"(distinct {' '.join(values)})")
-        if ranking.filled == "all" and ranking.ties:  # After two in first place comes the third.
+        if ranking.is_closed:
+            parts.append(f"(= {last} {len(values)})")
+        if ranking.is_closed and ranking.has_ties:  # After two in first place comes the third.
             parts += [f"(= {v} (+ 1 {' '.join(f'(ite (< {other} {v}) 1 0)' for other in values)}))" for v in values]
-        elif ranking.filled:
-            places = map(str, range(1, len(values) + 1)) if ranking.filled == "all" else ("1", last)
-            parts += [_any([f"(= {value} {place})" for value in values]) for place in places]
+        elif ranking.is_closed:  # It follows from the rest, but z3 would take long to see it.
+            parts += [_any([f"(= {value} {place + 1})" for value in values]) for place in range(len(values))]
         return _all(parts)
 
     def _quantifier(self, quantifier: Quantifier, positive: bool, universals: frozenset[Variable]) -> str:
         names = [self._term(variable) for variable in quantifier.variables]
-        if quantifier.typical and not positive:
-            body = self._formula(quantifier.body, False, universals)
-            return f"(let (({names[0]} {self._term(quantifier.typical)})) {body})"
-        every = quantifier.kind in ("every", "generic")
+        every = quantifier.kind == "every"
         universal = every == positive
         dependent = not universal and bool(universals & free_variables(quantifier))
         self.finite = self.finite and not dependent
         if universal or dependent:
             universals = universals | set(quantifier.variables)
-        restriction = self._formula(quantifier.restriction, positive != every, universals)
-        body = f"({'=>' if every else 'and'} {restriction} {self._formula(quantifier.body, positive, universals)})"
+        condition = self._formula(quantifier.condition, positive != every, universals)
+        body = f"({'=>' if every else 'and'} {condition} {self._formula(quantifier.body, positive, universals)})"
         if not universal and not dependent:
             for name in names:
                 self.witnesses += 1

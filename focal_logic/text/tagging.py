@@ -1,14 +1,54 @@
-"""Tags sentences with spaCy."""
+"""Says what each word of a sentence can be, from spaCy's word lists and its tagger."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 
-from .lexicon import Lexicon
-from .vocabulary import AUXILIARIES, CONJUNCTIONS, DO, FUNCTION_WORDS, HAVE
-from .words import Word, Words
+from ..lexicon.adjectives import KNOWN
+from ..lexicon.closed import FUNCTION_WORDS, listed
+from ..lexicon.guarded import GUARDED
+from .inflection import Inflection, VerbForm
+from .tokens import Tokens
 
-Tokens = tuple[str, ...]
-_AFTER_A_NAME = AUXILIARIES | CONJUNCTIONS | {"", ",", "'s", "then", "implies", "if", "only", "unless", "—", ";"}
+_AUXILIARIES = listed("do does did have has had")
+_GRADED = ("JJR", "JJS", "RBR", "RBS")
+_ADVERBS = listed("hard well fast late early here abroad indoors outdoors upstairs downstairs online")
+
+
+@dataclass(frozen=True, eq=False, slots=True, kw_only=True)
+class Word:
+    """A word and what it can be. The tagger errs on short sentences, so its tag only makes a reading cost more.
+
+    Attributes:
+        low: The word in lower case.
+        stem: Its singular, if it looks like a plural.
+        verbs: The verbs that it can be a form of.
+        grade: Its adjective, if it can be a comparative or a superlative.
+        is_opaque: Whether a leaf may hold it. Function words, guarded words, numbers and punctuation it may not.
+        is_known: Whether the dictionary has it at all.
+    """
+
+    text: str
+    low: str
+    stem: str
+    tag: str
+    is_first: bool
+    verbs: tuple[tuple[str, VerbForm], ...] = ()
+    grade: str | None = None
+    is_opaque: bool = False
+    is_known: bool = True
+    is_noun: bool = False
+    is_adjective: bool = False
+    is_adverb: bool = False
+
+    @property
+    def forms(self) -> set[str]:
+        """The word, its parts between hyphens, and each word that it can be a form of."""
+        return {*re.split(r"[-/]", self.low), self.stem, *(verb for verb, _ in self.verbs)}
+
+
+Words = tuple[Word, ...]
 
 
 @cache
@@ -18,7 +58,7 @@ def load_tagger(spacy_model: str) -> "Tagger":
 
 class Tagger:
     def __init__(self, spacy_model: str) -> None:
-        import spacy  # It takes seconds, and many questions need no reading.
+        import spacy  # It takes seconds, and a file may be refused before any question is read.
 
         try:
             self.nlp = spacy.load(spacy_model, exclude=["parser", "senter", "ner", "attribute_ruler"])
@@ -29,74 +69,64 @@ class Tagger:
             ) from error
         if not {"tagger", "lemmatizer"} <= set(self.nlp.pipe_names):
             raise ValueError(f"The spaCy model {spacy_model!r} lacks a tagger or a lemmatizer. Use en_core_web_sm.")
-        self.lexicon = Lexicon(self.nlp.remove_pipe("lemmatizer")[1].lookups)  # type: ignore[attr-defined]
+        self.inflection = Inflection(self.nlp.remove_pipe("lemmatizer")[1].lookups)  # type: ignore[attr-defined]
 
     def tag(self, sentences: Iterable[Tokens]) -> dict[Tokens, Words]:
         """Tag each sentence on its own, so that its neighbours never change its reading."""
         from spacy.tokens import Doc
 
-        distinct = list(dict.fromkeys(sentences))
+        written = {tokens: _without_shouting(tokens) for tokens in sentences}
         with self.nlp.memory_zone():  # Otherwise spaCy keeps every word that it has seen.
-            docs = self.nlp.pipe(
-                (Doc(self.nlp.vocab, words=_as_printed(tokens)) for tokens in distinct), batch_size=128
-            )
-            tags = [[token.tag_ for token in doc] for doc in docs]
+            docs = (Doc(self.nlp.vocab, words=_as_printed(texts)) for texts in written.values())
+            tags = [[token.tag_ for token in doc] for doc in self.nlp.pipe(docs, batch_size=128)]
         return {
-            tokens: tuple(self._word(tokens, i, found[i]) for i in range(len(tokens)))
-            for tokens, found in zip(distinct, tags, strict=True)
+            tokens: tuple(self._word(text, found[i], _opens(texts, i)) for i, text in enumerate(texts))
+            for (tokens, texts), found in zip(written.items(), tags, strict=True)
         }
 
-    def _word(self, tokens: Tokens, i: int, tag: str) -> Word:
-        text, low = tokens[i], tokens[i].lower()
-        if low in ("a", "will", "may") and self._is_name(tokens, i):
-            return Word(text=text, low=low.title(), stem=low.title(), tag="NNP", name=True)
-        if low in FUNCTION_WORDS and low not in HAVE | DO and not (text == "US" and i):
-            text = "I" if low == "i" else low
-            return Word(text=text, low=low, stem=low, tag=tag, adverb=self.lexicon.is_adverb(low))
-        low = "u.s." if low == "us" else low
-        stem = self.lexicon.singular(low)
-        known = stem in self.lexicon.nouns
-        verb, form = self.lexicon.verb(low, tag) or (None, None)
-        adverb = self.lexicon.is_adverb(low)
-        shouted = text.isupper() and len(text) > 1 and all(token == token.upper() for token in tokens)
-        common = known or verb or adverb or low in self.lexicon.adjectives
-        name = text[0].isupper() and not shouted and (i > 0 or tag == "NNP" or not common or len(text) == 1)
-        if name and not i and low in self.lexicon.adjectives and _precedes_a_noun(tokens):
-            name = False
+    def _word(self, text: str, tag: str, is_first: bool) -> Word:
+        low, known = text.lower(), self.inflection
+        if low in FUNCTION_WORDS or not low[0].isalpha():
+            return Word(text=text, low=low, stem=low, tag=tag, is_first=is_first)
+        stem, verbs, parts = known.singular(low), known.verbs_of(low), re.split(r"[-/]", low)
+        is_noun, is_adjective = stem in known.nouns or stem in known.plurals, low in known.adjectives or low in KNOWN
+        is_adverb = low in _ADVERBS or (low.endswith("ly") and low in known.adverbs and not is_adjective)
+        grade = known.grade(low)
+        is_known = bool(is_noun or is_adjective or is_adverb or verbs or grade)
+        is_guarded = not GUARDED.isdisjoint([*parts, stem]) or (len(parts) > 1 and parts[0] in ("non", "no", "not"))
+        is_guarded |= any(verb in GUARDED for verb, form in verbs if form != "base" and not is_noun) and len(verbs) < 2
+        is_graded = (
+            bool(grade) and (grade in KNOWN or not is_noun) and (not is_noun or tag in _GRADED or low[-3:] == "est")
+        )
         return Word(
-            text=text if name else low,
+            text=text,
             low=low,
             stem=stem,
             tag=tag,
-            verb=verb,
-            form=form,
-            grade=self.lexicon.grade(low),
-            adverb=adverb and not (name and i > 0),
-            known=known,
-            name=name,
+            is_first=is_first,
+            verbs=verbs,
+            grade=grade,
+            is_opaque=low in KNOWN or not (is_guarded or is_graded or low in _AUXILIARIES),
+            is_known=is_known,
+            is_noun=is_noun or not is_known,
+            is_adjective=is_adjective or (not is_known and stem == low),
+            is_adverb=is_adverb,
         )
 
-    def _is_name(self, tokens: Tokens, i: int) -> bool:
-        """Tell the names A, Will and May from the article and the modal verbs."""
-        text, following = tokens[i], [*tokens[i + 1 : i + 3], "", ""]
-        if text.lower() != "a" and (not text.istitle() or i):
-            return text.istitle()
-        if following[0].lower() in _AFTER_A_NAME:
-            return True
-        if text == "A" and i and tokens[i - 1] not in ":;":
-            return not any(token.isupper() and len(token) > 1 for token in following)
-        if text == "a" and tokens[0] != tokens[0].lower():  # A writer who uses capitals would give a name one.
-            return False
-        _, form = self.lexicon.verb(following[0], "") or (None, None)
-        # "A finished first" has no other verb, and "A finished job is paid" has.
-        alone = following[1] in FUNCTION_WORDS or not any(token in AUXILIARIES for token in tokens[i + 2 : i + 5])
-        return form in ("s", "past") and alone and (i == 0 or form == "s" or following[1] in FUNCTION_WORDS)
+
+def _opens(tokens: Tokens, i: int) -> bool:
+    """Say whether a word stands where any word would have a capital."""
+    return i == 0 or tokens[i - 1] in (":", '"')
 
 
-def _precedes_a_noun(tokens: Tokens) -> bool:
-    """Say whether a sentence starts as "Green, round things" does, where the tagger would take "Green" for a name."""
-    following = [token for token in tokens[1:3] if token != ","][:1]
-    return any(token.islower() and token not in FUNCTION_WORDS for token in following) and "are" in tokens[2:6]
+def _without_shouting(tokens: Tokens) -> Tokens:
+    """Put in lower case a sentence that is all in capitals, and words such as NOT and EXCEPT."""
+    is_shouted = all(token == token.upper() for token in tokens)
+
+    def is_loud(token: str) -> bool:
+        return is_shouted or (token != "US" and (token.lower() in FUNCTION_WORDS or token.lower() in GUARDED))
+
+    return tuple(token.lower() if len(token) > 1 and token.isupper() and is_loud(token) else token for token in tokens)
 
 
 def _as_printed(tokens: Tokens) -> list[str]:

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 
+Tokens = tuple[str, ...]
 _SPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
         (r"[‘’`]", "'"),
+        (r"[“”„«»]", '"'),
         (r"</?(?:b|i|u|em|strong)>|[\u200b-\u200d\ufeff]|\*\*", ""),
         (r"(?<=\w)' (?=(?:t|s)\b)", "'"),
         (r"\b(can)(?:not|'t)\b", r"\1 not"),
@@ -23,16 +25,6 @@ _SPELLINGS = [
         (r"\b(?:s/he|he(?:/| or )she|she(?:/| or )he)\b", "they"),
         (r"\bhis(?:/| or )her\b", "their"),
         (r"\bhim(?:/| or )her\b", "them"),
-        (r"\bor,? if (?:not|(?:he|she|it|they) (?:is|are|do|does|did)(?: not)?),(?: then\b)?", "or"),
-        (
-            r"(?:^|(?<=, ))(?:provided|assuming|supposing)\b(?! with| by)(?: that)?|\b(?:provided|providing) that\b",
-            "if",
-        ),
-        (r"\b(?:assuming that|on condition that|in the event that|provided(?= (?:he|she|they|you|we|there)\b))", "if"),
-        (r"\b(?:as|so) long as(?= (?:he|she|it|they|you|we|there)\b| \w+(?: \w+)? (?:is|are|does|do|\w+s)\b)", "if"),
-        (r"[,(]? ?(?:(?:al)?though |but )?not necessarily in (?:that|this) order\)?", ""),
-        (r"\bno longer\b(?! than)", "not"),
-        (r"\bno\. ?(?=\d)", "no-"),
         (r"\band/or\b|∨", " or "),
         (r"\biff\b|<-+>|<=>|[↔⇔]", " if and only if "),
         (r"-+>|=>|[→⇒]", " implies "),
@@ -43,21 +35,21 @@ _SPELLINGS = [
         (r">", " is greater than "),
         (r"<", " is less than "),
         (r"--+|[—–]| - ", " — "),
-        (r"\(((?:or|but|and) [^()]*)\)", r", \1 ,"),
-        (r"-(?=(?:to-)?last\b|(?:most|least|\w+est)\b)(?<!left-)(?<!right-)|(?<=second|.third|fourth|..next)-", " "),
+        (r"(?<=second|.third|fourth|.fifth|..next)-(?:(to)-)?(?=last\b|most\b|least\b|\w+est\b)", r" \1 "),
         (r"\b(left|right|top|bottom)[- ]most\b", r"\1most"),
         (r"\b(left|right)-hand\b", r"\1"),
+        (r"-(?=store?y\b)", " "),
     ]
 ]
-_TOKEN = re.compile(r"(?:[A-Za-z]\.){2,}|\d+(?:[.,:]\d+)+|\w+(?:[-/]\w+|'(?!s\b)\w+)*[+#]*|'s\b|[^\w\s\"'“”.?!。]")
+_TOKEN = re.compile(r"(?:[A-Za-z]\.){2,}|\d+(?:[.,:]\d+)+|\w+(?:[-/]\w+|'(?!s\b)\w+)*[+#]*|'s\b|[^\w\s.?!。]")
 
 
-def tokenise(sentence: str) -> tuple[str, ...]:
-    """Give a sentence's words and inner punctuation. Quotation marks and full stops are left out."""
+def tokenise(sentence: str) -> Tokens:
+    """Give a sentence's words, quotation marks and inner punctuation."""
     sentence = unicodedata.normalize("NFKC", sentence)
     for pattern, replacement in _SPELLINGS:
         sentence = pattern.sub(replacement, sentence)
     tokens = _TOKEN.findall(sentence)
     while tokens and tokens[-1] in ",;:":
         tokens.pop()
-    return tuple(token for i, token in enumerate(tokens) if token != "," or tokens[i - 1] != ",")
+    return tuple(tokens)

@@ -10,13 +10,13 @@ from typing import Any
 from data_collators import Question
 from data_collators.reading.files import read_text
 from data_collators.reading.names import reach
-from focal_logic.answering.question_types import question_type
 from modeling_focal import FocalReasonerConfig, GraphReasonerConfig
 from modeling_focal.graphs.specs import unit_kind
 from modeling_focal.processing.columns import key
 
 from ..graphs import passage_graphs
 from ..loading import stored_config
+from .question_types import question_type
 
 _FACT_COUNTS = (0, 3, 6, 9, 12)  # The bins of the paper's Figure 4 and Table 8.
 _TYPE, _INFERRED = "question_type", " (inferred)"

@@ -62,7 +62,7 @@ class Propositions:
             (f"whenever {a}, {b}", lambda w: not p(w) or q(w)),
             (f"unless {a}, {b}", lambda w: p(w) or q(w)),
         ]
-        if "that" not in a:  # After "it is false that", the scope of a later "if" is unclear.
+        if not any(word in a for word in (" or ", " and ", "that")) and "that" not in b:  # Or the scope is unclear.
             forms += [
                 (f"{a} if {b}", lambda w: p(w) or not q(w)),
                 (f"{a} provided that {b}", lambda w: p(w) or not q(w)),

@@ -1,17 +1,25 @@
+"""Questions that were written to mislead a reader. They are model-written and model-labelled."""
+
 import json
 from pathlib import Path
 
 import pytest
 
 from focal_logic import prove
+from focal_logic.findings import FAULTS, check_key
 
-CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases" / "proofs.jsonl").read_text().splitlines()]
+FOLDER = Path(__file__).parents[1] / "cases"
+CASES = {
+    f"{name}-{number}": json.loads(line)
+    for name in ("proofs", "traps")
+    for number, line in enumerate((FOLDER / f"{name}.jsonl").read_text("utf-8").splitlines())
+}
 
 
-@pytest.mark.parametrize("case", CASES, ids=[f"{number}-{case['kind']}" for number, case in enumerate(CASES)])
-def test_a_case_is_proved_if_it_must_be_and_is_never_proved_wrong(case):
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_a_case_is_proved_if_it_must_be_and_is_never_answered_wrongly_or_accused(case):
     result = prove(context=case["context"], question=case["question"], options=case["options"], matcher=None)
-    if case["must_prove"]:
-        assert (result.label, result.basis) == (case["label"], "proved")
-    else:
-        assert result.basis != "proved" or result.label == case["label"]
+    assert result.label in (None, case["label"]) and case["label"] not in result.excluded
+    assert check_key(result, case["label"]).kind not in FAULTS
+    if case.get("must_prove"):
+        assert result.basis == "proved"

@@ -1,7 +1,13 @@
+import os
+import signal
 import subprocess
 import sys
+import threading
 from itertools import count, islice
+from operator import length_hint
 from types import SimpleNamespace
+
+import pytest
 
 from focal_logic import Prover
 from focal_logic.solving import session
@@ -17,6 +23,14 @@ def answers(*contexts):
     return list(Prover(matcher=None).prove_all([*asked, EASY]))
 
 
+def pigeonholes(rooms):
+    """Put one person too many in some rooms, no two together. Refuting that takes a solver exponential time."""
+    names = [f"P{i}" for i in range(rooms + 1)]
+    sentences = [f"{name} is in {' or '.join(f'R{i}' for i in range(rooms))}." for name in names]
+    sentences += [f"At most one of {', '.join(names[1:])} and {names[0]} is in R{i}." for i in range(rooms)]
+    return " ".join(sentences)
+
+
 def test_a_proof_of_fifty_steps_is_given_in_order():
     steps = ["Pip is a k0.", *(f"Every k{i} is a k{i + 1}." for i in range(49))]
     passage = " ".join(sorted(steps))
@@ -26,14 +40,40 @@ def test_a_proof_of_fifty_steps_is_given_in_order():
 def test_what_is_too_deep_or_too_long_is_left_open_and_the_stream_goes_on():
     deep, long, easy = answers("It is false that " * 30 + "Pip flies.", "Pip is an owl. " * 400)
     assert (deep.label, long.label, easy.answer) == (None, None, "True")
-    assert "nested too deeply" in deep.reason and "more than 300 sentences" in long.reason
+    assert deep.unread and "more than 300 sentences" in long.reason
 
 
 def test_a_question_past_the_solvers_limit_is_left_open_and_the_stream_goes_on(monkeypatch):
     monkeypatch.setattr(session, "WORK_PER_CHECK", 20_000)
-    endless = "Pip is an owl. Every owl is smaller than some owl."  # Only an endless flock makes this true.
-    stuck, easy = answers(endless)
+    stuck, easy = answers(pigeonholes(7))
     assert (stuck.label, stuck.reason, easy.answer) == (None, "The solver reached its limit.", "True")
+
+
+def test_ctrl_c_in_the_solver_stops_the_program_and_is_no_limit(monkeypatch):
+    check = session.z3.Z3_solver_check_assumptions
+
+    def interrupted(*arguments):
+        timer = threading.Timer(0.01, os.kill, (os.getpid(), signal.SIGINT))
+        timer.start()
+        outcome = check(*arguments)
+        reasons.append(session.z3.Z3_solver_get_reason_unknown(*arguments[:2]))
+        timer.join()
+        return outcome
+
+    reasons = []
+    monkeypatch.setattr(session.z3, "Z3_solver_check_assumptions", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        answers(pigeonholes(10))
+    assert not reasons  # The signal was Python's, as soon as z3 gave way.
+
+
+def test_a_check_that_the_clock_ends_during_a_pause_is_made_again(monkeypatch):
+    check, outcomes = session.Session._check, iter([session.z3.Z3_L_UNDEF])
+    monkeypatch.setattr(session.z3.Solver, "reason_unknown", lambda _: "timeout")
+    monkeypatch.setattr(
+        session.Session, "_check", lambda *given: next(outcomes) if length_hint(outcomes) else check(*given)
+    )
+    assert [result.basis for result in answers()] == ["proved"] and not length_hint(outcomes)
 
 
 def test_a_stream_is_read_one_batch_at_a_time():

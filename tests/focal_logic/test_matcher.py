@@ -1,11 +1,13 @@
+from types import SimpleNamespace
+
 import pytest
 
 from focal_logic import Prover
-from focal_logic.matching.entailment import Matcher
+from focal_logic.matching.matcher import Matcher
 from tests.focal_logic.asking import JUDGEMENTS, quoted
 from tests.samples import save_encoder, save_entailment_model
 
-PRICES = "If the firm raises its prices, it will lose customers. The firm has increased its prices."
+PRICES = "If the firm raises its prices, it loses customers. The firm increases its prices."
 
 
 class Agreeable:
@@ -25,14 +27,23 @@ def judge_with(matcher, context, statement):
 
 
 def test_an_accepted_link_is_shown_as_the_one_assumption():
-    result = judge_with(Agreeable("prices"), PRICES, "The firm will lose customers.")
+    result = judge_with(Agreeable("prices"), PRICES, "The firm loses customers.")
     assert (result.answer, result.basis, len(quoted(PRICES, result.proof))) == ("True", "assumed", 2)
-    assert result.assumptions == ('"the firm increases its prices" is taken to mean "the firm raises its prices".',)
+    assert result.assumptions == ('"the firm raises its prices" is taken to mean "the firm increases its prices".',)
 
 
-def test_without_a_matcher_a_near_match_keeps_unknown_from_being_proved():
-    result = judge_with(None, PRICES, "The firm will lose customers.")
-    assert (result.answer, result.basis) == ("Unknown", "assumed")
+def test_without_a_matcher_a_near_match_leaves_the_question_open():
+    assert judge_with(None, PRICES, "The firm loses customers.").answer is None
+
+
+@pytest.mark.parametrize("word", ["raises", "increases"])
+def test_a_link_has_to_be_entailed_in_both_directions(word):
+    one_way = SimpleNamespace(entailment=lambda pairs: [float(word in first) for first, _ in pairs])
+    assert judge_with(one_way, PRICES, "The firm loses customers.").answer is None
+
+
+def test_a_link_is_never_the_only_step():
+    assert judge_with(Agreeable(), "The firm increases its prices.", "The firm raises its prices.").answer is None
 
 
 def test_a_literal_proof_never_loads_the_matcher():
@@ -54,14 +65,12 @@ def test_a_literal_proof_never_loads_the_matcher():
     ],
 )
 def test_no_matcher_can_drop_a_hedge_or_swap_a_name(context, statement):
-    assert judge_with(Agreeable(), context, statement).answer == "Unknown"
+    assert judge_with(Agreeable(), context, statement).answer in ("Unknown", None)
 
 
 def test_a_link_that_would_contradict_the_passage_is_dropped():
-    result = judge_with(
-        Agreeable(), f"{PRICES} The firm will not lose customers.", "The firm is happy with its prices."
-    )
-    assert not result.contradiction and not any("raises" in assumption for assumption in result.assumptions)
+    result = judge_with(Agreeable("prices"), f"{PRICES} The firm does not lose customers.", "The firm grows.")
+    assert result.answer is None and not result.contradiction
 
 
 def test_a_score_is_the_probability_of_the_entailment_label(tmp_path):

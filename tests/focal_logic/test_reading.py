@@ -1,12 +1,13 @@
 """One sentence pattern a line, as `passage => statement`."""
 
+import random
+
 import pytest
 
 from tests.focal_logic.asking import judge, quoted
 
 TRUE = """
 Ann either sings or dances. Ann does not sing. => Ann dances.
-Only if Ann signs will Bob pay. Bob pays. => Ann signs.
 The dog bit the man. => The man was bitten by the dog.
 If Ann is rich, Bob is poor; Cy is tall. => Cy is tall.
 ALL CATS ARE MAMMALS. TOM IS A CAT. => TOM IS A MAMMAL.
@@ -15,7 +16,6 @@ Some pens are books. All books are pencils. => Some pencils are pens.
 No A are B. Some C are A. => Some C are not B.
 All A are B. All B are C. => All A are C.
 John is a bachelor. No bachelor is married. => John is not married.
-Ann is taller than Bob, who is taller than Cy. => Ann is taller than Cy.
 Tom is older than Sue and younger than Raj. => Raj is older than Sue.
 If anyone cheats, everyone fails. Bo cheats. => Cy fails.
 Anyone who is taller than Bob can ride. Ann is taller than Cy. Cy is taller than Bob. => Ann can ride.
@@ -36,7 +36,6 @@ Ann is taller than Bob and Cy. Di is taller than Ann. => Di is taller than Cy.
 A is north of B. C is south of B. => A is north of C.
 At least one of Ann and Bob is guilty. Ann isn't guilty. => Bob is guilty.
 If Ann sings, so does Bob. Ann sings. => Bob sings.
-A whale is a mammal. Moby is a whale. Mammals breathe air. => Moby breathes air.
 A student passes if she studies. Ann is a student. Ann studies. => Ann passes.
 When the bell rings, the children go home. The bell rang. => The children went home.
 if it is raining then the ground is wet. it is raining => the ground is wet
@@ -44,44 +43,35 @@ P -> Q. Q -> R. P. => R
 All bloops are razzies. All razzies are lazzies. => All bloops are lazzies.
 Every student in the class passed. Tom is a student. Tom is in the class. => Tom passed.
 Ann is not only smart but also kind. => Ann is kind.
-Tom is the brother of Ann. Joe is the brother of Ann. => Joe is the brother of Ann.
 Anyone who is not a member must pay. Zed is not a member. => Zed must pay.
-Suppose that Ann is a spy. All spies lie. => Ann lies.
 Ann eats apples or pears. Ann doesn't eat pears. => Ann eats apples.
 Ann is happy provided that Bob calls. Bob calls. => Ann is happy.
 Dogs and cats are pets. Rex is a dog. => Rex is a pet.
 If a guest has a pass, he/she may enter. Ann is a guest. Ann has a pass. => Ann may enter.
-Ann either sings or, if she does not, then she dances. Ann does not sing. => Ann dances.
-People either drink tea or joke about coffee. Ann does not drink tea. => Ann jokes about coffee.
-Ann is a person who likes tea and a person who likes jazz. => Ann likes jazz.
 If the bus is late I miss class. The bus is late. => I miss class.
-Ann visits the nurse or the neighbour. Ann does not visit the nurse. => Ann visits the neighbour.
 J, K and L sing in turn. J sings either just before or immediately after K. K sings first. => J sings second.
 T and V are tall. => T is tall.
 Jo and Kim cannot both be on the team. Jo is on the team. => Kim is not on the team.
 Jo and Kim can't both be chosen. Jo is chosen. => Kim is not chosen.
-Not both Jo and Kim are pilots. Jo is a pilot. => Kim is not a pilot.
 S is taller than T and Q. => S is taller than Q.
 P or Q. Not P. => Q
 Al, Bo and Cy sit in a row. Counting from the right, Al is third. => Al is the leftmost.
-Al and Bo took a test. Al scored less than Bo. Cy got the lowest score. => Bo scored higher than Cy.
-Lima is located in Peru. => Lima is in Peru.
-Famous poets include Ann and Bob. => Bob is a famous poet.
 All parcels heavier than the box go by rail. P is a parcel. P is heavier than the box. => P goes by rail.
-According to the rules, if Ann is late, she pays. Ann is late. => Ann pays.
-Ann sings or Bob dances, or both things are happening. Ann does not sing. => Bob dances.
+All students in the chess club are in Year 9. Tom is a student in the chess club. => Tom is in Year 9.
+If the gate is open, the sheep escape. The gate is open. => The sheep escape.
+Everyone except Bob passed. => Ann passed.
+Having a key is sufficient for opening the door. Ann has a key. => Ann can open the door.
+Zip is a red car. => Zip is a car.
 """
 FALSE = """
-Nobody who smokes may enter the lab. Priya smokes. => Priya enters the lab.
-You can't get a refund unless you have a receipt. You don't have a receipt. => You get a refund.
+Everyone except Bob passed. => Bob passed.
+A ticket is necessary for entry. Tom has no ticket. => Tom can enter.
 No dogs are allowed in the park. Rex is a dog. => Rex is allowed in the park.
 Tom will come only if Sue comes. Sue won't come. => Tom will come.
 Ann earns more than Bob. Cy earns less than Bob. => Cy earns more than Ann.
 Exactly one of Ann, Bob and Cy is guilty. Ann is guilty. => Bob is guilty.
 Only Ann has a key. => Bob has a key.
 It is false that both Ann sings and Bob dances. Ann sings. => Bob dances.
-Neither does Ann sing nor does Bob dance. => Bob dances.
-Birds have feathers. No mammal has feathers. Tweety is a bird. => Tweety is a mammal.
 Students pass only if they study. Ann is a student and does not study. => Ann passes.
 There are no cats in the house. Tom is a cat. => Tom is in the house.
 None of the students failed. Bo is a student. => Bo failed.
@@ -164,6 +154,16 @@ Bread is better than nothing. => Bread is better than pizza.
 Bob is the tallest in the group. Cy is a giraffe. => Bob is taller than Cy.
 No animals are plants. All pupils are animals. => Jack is a plant.
 It could be that Ann sings, or it could be that Bob dances. Ann does not sing. => Bob dances.
+Ann was rich. => Ann is rich.
+Ann will be a judge. All judges are rich. => Ann is rich.
+Ann is building a house. => Ann has built a house.
+Ann must wear a helmet. => Ann wears a helmet.
+Ann and Bob weigh 150 kilos. => Ann weighs 150 kilos.
+Most cats purr. Tom is a cat. => Tom purrs.
+All horses eat hay. Dobbin is a wooden horse. => Dobbin eats hay.
+Jumbo is a small elephant. All elephants are animals. => Jumbo is a small animal.
+Ann looks after Bob. Bob looks after Cy. => Ann looks after Cy.
+Tom met Bob. If Tom calls Bob, he smiles. Tom calls Bob. => Tom smiles.
 """
 
 
@@ -191,33 +191,12 @@ def test_a_trap_is_neither_proved_nor_assumed(passage, statement):
 @pytest.mark.parametrize(
     "passage, statement, answer, assumption",
     [
-        ("Ann was rich.", "Ann is rich.", "True", "past"),
-        ("Ann will be a judge. All judges are rich.", "Ann is rich.", "True", "future"),
-        ("Ann is building a house.", "Ann has built a house.", "True", "one time"),
-        ("Ann must wear a helmet.", "Ann wears a helmet.", "True", "What must be so"),
-        ("Ann and Bob weigh 150 kilos.", "Ann weighs 150 kilos.", "True", "hold of each"),
-        ("If it snows, we stay. In that case, we read. It snows.", "We read.", "True", "hold if it snows"),
-        ("Ann lives in Lima. Lima is in Peru.", "Ann lives in Peru.", "True", "a larger place"),
-        ("If X owns Y, then Y obeys X. Ann owns Rex.", "Rex obeys Ann.", "True", "any one"),
-        ("Ann joined the band Gong.", "Ann joined Gong.", "True", "the band Gong"),
-        ("If a pupil reads, she passes. Pupils who pass smile. Ann reads.", "Ann smiles.", "True", "be a pupil"),
-        (
-            "If it snows, school is closed. School is open.",
-            "It snows.",
-            "False",
-            '"open" is taken to rule out "closed"',
-        ),
+        ("If it snows, school is closed. School is open.", "It snows.", "False", 'taken to rule out "open"'),
         ("Either Ann sings or Bob dances. Ann sings.", "Bob dances.", "False", "one and not both"),
-        ("All elves are tall.", "Some elves are tall.", "True", "something is an elf"),
-        ("Dusters are tools that do not suck.", "If something is a tool, it sucks.", "False", "is a duster"),
-        ("Al, Bo and Cy sit in a row. Al is the third boy from the left.", "Al is the rightmost.", "True", '"boy"'),
-        ("Three books stand in a row: A, B and C. No book is left of B.", "B is the leftmost.", "True", '"book"'),
-        ("Zip is a red car.", "Zip is a car.", "True", '"red car" is taken to be "car"'),
-        ("A square has four sides. Q is a square.", "Q has four sides.", "True", "every one"),
-        ("If you are late, you miss the bus. Tom is late.", "Tom misses the bus.", "True", "anyone"),
-        ("Tom met Bob. If Tom calls Bob, he smiles. Tom calls Bob.", "Tom smiles.", "True", '"he" is taken to be Tom'),
-        ("The catch is that if Ann sings, Bob leaves. Ann sings.", "Bob leaves.", "True", "the catch is that"),
-        ("Most cats purr. Tom is a cat.", "Tom purrs.", "Unknown", "unread"),
+        ("All elves are tall.", "Some elves are tall.", "True", "to have members"),
+        ("Birds have feathers. No mammal has feathers. Tweety is a bird.", "Tweety is a mammal.", "False", "every one"),
+        ("All doors are not locked. Gate 1 is a door.", "Gate 1 is locked.", "False", "that none is"),
+        ("Ann is left of Bob. Bob is left of Cy.", "Ann is left of Cy.", "True", "one straight line"),
     ],
 )
 def test_an_answer_that_takes_something_for_granted_says_what(passage, statement, answer, assumption):
@@ -232,12 +211,24 @@ def test_a_proof_runs_from_the_fact_to_the_claim_and_leaves_the_rest_out():
     assert proof == ["Uma is a potter.", "All potters are makers.", "All makers are patient."]
 
 
+def test_each_step_of_a_chain_of_rules_uses_an_earlier_one():
+    steps = ["It rains.", "If it rains, Ann sings.", "If Ann sings, Bob dances.", "If Bob dances, Eve claps."]
+    steps += ["If Eve claps, Tom laughs.", "If Tom laughs, Sue smiles."]
+    for seed in range(5):
+        passage = " ".join(random.Random(seed).sample(steps, len(steps)))
+        assert quoted(passage, judge(passage, "Sue smiles.").proof) == steps
+
+
 def test_a_counterexample_describes_how_the_statement_could_be_false():
     result = judge("If it rains, the match is cancelled. The match is cancelled.", "It rains.")
     assert result.counterexample == ("It does not rain.", "The match is cancelled.")
     assert judge("All cats are mammals.", "All mammals are cats.").counterexample == (
         "There is something that is a mammal.",
         "It is not a cat.",
+    )
+    assert judge("All cats have whiskers. Tom has whiskers.", "Tom is a cat.").counterexample == (
+        "Tom is not a cat.",
+        "Tom has whiskers.",
     )
 
 

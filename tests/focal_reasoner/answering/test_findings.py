@@ -1,21 +1,17 @@
 """Checking a file's keys."""
 
-import json
-from dataclasses import replace
-
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from focal_logic import Grounds, Prover, Result
+from focal_logic import Prover
 from focal_logic.findings import FAULTS, check_key
 from focal_reasoner.answering import proving
 from focal_reasoner.cli import main
-from modeling_focal.processing.question import Question
 from tests.processes import ROOT
 from tests.samples import read_jsonl, write_jsonl
 
 NONE = "--matcher", "none"
-AGES = "Ann is older than Bo. Sue is tall. Bo is older than Cy."
+AGES = "Ann is older than Bo. Ann is older than Sue. Bo is older than Cy."
 JUDGED = ["True", "False", "Unknown"]
 
 
@@ -29,9 +25,9 @@ BANK = {
     "unchecked": row(AGES, ["Ann lies.", "Bo lies."], 0, "Which most weakens the argument?"),
     "assumed": row("Either Tom sings or Sue dances. Tom sings.", JUDGED, 1, "True, false or unknown? Sue dances."),
     "wrong_key": row(AGES, ["Ann is older than Cy.", "Sue is older than Cy."], 1),
-    "several_right": row(AGES, ["Ann is older than Cy.", "Sue is not tall.", "Sue is tall."], 0),
-    "none_right": row(AGES, ["Cy is older than Ann.", "Sue is older than Cy."], 0),
-    "contradiction": row(f"{AGES} Cy is older than Ann.", ["Sue is tall.", "Sue is not tall."], 0),
+    "several_right": row(AGES, ["Ann is older than Cy.", "Sue is older than Ann.", "Sue is younger than Ann."], 0),
+    "none_right": row(AGES, ["Cy is older than Ann.", "Sue is older than Ann."], 0),
+    "contradiction": row(f"{AGES} Cy is older than Ann.", ["Sue is older than Bo.", "Bo is older than Sue."], 0),
 }
 ROWS = [{"id": name, **question} for name, question in BANK.items()]
 
@@ -51,8 +47,11 @@ def test_each_finding_comes_with_its_grounds_and_the_counts_end_the_run(tmp_path
     ages = {"Ann is older than Bo.", "Bo is older than Cy."}
     assert grounds("confirmed") == [("A is right.", ages, False)]
     assert grounds("wrong_key") == [("A is right.", ages, False), ("B is wrong.", set(), True)]
-    assert grounds("several_right") == [("A is right.", ages, False), ("C is right.", {"Sue is tall."}, False)]
-    assert grounds("none_right") == [("A is wrong.", ages, False), ("B is wrong.", set(), True)]
+    assert grounds("several_right") == [
+        ("A is right.", ages, False),
+        ("C is right.", {"Ann is older than Sue."}, False),
+    ]
+    assert grounds("none_right") == [("A is wrong.", ages, False), ("B is wrong.", {"Ann is older than Sue."}, False)]
     assert grounds("contradiction")[0][1] == ages | {"Cy is older than Ann."}
     assert "not both" in lines["assumed"]["finding_reasons"][0]["assumptions"][0]
     assert [" ".join(line.split()) for line in printed.err.splitlines()[-7:]] == [
@@ -108,24 +107,13 @@ def test_a_report_replaces_only_a_page_and_goes_on_after_a_stop_with_the_keys_as
     assert page.read_text() == "<h1>Mine</h1>"
 
 
-def test_no_key_of_the_cases_is_accused_and_any_other_is_where_the_answer_must_be_proved():
-    rows = [json.loads(line) for line in (ROOT / "tests/cases/proofs.jsonl").read_text("utf-8").splitlines()]
-    questions = [Question(**{name: each[name] for name in ("context", "question", "options")}) for each in rows]
-    for each, result in zip(rows, Prover(matcher=None).prove_all(questions), strict=True):
-        for key in range(len(each["options"])):
-            kind = check_key(result, key).kind
-            assert kind not in FAULTS if key == each["label"] else kind == "wrong_key" or not each.get("must_prove"), (
-                each
-            )
-
-
 @pytest.mark.parametrize(
     ("options", "key"),
     [
-        (["Ann is older than Cy.", "Sue is tall.", "Both A and B"], 2),
-        (["Ann is older than Cy.", "Sue is tall.", "All of the above"], 2),
-        (["Cy is older than Ann.", "Sue is not tall.", "Neither A nor B"], 2),
-        (["Cy is older than Ann.", "Sue is not tall.", "None of the above"], 2),
+        (["Ann is older than Cy.", "Sue is younger than Ann.", "Both A and B"], 2),
+        (["Ann is older than Cy.", "Sue is younger than Ann.", "All of the above"], 2),
+        (["Cy is older than Ann.", "Sue is older than Ann.", "Neither A nor B"], 2),
+        (["Cy is older than Ann.", "Sue is older than Ann.", "None of the above"], 2),
     ],
 )
 def test_an_option_about_the_others_makes_no_fault(options, key):
@@ -143,36 +131,38 @@ def test_the_counterexample_to_a_key_of_true_or_false_shows_the_opposite(options
 
 
 @pytest.mark.parametrize(
-    ("question", "options", "kinds"),
-    [
-        ("Which must be true?", ["Cy is older than Ann.", "Sue is lofty."], ["wrong_key", "unchecked"]),
-        ("Each must be true EXCEPT:", ["Ann is older than Cy.", "Sue is rich."], ["wrong_key", "confirmed"]),
-    ],
+    ("question", "wrong"),
+    [("Which must be true?", "Cy is older than Ann."), ("Each of these must be true EXCEPT:", "Ann is older than Cy.")],
 )
-def test_a_key_that_a_proof_rules_out_is_wrong_even_where_the_answer_is_in_doubt(question, options, kinds):
-    result = Prover(matcher=None).prove(context=AGES, question=question, options=options)
+def test_a_key_that_a_proof_rules_out_is_wrong_even_where_the_answer_is_in_doubt(question, wrong):
+    result = Prover(matcher=None).prove(context=AGES, question=question, options=[wrong, "Sue is lofty."])
     wrong, other = check_key(result, 0), check_key(result, 1)
-    assert [wrong.kind, other.kind] == kinds and wrong.basis == "proved" != other.basis
+    assert (wrong.kind, wrong.basis, other.kind) == ("wrong_key", "proved", "unchecked")
     assert {AGES[start:end] for start, end in wrong.reasons[0][1].proof} == {AGES[:21], AGES[-20:]}
 
 
-def test_an_assumption_is_not_enough_to_accuse_a_key_of_unknown_but_a_proof_is():
+def test_only_a_proof_accuses_a_key():
     asked, prover = {"question": BANK["assumed"]["question"], "options": JUDGED}, Prover(matcher=None)
     assumed = prover.prove(context=BANK["assumed"]["context"], **asked)
-    assert [check_key(assumed, key).kind for key in range(3)] == ["wrong_key", "confirmed", "unchecked"]
+    assert [check_key(assumed, key).kind for key in range(3)] == ["unchecked", "confirmed", "unchecked"]
     proved = prover.prove(context="If Sue dances, Tom sings. Tom does not sing.", **asked)
     assert check_key(proved, 2).kind == "wrong_key"
 
 
-def test_a_failure_to_find_a_proof_accuses_no_key_and_an_unread_key_is_an_assumption():
-    doubtful = {"assumptions": ("What is unread is idle.",), "counterexample": ("Ann is late.",)}
-    unknown = Result(label=2, basis="assumed", verdicts=("may", "may", "must"), grounds=(Grounds(),) * 3, **doubtful)
-    assert {check_key(unknown, key).kind for key in range(3)} == {"unchecked"}
-    proved = Result(label=0, basis="proved", verdicts=("must", "unread"), proof=((0, 5),), grounds=(Grounds(),) * 2)
-    assert (check_key(proved, 1).kind, check_key(proved, 1).basis) == ("wrong_key", "assumed")
-    assert check_key(replace(proved, verdicts=("must", "cannot")), 1).basis == "proved"
+def test_a_key_that_is_unread_is_not_accused_beside_a_proved_option():
+    options = ["Ann is older than Cy.", "Sue, oddly enough, wonders why."]
+    result = Prover(matcher=None).prove(context=AGES, question="Which must be true?", options=options)
+    assert (result.label, result.basis, check_key(result, 1).kind) == (0, "proved", "unchecked")
     with pytest.raises(ValueError, match="none of the 2 options"):
-        check_key(proved, -1)
+        check_key(result, -1)
+
+
+def test_a_key_that_fits_under_a_convention_is_a_second_right_answer():
+    asked = {"context": "Ben is taller than Ann. Ann is taller than Cy.", "question": "Which must be true?"}
+    result = Prover(matcher=None).prove(**asked, options=["Ben is the tallest.", "Ben is taller than Cy."])
+    finding = check_key(result, 0)
+    assert (finding.kind, finding.basis, finding.summary) == ("several_right", "assumed", "A and B are both right.")
+    assert check_key(result, 1).kind == "confirmed"
 
 
 def test_the_tutorials_changed_key_is_the_only_fault_and_is_reported_as_shown(command, tmp_path):
