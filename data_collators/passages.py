@@ -87,6 +87,33 @@ def _versions(questions: Sequence[Question], keys: Sequence[str]) -> dict[str, s
     return lowest
 
 
+def _rows_by_passage(questions: Sequence[Question]) -> tuple[dict[str, list[int]], list[str]]:
+    """Group the rows by passage, with edited versions together. Also give the keys of all the versions."""
+    keys = list(map(passage_key, questions))
+    versions, rows = _versions(questions, keys), defaultdict(list)
+    for row, key in enumerate(keys):
+        rows[versions[key]].append(row)
+    return rows, sorted(versions)
+
+
+def fold_numbers(questions: Sequence[Question], folds: int, seed: int = 42) -> list[int]:
+    """Give each question its fold, from 1. The folds are about equal, and a passage's questions are all in one."""
+    groups = [rows for _, rows in sorted(_rows_by_passage(questions)[0].items())]
+    if not 2 <= folds <= len(groups):
+        raise ValueError(
+            f"Cannot make {folds} folds of questions on {len(groups)} passages. Use 2 or more, and at most one for "
+            "each passage."
+        )
+    random.Random(seed).shuffle(groups)
+    numbers, sizes = [0] * len(questions), dict.fromkeys(range(1, folds + 1), 0)
+    for rows in sorted(groups, key=len, reverse=True):  # The small ones come last, to even the folds out.
+        fold = min(sizes, key=sizes.__getitem__)
+        sizes[fold] += len(rows)
+        for row in rows:
+            numbers[row] = fold
+    return numbers
+
+
 def split_by_passage(
     questions: Sequence[Question], fraction: float, seed: int
 ) -> tuple[list[Question], list[Question]]:
@@ -96,17 +123,14 @@ def split_by_passage(
     """
     if not 0 < fraction < 1:
         raise ValueError(f"--validation_fraction is {fraction}. Use a share between 0 and 1, such as 0.1.")
-    keys = list(map(passage_key, questions))
-    versions, rows = _versions(questions, keys), defaultdict(list)
-    for row, key in enumerate(keys):
-        rows[versions[key]].append(row)
+    rows, versions = _rows_by_passage(questions)
     if len(rows) < 2:
         raise ValueError(
             "All questions have one passage, or versions of it, so --validation_fraction cannot split them by passage. "
             "Give a --validation_file."
         )
     # Every version takes part in the draw, so that finding two passages alike leaves the others' order as it is.
-    drawn = random.Random(seed).sample(sorted(versions), len(versions) - 1)
+    drawn = random.Random(seed).sample(versions, len(versions) - 1)
     held_out: set[int] = set()
     for passage in [key for key in drawn if key in rows][: len(rows) - 1]:
         if len(held_out) >= max(round(fraction * len(questions)), 1):

@@ -66,6 +66,12 @@ def calibration_error(confidence: np.ndarray, is_right: np.ndarray) -> float:
     return float(np.abs(np.bincount(bins, weights=confidence - is_right)).sum() / len(bins))
 
 
+def calibration_error_of(questions: Sequence[Question], scores: Sequence[Sequence[float]]) -> float:
+    """Give the `calibration_error` of some labelled questions' probabilities."""
+    is_right = [credit(row, question.label)[0] for question, row in zip(questions, scores, strict=True)]
+    return calibration_error(np.array(list(map(max, scores))), np.array(is_right))
+
+
 def accuracy_by(
     columns: Sequence[str], questions: Sequence[Question], scores: Sequence[Sequence[float]]
 ) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from modeling_focal.processing.ties import best_options
 from ..compare.baselines import trivial_baselines
 from ..compare.statistics import rank_figures
 from ..compare.subsets import by_column, inference_note
-from ..metrics import calibration_error, credit
+from ..metrics import calibration_error_of, credit
 from ..runs.predictions import write_predictions
 from ..runs.record import RunRecord, scoring_flags
 from .journal import NAME, Answer, Journal, keeping_answers
@@ -64,16 +64,16 @@ def evaluate_file(
 
 def _figures(answered: Sequence[tuple[Question, Answer]]) -> dict[str, Any]:
     credits = np.array([credit(answer["scores"], question.label) for question, answer in answered])
-    confidence = np.array([max(answer["scores"]) for _, answer in answered])
+    questions, scores = [question for question, _ in answered], [answer["scores"] for _, answer in answered]
     counts = {"ties": sum(len(best_options(answer["scores"])) > 1 for _, answer in answered)}
     counts |= {name: sum(bool(answer.get(mark)) for _, answer in answered) for name, mark in _COUNTS.items()}
     return {
         "questions": len(answered),
         **rank_figures(credits[None]),
-        "calibration_error": calibration_error(confidence, credits[:, 0]),
+        "calibration_error": calibration_error_of(questions, scores),
         **{name: count for name, count in counts.items() if count},
         **(_with_proofs(answered) if "basis" in answered[0][1] else {}),
-        "trivial_baselines": trivial_baselines([question for question, _ in answered]),
+        "trivial_baselines": trivial_baselines(questions),
     }
 
 

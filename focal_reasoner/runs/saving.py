@@ -1,11 +1,13 @@
 """Replacing the model in a run's folder, so that the folder never holds a mixture of two."""
 
+import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from focal_hub.card import replace_card
+from focal_hub.writing import write_text
 
 from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
 
@@ -39,6 +41,13 @@ def finish_saving(folder: Path) -> None:
         else:
             path.replace(folder / path.name)
     shutil.rmtree(saved)
+
+
+def store_temperature(folder: Path, temperature: float) -> None:
+    """Put a temperature into the config of the model that a run has saved, and into its adapter's."""
+    for place in [folder, *filter(is_adapter, [folder / ADAPTER_FOLDER])]:
+        config = json.loads((place / "config.json").read_bytes()) | {"score_temperature": temperature}
+        write_text(place / "config.json", json.dumps(config, indent=2, sort_keys=True) + "\n")
 
 
 def _remove_model(folder: Path) -> None:

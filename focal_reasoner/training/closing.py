@@ -10,6 +10,10 @@ from ..settings.recipes import Settings, as_flags
 
 _COLUMNS = {"accuracy": "accuracy", "recall_at_2": "R@2", "mrr": "MRR"}
 _SPLITS = {"train": "train", "validation": "eval", "test": "test"}
+_CALIBRATED = (
+    "\nA temperature of {eval_temperature:.2f} takes the calibration error from {eval_uncalibrated_error:.3f} to "
+    "{eval_calibration_error:.3f}, on questions that its fit did not use."
+)
 
 
 def results_table(results: dict[str, Any]) -> str:
@@ -20,7 +24,8 @@ def results_table(results: dict[str, Any]) -> str:
             loss, shares = results.get(f"{prefix}_loss"), [results.get(f"{prefix}_{name}") for name in _COLUMNS]
             figures = ["-" if share is None else f"{share:.1%}" for share in shares]
             rows.append([split, f"{results[f'{prefix}_samples']:,}", "-" if loss is None else f"{loss:.3f}", *figures])
-    return "\n".join(f"{name:<10}" + "".join(f"{cell:>11}" for cell in cells) for name, *cells in rows)
+    lines = [f"{name:<10}" + "".join(f"{cell:>11}" for cell in cells) for name, *cells in rows]
+    return "\n".join([*lines, *([_CALIBRATED.format_map(results)] if "eval_temperature" in results else [])])
 
 
 def predict_command(settings: Settings, model: str | Path, *, needs_trust: bool) -> str:

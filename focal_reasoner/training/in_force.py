@@ -21,6 +21,7 @@ _UNLISTED_FIELDS = (
     "chat_frame",
     "fp32_layers",
     "lineage",
+    "score_temperature",  # It is a result, and differs between the seeds of one configuration.
     "spacy_model",  # It may be a path.
 )
 

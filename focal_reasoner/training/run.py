@@ -133,7 +133,9 @@ class Run:
             results |= self._train(trainer, checkpoint, publisher)
         for split, prefix in (("validation", "eval"), ("test", "test")):
             if split in splits:
-                results |= score_split(trainer, splits[split], features[split], prefix, settings.data.breakdown_columns)
+                scored = (splits[split], features[split], prefix, settings.data.breakdown_columns)
+                calibrates = "train" in splits and split == "validation"
+                results |= score_split(trainer, *scored, config_to_calibrate=model.config if calibrates else None)
         if publisher:
             record = replace(record, learned_nothing=self._learned_nothing(trainer, results))
         if publisher and "eval_accuracy" in results:

@@ -1,6 +1,7 @@
 """What the configs of all architectures share."""
 
 import copy
+import math
 from dataclasses import fields
 from typing import Any, ClassVar, Self
 
@@ -46,6 +47,8 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
             (to the longest) or `auto`.
         head_dropout: Dropout on the vector that is scored.
         label_smoothing: In training, this share of the target is spread over the question's own options.
+        score_temperature: In eval mode, the logits are divided by this, which calibrates the probabilities and changes
+            no answer and no loss. Training sets it back to 1.
         prompt_token_ids: The tokens that `add_prompt_tokens` added, which go before every question.
         shuffle_options: Under `listed`, training deals the options to the letters at random.
         rotate_options: Under `listed`, prediction reads each option at each letter and averages, so that their order
@@ -83,6 +86,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
     row_layout: str = "auto"
     head_dropout: float = 0.1
     label_smoothing: float = 0.0
+    score_temperature: float = 1.0
     prompt_token_ids: list[int] | None = None
     shuffle_options: bool = True
     rotate_options: bool = True
@@ -135,6 +139,8 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
                 raise ValueError(f"{name} is {getattr(self, name)}. Use 1 or more.")
         if not 0 <= self.label_smoothing < 1:
             raise ValueError(f"label_smoothing is {self.label_smoothing}. Use a value from 0 up to 1.")
+        if not 0 < self.score_temperature < math.inf:
+            raise ValueError(f"score_temperature is {self.score_temperature}. Use a number above 0, or 1 for none.")
         encoder = self.encoder_config = self.encoder_config and text_part(self.encoder_config)
         if encoder is not None and self.option_encoding not in backbone_family(encoder).encodings:
             raise ValueError(

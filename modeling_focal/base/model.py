@@ -18,6 +18,7 @@ from .config import ReasonerConfig
 from .inputs import OPTION, GraphBatch, HeadOutput, OptionViews
 from .losses import ReasonerOutput, Targets, without_padding
 from .sizes import BatchSizes
+from .temperature import tempered
 
 
 class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
@@ -173,7 +174,8 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         present = present.to(head.logits.device)  # A device_map may have put the head on another one.
         if encoded.starts is not None:
             head = replace(head, logits=head.logits + encoded.starts.to(present.device))
-        logits = without_padding(head.logits, present)
+        temperature = 1 if self.training else self.config.score_temperature
+        logits = without_padding(tempered(head.logits, present, temperature), present)
 
         losses = {} if labels is None else self.losses(head, Targets.of(labels, present, num_items_in_batch))
         chain = {"chain_scores": head.chain.scores, "chain": head.chain.order} if head.chain else {}

@@ -44,7 +44,9 @@ print(pipe(question))
 {sections}
 ## Limits
 
-- It reads English, and picks among the options that it is given. Its scores are not calibrated.
+- It reads English, and picks among the options that it is given.
+- Its scores are not calibrated, unless its config has a `score_temperature` other than 1. That fits only questions
+  like those on which it was validated.
 - Its answers are guesses. A `chain`, if it gives one, is the walk that its score came from, and nothing has checked it.
 - Text that the backbone cannot take is cut, the context first, and an answer's `tokens_cut` counts it.
 - Accuracy on one set of questions says little about another.

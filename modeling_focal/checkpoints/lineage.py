@@ -29,7 +29,8 @@ def datasets_of(lineage: Sequence[Training]) -> list[str]:
 
 
 def record_training(config: Any, datasets: Iterable[str], questions: int | None, licence: str | None = None) -> None:
-    """Add a training to the end of a model's lineage."""
+    """Add a training to the end of a model's lineage, and drop the temperature, which fitted the weights before it."""
+    config.score_temperature = 1.0
     config.lineage = [*(config.lineage or []), _training(datasets, questions, licence)]
 
 
