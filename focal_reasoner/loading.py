@@ -22,13 +22,13 @@ from modeling_focal.architectures.registry import ARCHITECTURES
 from modeling_focal.backbones.families import backbone_family
 from modeling_focal.base.config import PROMPT_FIELDS
 from modeling_focal.checkpoints.adapter import own_settings
-from modeling_focal.checkpoints.entailment_models import default_entailment_weight
+from modeling_focal.checkpoints.entailment_models import default_entailment_weight, is_choice_model
 from modeling_focal.checkpoints.language_models import describe_prompt
 from modeling_focal.checkpoints.new_head import backbone_defaults
 from modeling_focal.checkpoints.weights import refuse_missing, refuse_unused
 from modeling_focal.processing.length import with_length
 
-from .answering.stock import is_stock_model, load_stock_model
+from .answering.stock import load_stock_model
 from .runs.saving import SAVED
 from .settings.architecture import find_architecture
 from .settings.arguments import ModelArguments
@@ -132,7 +132,7 @@ def load_trained(
             raise ValueError(f"--max_chain_steps is for a model with chains, and {name} has none.")
         flags = replace(flags, config_overrides=f"max_chain_steps={max_chain_steps}")
     model, processor = (
-        load_stock_model(name, dtype, hub) if is_stock_model(stored) else load_model(flags, needs_head=True)
+        load_stock_model(name, dtype, hub) if is_choice_model(stored) else load_model(flags, needs_head=True)
     )
     torch.nn.Module.to(model, torch.accelerator.current_accelerator(check_available=True) or "cpu")
     if model.dtype == torch.float32 and not dtype:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from transformers import AutoModelForMultipleChoice
 
-from modeling_focal import FocalProcessor, PlainEncoderConfig, PlainEncoderForMultipleChoice, ReasonerConfig
+from modeling_focal import FocalProcessor, PlainEncoderConfig, PlainEncoderForMultipleChoice
 from modeling_focal.base.inputs import QUESTION
 from modeling_focal.base.losses import ReasonerOutput
 from modeling_focal.checkpoints.weights import load_whole
@@ -26,11 +26,6 @@ class _StockModel(PlainEncoderForMultipleChoice):
         types = {"token_type_ids": (segment_ids >= QUESTION).long()} if has_types else {}
         logits = self.encoder(input_ids=input_ids, attention_mask=attention_mask, **types).logits.float()
         return ReasonerOutput(logits=logits.masked_fill(option_mask == 0, torch.finfo(logits.dtype).min))
-
-
-def is_stock_model(config: Any) -> bool:
-    names = [] if isinstance(config, ReasonerConfig) else config.architectures or []
-    return any(name.endswith("ForMultipleChoice") for name in names)
 
 
 def load_stock_model(name: str, dtype: Any, hub: dict[str, Any]) -> tuple[Any, FocalProcessor]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from modeling_focal.checkpoints.entailment_models import has_one_score, is_choice_model
 from modeling_focal.graphs.specs import unit_kind
 
 _UNITS = {"fact": "facts", "entity": "entities", "role frame": "role frames", "unit": "clauses", "word": "words"}
@@ -22,7 +23,9 @@ def name_of(model: Any) -> str:
 def describe_model(model: Any) -> str:
     """Say what kind of model this is, whether it is trained, and what its evidence can and cannot show."""
     config = model.config
-    if _is_untrained(model):
+    if _is_untrained(model) and has_one_score(config.encoder_config):
+        what = "It is a classifier that answers with its own head, and may be untrained for this task"
+    elif _is_untrained(model):
         kind = "a language model" if config.option_encoding == "listed" else "an entailment model"
         what = f"It is {kind}, untrained for this task"
     elif _has_new_head(model):
@@ -45,5 +48,4 @@ def _is_untrained(model: Any) -> bool:
 
 
 def _has_new_head(model: Any) -> bool:
-    is_stock = any(name.endswith("ForMultipleChoice") for name in model.config.encoder_config.architectures or ())
-    return not (model.config.architectures or is_stock or _is_untrained(model))
+    return not (model.config.architectures or is_choice_model(model.config.encoder_config) or _is_untrained(model))

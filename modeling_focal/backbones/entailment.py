@@ -12,7 +12,8 @@ from .families import backbone_family
 class Entailment(nn.Module):
     """How surely the passage entails the question and the option, by the layers of a model for sentence pairs.
 
-    Of the last layer, only the row for entailment is kept. Its bias would be the same for every option.
+    Of the last layer, only the row for entailment is kept, or the one row of a model with a single score. Its bias
+    would be the same for every option.
     """
 
     def __init__(self, config: Any) -> None:

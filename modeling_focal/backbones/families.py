@@ -8,7 +8,7 @@ from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_N
 
 @dataclass(frozen=True)
 class ClassifierParts:
-    """The layers of a family's `...ForSequenceClassification`, by their names in that model.
+    """The layers of a family's `...ForSequenceClassification` or `...ForMultipleChoice`, by their names in that model.
 
     `activation` follows the `hidden` layer. It is a function's name, or the config's field that holds one.
     """
@@ -31,7 +31,8 @@ class BackboneFamily:
         is_disentangled: It has DeBERTa v2's attention, and takes explicit positions only through `read_deberta`.
         is_causal: A token sees only those before it.
         overflows_fp16: The states that pass from layer to layer are too large for fp16.
-        classifier: Its classifier of sentence pairs, from which a model can start if that was trained on entailment.
+        classifier: Its classifier of sentence pairs, from which a model can start if that scores an option.
+        choice_classifier: The same layers in its model for multiple choice, where they have other names there.
         feeds_the_lowest_layers: Modules that are stored after the layers, and that the lowest of those depend on.
         lora_targets: The names of its query and value projections, or of the one layer that holds both.
     """
@@ -44,6 +45,7 @@ class BackboneFamily:
     is_causal: bool = False
     overflows_fp16: bool = False
     classifier: ClassifierParts | None = None
+    choice_classifier: ClassifierParts | None = None
     feeds_the_lowest_layers: tuple[str, ...] = ()
     lora_targets: tuple[str, ...] = tuple("query value q_lin v_lin query_proj value_proj q v in_proj Wqkv".split())
 
@@ -66,7 +68,12 @@ class BackboneFamily:
 
 _BERT = BackboneFamily(encodings=("separate", "shared"), can_pack=True, lora_targets=("query", "value"))
 _OWN_HEAD = ClassifierParts("classifier.dense", "tanh", "classifier.out_proj")
-_ROBERTA = replace(_BERT, counts_after_padding=True, classifier=_OWN_HEAD)
+_ROBERTA = replace(
+    _BERT,
+    counts_after_padding=True,
+    classifier=_OWN_HEAD,
+    choice_classifier=ClassifierParts("roberta.pooler.dense", "tanh"),
+)
 _DEBERTA = BackboneFamily(
     classifier=ClassifierParts("pooler.dense", "pooler_hidden_act"),
     feeds_the_lowest_layers=("encoder.rel_embeddings", "encoder.LayerNorm", "encoder.conv"),
@@ -86,7 +93,11 @@ BACKBONE_FAMILIES = {
         lora_targets=("query_proj", "value_proj"),
     ),
     "distilbert": replace(_BERT, classifier=ClassifierParts("pre_classifier", "relu"), lora_targets=("q_lin", "v_lin")),
-    "electra": replace(_BERT, classifier=replace(_OWN_HEAD, activation="gelu")),
+    "electra": replace(
+        _BERT,
+        classifier=replace(_OWN_HEAD, activation="gelu"),
+        choice_classifier=ClassifierParts("sequence_summary.summary", "gelu"),
+    ),
     "modernbert": replace(
         _BERT,
         has_window=True,
@@ -96,6 +107,7 @@ BACKBONE_FAMILIES = {
     "mpnet": BackboneFamily(
         counts_after_padding=True,
         classifier=_OWN_HEAD,
+        choice_classifier=ClassifierParts("mpnet.pooler.dense", "tanh"),
         feeds_the_lowest_layers=("encoder.relative_attention_bias",),
         lora_targets=("q", "v"),
     ),

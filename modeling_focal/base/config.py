@@ -40,8 +40,8 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
             `listed` (a prompt with the lettered options).
         passage_sees_options: Under `shared`, the context and the question attend to all of the options. If false, they
             attend only to each other, so the backbone reads an option in the same way whatever its rivals are.
-        entailment_weight: Each option starts at this times its logit from the backbone's entailment classifier. It is
-            0 for a model without one.
+        entailment_weight: Each option starts at this times its logit from the backbone's own classifier: of
+            entailment, of multiple choice, or with one label. It is 0 for a model without one.
         row_layout: How the rows reach the encoder, which changes speed and not scores: `unpadded` (end to end) or
             `packed` (several in one) where those are proven, `bucketed` (a call per group of like length), `padded`
             (to the longest) or `auto`.

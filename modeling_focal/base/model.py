@@ -61,7 +61,7 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         """Make a new head add nothing to the backbone's own scores."""
         last = getattr(self.head, "score", None)
         if not isinstance(last, nn.Linear):
-            where = "a language model" if self.letters else "an entailment model, unless entailment_weight=0"
+            where = "a language model" if self.letters else "a model with a classifier, unless entailment_weight=0"
             raise ValueError(f"On {where}, {self.head_class.__name__} must end in an nn.Linear named `score`.")
         for weight in last.parameters():
             initialization.zeros_(weight)

@@ -44,7 +44,8 @@ class LoadsWhole:
     ) -> Self:
         """Put a new head on a pretrained backbone, or on the backbone of one of our checkpoints. It is ready to train.
 
-        On a language model or an entailment model, the new model gives that model's own answers until it is trained.
+        On a language model, an entailment model, a stock model for multiple choice or a classifier with one label, the
+        new model gives that model's own answers until it is trained.
 
         Keyword arguments set this model's config fields. `encoder_config` replaces the backbone's own config, and
         `tokenizer_name` names a language model's tokenizer if that is elsewhere. `attn_implementation` and the Hub's

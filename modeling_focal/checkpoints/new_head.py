@@ -11,7 +11,7 @@ from transformers.utils import logging
 
 from ..backbones.families import backbone_family, families_with, text_part
 from ..base.config import PROMPT_FIELDS, PROMPT_VERSION, ReasonerConfig
-from .entailment_models import default_entailment_weight, load_entailment_model
+from .entailment_models import default_entailment_weight, has_one_score, load_entailment_model
 from .language_models import load_language_model
 from .lineage import joined, stored_lineage
 from .weights import HUB_ARGUMENTS, load_whole
@@ -50,6 +50,11 @@ def with_new_head(cls: Any, name_or_path: str | os.PathLike[str], *, dtype: torc
     config = cls.config_class(encoder_config=encoder_config, **usual | kwargs)
     if config.entailment_weight and not usual["entailment_weight"]:
         raise ValueError(f"{name_or_path} has no entailment classifier. Use entailment_weight=0.")
+    if has_one_score(stored) and not usual["entailment_weight"]:
+        logger.warning(
+            f"The head of {name_or_path} has layers that we cannot take over, so only its encoder is used. The new "
+            "model does not start from its answers."
+        )
     is_listed = config.option_encoding == "listed"
     if family.is_causal and not is_listed:
         logger.warning_once(
