@@ -8,6 +8,7 @@ from typing import Any, overload
 
 from modeling_focal.processing.question import Question
 
+from .mixing import mixed
 from .passages import warn_of_shared_passages
 from .reading.in_memory import is_split, memory_rows
 from .reading.options import ReadingOptions
@@ -23,12 +24,15 @@ def load_questions(path: Any, **reading: Any) -> list[Question] | dict[str, list
     """Read the questions in a file, or in a `Dataset`, a DataFrame or a list of dicts that stands in its place.
 
     A file is JSON, JSON Lines, CSV, TSV, Excel, Parquet, Aiken, GIFT or LogiQA's text, or a folder of MuTual or RACE.
-    A `DatasetDict` gives a dict with the questions of each split.
+    A list of paths mixes those files, in order. A `DatasetDict` gives a dict with the questions of each split.
     The keyword arguments are the commands' reading flags, such as `label_base=1` or `encoding="cp1252"`.
     """
     options = ReadingOptions(**reading)
     if isinstance(path, str | os.PathLike):
         return read_set(Path(path), options).questions
+    if isinstance(path, list | tuple) and path and all(isinstance(each, str | os.PathLike) for each in path):
+        check_label_file(options, path)
+        return mixed([read_set(Path(each), options) for each in path]).questions
     if not (isinstance(path, Mapping) and is_split(path)):
         return _from_memory(path, f"the {type(path).__name__}", options)
     check_label_file(options, path)

@@ -54,12 +54,18 @@ def _edited_pairs(questions: Sequence[Question], others: Sequence[Question]) -> 
 def warn_of_shared_passages(splits: Mapping[str, Sequence[Question]]) -> None:
     """Warn of each two splits that have a passage in common."""
     for first, second in combinations([split for split in ("train", "validation", "test") if split in splits], 2):
-        if shared := sharing_a_passage(splits[second], splits[first]):
-            logger.warning(
-                "%d of the %d %s questions have a passage that is also in the %s set, the first with id %r. "
-                "`focal-reasoner data FILE --against OTHER_FILE` lists them.",
-                *(len(shared), len(splits[second]), second, first.replace("train", "training"), shared[0].id),
-            )
+        where = f"the {first.replace('train', 'training')} set"
+        warn_of_overlap(splits[second], splits[first], f"{second} questions", where)
+
+
+def warn_of_overlap(questions: Sequence[Question], others: Sequence[Question], name: str, others_name: str) -> None:
+    """Warn if some of the questions have a passage that is among the others'."""
+    if shared := sharing_a_passage(questions, others):
+        logger.warning(
+            "%d of the %d %s have a passage that is also in %s, the first with id %r. "
+            "`focal-reasoner data FILE --against OTHER_FILE` lists them.",
+            *(len(shared), len(questions), name, others_name, shared[0].id),
+        )
 
 
 def _word_triples(text: str) -> set[tuple[str, ...]]:

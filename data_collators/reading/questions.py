@@ -22,6 +22,7 @@ from .table import LINES_SEARCHED, find_header, table_rows
 
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".parquet", ".txt", ".gift")
 _OPENING = 60_000  # Characters that show a text file's format. They hold its first question, however long.
+_RACE_ID = re.compile(r"(middle|high)\d+\.txt")
 SPLIT_NAMES = {
     "train": ("train",),
     "validation": ("validation", "valid", "val", "dev", "eval"),
@@ -35,6 +36,11 @@ class QuestionSet:
     source: str
     dataset: str = "custom"  # The published set that it is, for the model card.
     layout: str | None = None  # That of a published set, such as `reclor`, whoever's questions they are.
+
+    @property
+    def datasets(self) -> list[str]:
+        """Name all of the published sets that the questions are from, of which mixed files may have several."""
+        return list(dict.fromkeys(self.dataset if q.dataset == "custom" else q.dataset for q in self.questions))
 
     def require_labels(self, advice: str) -> None:
         """Raise a ValueError, which ends with the advice, if a question has no label."""
@@ -62,7 +68,7 @@ def to_set(
     layout = _layout(first[0])
     names = [Path(source).stem] if layout == "logiqa" else [str(question.id) for question in questions]
     is_published = all(re.fullmatch(r"Train|Eval|Test|(train|val|dev|test)_\d+", name) for name in names)
-    is_published |= layout in ("clutrr", "proofwriter")
+    is_published |= layout in ("clutrr", "proofwriter", "race")
     if layout and is_published:
         dataset, questions = layout, [replace(question, dataset=layout) for question in questions]
     return QuestionSet(questions, source, dataset, layout)
@@ -145,6 +151,8 @@ def _layout(row: Row) -> str | None:
         return row.layout
     if str(row.cells.get("id")).startswith("ProofWriter_"):
         return "proofwriter"
+    if "article" in row.cells and any(_RACE_ID.match(str(row.cells.get(name))) for name in ("example_id", "id")):
+        return "race"
     if {"id_string", "answers"} <= row.cells.keys():
         return "reclor"
     return "mutual" if {"article", "options", "id"} <= row.cells.keys() and "question" not in row.cells else None

@@ -1,6 +1,6 @@
 """Which file of a data folder, or which part of a dataset on the Hub, is which split."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sized
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,8 +28,8 @@ def find_splits(folder: Path, *, skip: Collection[str] = ()) -> dict[str, Path]:
     return splits
 
 
-def check_label_file(reading: ReadingOptions, splits: Collection[str]) -> None:
-    if reading.label_file and len(splits) > 1:
+def check_label_file(reading: ReadingOptions, files: Sized) -> None:
+    if reading.label_file and len(files) > 1:
         raise ValueError("--label_file is for one file. Put the labels of train.jsonl beside it, as train-labels.lst.")
 
 

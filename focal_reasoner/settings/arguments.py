@@ -81,7 +81,9 @@ class DataArguments(SourceArguments):
     """The questions of `train`."""
 
     data_dir: str | None = flag(None, "A folder of splits, such as ReClor's, LogiQA's or MuTual's as published.")
-    train_file: str | None = flag(None, "The training questions, in place of those of a folder or dataset.")
+    train_file: list[str] | None = flag(
+        None, "Files of training questions to mix, in place of a folder's or dataset's."
+    )
     validation_file: str | None = flag(None, "The questions for --do_eval, likewise.")
     test_file: str | None = flag(None, "The questions for --do_predict, likewise.")
     validation_fraction: float | None = flag(None, "Hold out this share of the training questions, by passage.")
@@ -96,9 +98,10 @@ class DataArguments(SourceArguments):
     puzzle_strict: bool = flag(False, "Puzzles that need their whole chain, held out with unseen names only.")
 
     @property
-    def files(self) -> dict[str, str]:
-        named = {"train": self.train_file, "validation": self.validation_file, "test": self.test_file}
-        return {split: path for split, path in named.items() if path is not None}
+    def files(self) -> dict[str, list[str]]:
+        held_out = {"validation": self.validation_file, "test": self.test_file}
+        named = {split: [path] for split, path in held_out.items() if path is not None}
+        return ({"train": self.train_file} if self.train_file else {}) | named
 
     @property
     def is_given(self) -> bool:

@@ -31,7 +31,7 @@ def results_table(results: dict[str, Any]) -> str:
 def predict_command(settings: Settings, model: str | Path, *, needs_trust: bool) -> str:
     """Write the command that answers the run's own file of questions, or a placeholder, with a model."""
     data = settings.data
-    file = data.test_file or data.validation_file or data.train_file
+    file = data.test_file or data.validation_file or next(iter(data.train_file or []), None)
     reading = {name: value for name, value in vars(settings.reading).items() if value != getattr(ReadingOptions, name)}
     flags = (as_flags(reading) if file else []) + ["--trust_remote_code"] * needs_trust
     return shlex.join(["focal-reasoner", "predict", str(model), file or "YOUR_QUESTIONS.jsonl", *flags])

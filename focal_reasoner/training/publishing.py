@@ -39,7 +39,7 @@ class Publisher(TrainerCallback):
         licence: str | None,
         destination: Destination | None,
     ) -> None:
-        record_training(model.config, [train.dataset], len(train.questions), licence)
+        record_training(model.config, train.datasets, len(train.questions), licence)
         self.model, self.record = model, CardRecord(cut_local_paths(values))
         self.pushes = BackgroundPushes(destination) if destination else None
 

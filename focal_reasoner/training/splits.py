@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from data_collators.mixing import first_of_each_file, mixed
 from data_collators.passages import split_by_passage, warn_of_shared_passages
 from data_collators.puzzles import generate_splits
 from data_collators.reading.names import reach
@@ -42,7 +43,7 @@ def load_splits(settings: Settings) -> dict[str, QuestionSet]:
     splits = {split: readers[split]() for split in wanted}
     for split, limit in (("train", data.max_train_samples), ("validation", data.max_eval_samples)):
         if split in splits:
-            splits[split] = replace(splits[split], questions=splits[split].questions[:limit])
+            splits[split] = replace(splits[split], questions=first_of_each_file(splits[split].questions, limit))
             splits[split].require_labels(_NEEDS_LABELS.format(split))
     for column in data.breakdown_columns or []:
         if "validation" in splits and not any(
@@ -58,16 +59,25 @@ def load_splits(settings: Settings) -> dict[str, QuestionSet]:
 
 def _readers(settings: Settings) -> dict[str, Callable[[], QuestionSet]]:
     data, flags = settings.data, settings.model
-    paths, readers = {split: Path(path) for split, path in data.files.items()}, {}
+    readers: dict[str, list[Callable[[], QuestionSet]]] = {}
+    paths = {split: list(map(Path, names)) for split, names in data.files.items()}
     if data.data_dir is not None and data.dataset_name:
         raise ValueError("Both --data_dir and --dataset_name are given. Leave one out.")
     if data.dataset_name:
         hub = {"cache_dir": flags.cache_dir, "token": flags.token, "revision": data.dataset_revision}
-        readers = dataset_splits(data.dataset_name, data.dataset_config_name, settings.reading, **hub)
-    elif data.data_dir is not None and not (paths := find_splits(Path(data.data_dir), skip=paths) | paths):
-        raise no_splits_error(Path(data.data_dir))
-    check_label_file(settings.reading, readers | paths)
-    return readers | {split: partial(read_set, path, settings.reading) for split, path in paths.items()}
+        on_hub = dataset_splits(data.dataset_name, data.dataset_config_name, settings.reading, **hub)
+        readers = {split: [read] for split, read in on_hub.items()}
+    elif data.data_dir is not None:
+        paths = {split: [path] for split, path in find_splits(Path(data.data_dir), skip=paths).items()} | paths
+        if not paths:
+            raise no_splits_error(Path(data.data_dir))
+    readers |= {split: [partial(read_set, path, settings.reading) for path in own] for split, own in paths.items()}
+    check_label_file(settings.reading, [read for own in readers.values() for read in own])
+    return {split: partial(_read_all, own) for split, own in readers.items()}
+
+
+def _read_all(readers: list[Callable[[], QuestionSet]]) -> QuestionSet:
+    return mixed([read() for read in readers])
 
 
 def _holding_out(

@@ -32,6 +32,22 @@ DATA_NOTES = {
         ),
         {"license": "other", "license_name": "non-commercial-research", "license_link": "https://whyu.me/reclor/"},
     ),
+    "race": DataNote(
+        "RACE",
+        "RACE is for non-commercial research only, and its terms cover what is derived from it.",
+        _bibtex(
+            "lai2017race",
+            "RACE: Large-scale ReAding Comprehension Dataset From Examinations",
+            "Lai, G. and Xie, Q. and Liu, H. and Yang, Y. and Hovy, E.",
+            "EMNLP",
+            "2017",
+        ),
+        {
+            "license": "other",
+            "license_name": "non-commercial-research",
+            "license_link": "https://www.cs.cmu.edu/~glai1/data/race/",
+        },
+    ),
     "logiqa": DataNote(
         "LogiQA",
         "LogiQA is published without a licence.",

@@ -30,6 +30,7 @@ class Question:
     label: int | None = None
     columns: dict[str, Any] = field(default_factory=dict)
     dataset: str = field(default="custom", compare=False, repr=False)  # Its published set, for the model card.
+    file_number: int = field(default=1, compare=False, repr=False)  # Which of several mixed files it is from.
 
     def __post_init__(self) -> None:
         if isinstance(self.options, str):

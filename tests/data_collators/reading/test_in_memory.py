@@ -117,7 +117,7 @@ def test_a_bad_row_gets_the_files_refusal_with_its_index(tmp_path, change, form)
             "no label is 0",
         ),
         (pandas.DataFrame([["Q", "x", "y"]], columns=["question", "A", "A"]), "two columns are named 'a'"),
-        (["bank.csv"], "index 0 is a str, and not a dict"),
+        (["bank.csv", {}], "index 0 is a str, and not a dict"),
         ([QUESTIONS[0], ASKED], "index 1 is a dict, and those before it are Questions"),
         ({"train": [ASKED], "test": [ASKED]}, "--field train"),
         (None, "cannot be read from a NoneType"),

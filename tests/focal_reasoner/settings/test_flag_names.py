@@ -12,7 +12,7 @@ from focal_reasoner.settings.recipes import parse_settings
 
 
 @pytest.mark.parametrize(
-    "flag", ["train_file", "validation_file", "test_file", "data_dir", "dataset_name", "label_file", "label_column"]
+    "flag", ["validation_file", "test_file", "data_dir", "dataset_name", "label_file", "label_column"]
 )
 def test_two_values_for_one_source_of_data_are_refused(flag):
     with pytest.raises(ValueError, match=f"--{flag} takes one value, and is given both a and b"):
@@ -38,7 +38,7 @@ def test_repeated_context_columns_add_up():
 def test_a_flag_replaces_a_recipes_data_and_may_be_repeated_unchanged(tmp_path):
     (recipe := tmp_path / "mine.json").write_text(json.dumps({"train_file": "a", "option_columns": ["A", "B"]}))
     settings = parse_settings([str(recipe), *"--train_file b --train_file b --option_columns C D".split()])
-    assert (settings.data.train_file, settings.reading.option_columns) == ("b", ["C", "D"])
+    assert (settings.data.train_file, settings.reading.option_columns) == (["b"], ["C", "D"])
 
 
 def test_a_flag_replaces_a_studys_data(command, bert, bank, tmp_path, monkeypatch):
@@ -49,7 +49,7 @@ def test_a_flag_replaces_a_studys_data(command, bert, bank, tmp_path, monkeypatc
     (study := tmp_path / "study.json").write_text(json.dumps({"train_file": "absent.jsonl", "runs": {"one": {}}}))
     with pytest.raises(SystemExit, match="did not finish"):
         command("study", study, "--output_dir", tmp_path, "--train_file", bank, "--use_cpu")
-    assert parse_settings(started[0][started[0].index("train") + 1 :]).data.train_file == str(bank)
+    assert parse_settings(started[0][started[0].index("train") + 1 :]).data.train_file == [str(bank)]
 
 
 @pytest.mark.parametrize(
@@ -76,4 +76,4 @@ def test_every_old_name_is_gone_and_every_successor_is_taken():
 
 def test_a_second_file_after_one_flag_is_refused():
     with pytest.raises(ValueError, match="No flag takes b.jsonl"):
-        parse_settings(["--train_file", "a.jsonl", "b.jsonl"])
+        parse_settings(["--test_file", "a.jsonl", "b.jsonl"])
