@@ -89,8 +89,18 @@ def _features(
         logger.warning(warning)
     if not tally.cut:
         logger.info("All %d %s fit in %d tokens.", len(features), name, processor.max_seq_length)
-    labels = [question.label for question in questions]
+    labels = _labels(questions)
     return features if None in labels else features.add_column("labels", labels)
+
+
+def _labels(questions: Sequence[Question]) -> list[Any]:
+    """List the labels in one form: as indices or, if any question has a soft label, all as probabilities."""
+    if not any(question.soft_label for question in questions):
+        return [question.label for question in questions]
+    return [
+        q.soft_label or (None if q.label is None else [float(n == q.label) for n in range(len(q.options))])
+        for q in questions
+    ]
 
 
 def _featurize_batch(processor: FocalProcessor, *columns: list[Any]) -> dict[str, list[Any]]:

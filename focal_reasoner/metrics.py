@@ -57,7 +57,8 @@ def compute_metrics(output: EvalPrediction) -> dict[str, float]:
     # Every rank computes this on the gathered scores, so each needs an experiment of its own.
     metric = MultipleChoiceRanking(keep_in_memory=True, experiment_id=uuid4().hex)
     scores = softmax(np.asarray(output.predictions, dtype=np.float64), axis=-1)
-    return metric.compute(predictions=scores.tolist(), references=output.label_ids)
+    labels = np.asarray(output.label_ids)
+    return metric.compute(predictions=scores.tolist(), references=labels.argmax(-1) if labels.ndim > 1 else labels)
 
 
 def calibration_error(confidence: np.ndarray, is_right: np.ndarray) -> float:

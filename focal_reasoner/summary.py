@@ -47,7 +47,8 @@ def question_rows(sets: Sets) -> Iterator[dict[str, Any]]:
     """Yield each question as it was read."""
     for questions in sets.values():
         for q in questions:
-            yield {"id": q.id, "context": q.context, "question": q.question, "options": q.options, "label": q.label}
+            label = q.soft_label or q.label
+            yield {"id": q.id, "context": q.context, "question": q.question, "options": q.options, "label": label}
 
 
 def summarise_sets(

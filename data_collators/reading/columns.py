@@ -79,8 +79,10 @@ class Columns:
         name, label = self._label(labels, choices, options)
         is_confirmed = self._agrees_with_the_others(name, label, labels, choices, options)
         absent = self.absent[0] if self.absent else None
-        question, passage = replace(question, label=label.index), self.text_columns["context"]
-        return ReadRow(question, label, key(name), is_confirmed, self.first_column, absent, passage)
+        question = replace(question, label=label.index, soft_label=label.soft)
+        return ReadRow(
+            question, label, key(name), is_confirmed, self.first_column, absent, self.text_columns["context"]
+        )
 
     def _label(self, labels: LabelReader, choices: Choices, options: list[str]) -> tuple[str, Label]:
         """Find the right option, and the name of the column that says so."""

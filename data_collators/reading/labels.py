@@ -8,9 +8,10 @@ from typing import Any
 
 from modeling_focal.processing.choices import Choices, as_text, unwritten
 from modeling_focal.processing.lettering import without_letters
-from modeling_focal.processing.marks import marked_option
+from modeling_focal.processing.marks import as_marks, marked_option
+from modeling_focal.processing.question import as_probabilities
 
-from .marking import one_hot
+from .marking import listed_items, one_hot
 from .options import ReadingOptions
 
 _NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?(?:[eE]\+00?)?")
@@ -25,6 +26,7 @@ class Label:
     text: str = ""
     is_position: bool = False  # It is a number, and was read as one.
     is_typed: bool = False  # The file tells numbers from text, and has this as a number.
+    soft: list[float] | None = None  # A probability for each option. `index` is then the first of the most probable.
 
 
 class LabelReader:
@@ -38,9 +40,10 @@ class LabelReader:
         """Find the option that a label names."""
         if value not in options and (flags := one_hot(value, len(options))):
             return Label(marked_option(flags))
-        if isinstance(items := value if value in options else unwritten(value), list):
+        if isinstance(items := value if value in options else _as_list(value, options), list):
             if len(items) > 1:
-                raise ValueError(f"the label is the list {items!r:.60}. A question has one right answer, so keep one")
+                soft = as_probabilities(items, len(options))
+                return Label(soft.index(max(soft)), soft=soft)
             value = items[0] if items else None
         text, is_typed = as_text(value, "the label"), isinstance(value, int | float)
         if not text or (text in ("-1", "-1.0") and not (text in options and (self.format == "text" or value == text))):
@@ -101,6 +104,15 @@ class LabelReader:
             f"letter from A to {ascii_lowercase[len(options) - 1].upper()} or an option's text, and check "
             f"{'--options, ' * self.are_given}--label_column and --label_format"
         )
+
+
+def _as_list(value: Any, options: Sequence[str]) -> Any:
+    """Read a label that is a list. Numbers may also be written as NumPy prints them, or with no brackets."""
+    if isinstance(written := unwritten(value), str) and not options_with_text(written.strip(), options):
+        items = listed_items(written)
+        if isinstance(items, list) and len(items) == len(options) and as_marks(items) and "." in written:
+            return items
+    return written
 
 
 def options_with_text(text: str, options: Sequence[str]) -> list[int]:

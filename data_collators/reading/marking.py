@@ -27,14 +27,18 @@ _FLAG_LISTS = (
 _FLAG_OF_ONE = re.compile(r"(?:is_?)?(?:correct|label)_?(\w+)|(\w+?)_?(?:is_?)?correct")
 
 
+def listed_items(value: Any) -> Any:
+    """Read a cell as a list of flags or numbers, however a table spells that. Any other value stays as it is."""
+    if not isinstance(cell := unwritten(value), str):
+        return cell
+    bare = cell.strip()
+    items = re.split(r"[\s,;]+", bare.strip("[]() "))
+    return items if len(items) > 2 or bare.startswith(("[", "(")) else cell  # "1,0" is a number in much of the world.
+
+
 def one_hot(value: Any, count: int) -> list[float] | None:
-    """Read a cell such as [0, 1, 0, 0], however a table spells the list, if it has a flag for each of the options."""
-    items = unwritten(value)
-    if isinstance(items, str):
-        bare = items.strip()
-        items = re.split(r"[\s,;]+", bare.strip("[]() "))
-        if len(items) < 3 and not bare.startswith(("[", "(")):  # "1,0" is a number in much of the world.
-            return None
+    """Read a cell such as [0, 1, 0, 0], if it has a flag for each of the options."""
+    items = listed_items(value)
     items = list(items.values()) if isinstance(items, dict) else items
     return as_flags(items) if isinstance(items, list) and len(items) == count > 1 else None
 

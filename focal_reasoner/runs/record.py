@@ -9,6 +9,7 @@ from focal_hub.writing import write_text
 
 from data_collators.caching import digest
 from data_collators.reading.questions import QuestionSet
+from modeling_focal.processing.question import Question
 
 from ..settings.arguments import ModelArguments
 from ..settings.defaults import default_flags
@@ -33,7 +34,7 @@ class RunRecord:
     @classmethod
     def of(cls, flags: dict[str, Any], splits: dict[str, QuestionSet], world_size: int) -> Self:
         data = {
-            split: digest([[q.context, q.question, list(q.options), q.label] for q in found.questions])
+            split: digest([_content(question, is_learned=split == "train") for question in found.questions])
             for split, found in splits.items()
         }
         return cls(flags=json.loads(json.dumps(flags)), data=data, world_size=world_size)
@@ -91,6 +92,11 @@ class RunRecord:
         """Give the value in force of a flag or config field that the run did not state, if that is known."""
         is_implied = self.format_version == 1 and "defaults" not in self.flags
         return (_HEAD_OF_VERSION_1 if is_implied else self.values).get(name.removeprefix("config_overrides "))
+
+
+def _content(question: Question, *, is_learned: bool) -> list[Any]:
+    soft = [question.soft_label] if is_learned and question.soft_label else []
+    return [question.context, question.question, list(question.options), question.label, *soft]
 
 
 def _number_or_text(text: str) -> float | str:

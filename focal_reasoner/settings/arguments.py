@@ -60,6 +60,11 @@ class SourceArguments:
     overwrite_cache: bool = flag(False, "Compute the features again.")
     preprocessing_num_workers: int | None = flag(None, "Processes for parsing and tokenising.")
 
+    @property
+    def holds_out(self) -> bool:
+        """Whether the validation questions are a part of the training data."""
+        return getattr(self, "validation_fraction", None) is not None
+
     def __post_init__(self) -> None:
         for name in ("max_train_samples", "max_eval_samples", "max_paragraphs"):
             if (limit := getattr(self, name, None)) is not None and limit < 1:
@@ -84,6 +89,7 @@ class DataArguments(SourceArguments):
     train_file: list[str] | None = flag(
         None, "Files of training questions to mix, in place of a folder's or dataset's."
     )
+    teacher_file: list[str] | None = flag(None, "Learn the `scores` in what `predict` wrote for each training file.")
     validation_file: str | None = flag(None, "The questions for --do_eval, likewise.")
     test_file: str | None = flag(None, "The questions for --do_predict, likewise.")
     validation_fraction: float | None = flag(None, "Hold out this share of the training questions, by passage.")

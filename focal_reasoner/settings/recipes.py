@@ -26,8 +26,8 @@ _SHIPPED = Path(focal_recipes.__file__).parent
 # A run's record has a digest of the questions in place of where they lie.
 _NO_EFFECT = re.compile(
     r".*token|(push_to_)?hub(_.*)?|overwrite_.*|(output|cache|logging)_dir|resume_from_checkpoint|local_rank|run_name"
-    r"|preprocessing_num_workers|disable_tqdm|report_to|log_level.*|model_license|data_dir|(train|validation|test|label)_file"
-    r"|save_minutes"
+    r"|preprocessing_num_workers|disable_tqdm|report_to|log_level.*|model_license|data_dir|save_minutes"
+    r"|(train|teacher|validation|test|label)_file"
 )
 
 

@@ -41,10 +41,18 @@ def mean_loss(state: TrainerState, name: str, *, after: int = 0) -> float | None
     return fmean(*zip(*spans, strict=True)) if spans else None
 
 
-def ended_at_guessing(state: TrainerState, option_counts: Sequence[int]) -> bool:
-    """Say whether the answer loss of the last tenth of training is that of guessing among so many options."""
+def ended_at_guessing(state: TrainerState, option_counts: Sequence[int], least: float = 0) -> bool:
+    """Say whether the answer loss of the last tenth of training is that of guessing among so many options.
+
+    `least` is the loss of a perfect model.
+    """
     loss = _final_loss(state)
-    return loss is not None and loss > _AS_BAD * _loss_of_guessing(option_counts)
+    return loss is not None and loss - least > _AS_BAD * (_loss_of_guessing(option_counts) - least)
+
+
+def least_loss(questions: Sequence[Question]) -> float:
+    """Give the answer loss that no model gets under: the mean entropy of the soft labels, or 0 without those."""
+    return fmean(-sum(share * math.log(share) for share in q.soft_label or () if share) for q in questions)
 
 
 def beats_guessing(loss: float, accuracy: float, option_counts: Sequence[int]) -> bool:

@@ -31,7 +31,7 @@ from .batch_size import set_total_batch_size, with_batches_that_fit
 from .closing import predict_command, results_table
 from .in_force import values_in_force
 from .lora import with_lora
-from .losses import beats_guessing, ended_at_guessing, warn_of_a_trivial_score, warn_of_guessing
+from .losses import beats_guessing, ended_at_guessing, least_loss, warn_of_a_trivial_score, warn_of_guessing
 from .private_methods import HOW_TO_GO_ON, has_ended
 from .publishing import Publisher, take_destination
 from .ranks import closing_the_group_at_exit
@@ -122,7 +122,7 @@ class Run:
             record = record.with_training_of(settings.model.model_name_or_path)
         if keeps_record:
             record.write(folder)
-            if settings.data.validation_fraction is not None:
+            if settings.data.holds_out:
                 write_split_ids(folder, splits)
 
         results: dict[str, Any] = {}
@@ -182,7 +182,7 @@ class Run:
     def _learned_nothing(self, trainer: ReasonerTrainer, results: dict[str, Any]) -> bool:
         """Say, and warn, that training ended at the loss of guessing, unless the validation scores show otherwise."""
         counts = {split: [len(q.options) for q in found.questions] for split, found in self.splits.items()}
-        if not ended_at_guessing(trainer.state, counts["train"]):
+        if not ended_at_guessing(trainer.state, counts["train"], least_loss(self.splits["train"].questions)):
             return False
         if "validation" in counts and beats_guessing(
             results["eval_loss"], results["eval_accuracy"], counts["validation"]

@@ -12,6 +12,7 @@ from data_collators.puzzles import generate_splits
 from data_collators.reading.names import reach
 from data_collators.reading.questions import QuestionSet, read_set
 from data_collators.reading.splits import check_label_file, dataset_splits, find_splits, no_splits_error
+from data_collators.soft_labels import with_soft_labels
 
 from ..settings.arguments import DataArguments
 from ..settings.recipes import Settings
@@ -30,8 +31,10 @@ def load_splits(settings: Settings) -> dict[str, QuestionSet]:
     asked = [split for split, flag in _STAGE_FLAGS.items() if getattr(training, flag)]
     if asked == ["validation"] and training.eval_strategy != "no":
         asked = []  # TrainingArguments set do_eval itself, for evaluation during training.
+    if data.teacher_file and not data.is_given:
+        raise ValueError("--teacher_file holds scores, and not their questions. Add those with --train_file.")
     readers = _readers(settings) if data.is_given else _puzzles(data)
-    if data.validation_fraction is not None:
+    if data.holds_out:
         readers = _holding_out(readers, settings)
     if missing := [split for split in asked if split not in readers]:
         split = missing[0]
@@ -45,6 +48,8 @@ def load_splits(settings: Settings) -> dict[str, QuestionSet]:
         if split in splits:
             splits[split] = replace(splits[split], questions=first_of_each_file(splits[split].questions, limit))
             splits[split].require_labels(_NEEDS_LABELS.format(split))
+    for split in splits.keys() - {"train"}:  # They are scored against their right answers.
+        splits[split] = replace(splits[split], questions=[replace(q, soft_label=None) for q in splits[split].questions])
     for column in data.breakdown_columns or []:
         if "validation" in splits and not any(
             reach(q.columns, column) is not None for q in splits["validation"].questions
@@ -73,11 +78,26 @@ def _readers(settings: Settings) -> dict[str, Callable[[], QuestionSet]]:
             raise no_splits_error(Path(data.data_dir))
     readers |= {split: [partial(read_set, path, settings.reading) for path in own] for split, own in paths.items()}
     check_label_file(settings.reading, [read for own in readers.values() for read in own])
+    if teachers := data.teacher_file:
+        if len(teachers) != len(taught := readers.get("train", [])):
+            raise ValueError(
+                f"--teacher_file names {len(teachers)} files, for {len(taught)} of training questions. Give one for each."
+            )
+        readers["train"] = [partial(_taught, *pair, settings) for pair in zip(taught, teachers, strict=True)]
     return {split: partial(_read_all, own) for split, own in readers.items()}
 
 
 def _read_all(readers: list[Callable[[], QuestionSet]]) -> QuestionSet:
     return mixed([read() for read in readers])
+
+
+def _taught(read: Callable[[], QuestionSet], teacher: str, settings: Settings) -> QuestionSet:
+    found = read()
+    if settings.data.holds_out and any(question.label is None for question in found.questions):
+        logger.warning(
+            "%s lacks labels, so its held-out accuracy only measures agreement with %s.", found.source, teacher
+        )
+    return replace(found, questions=with_soft_labels(found.questions, teacher))
 
 
 def _holding_out(

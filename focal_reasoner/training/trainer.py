@@ -2,12 +2,15 @@
 
 import warnings
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from typing_extensions import override
+
+from modeling_focal.processing.question import MAX_OPTIONS
 
 from ..settings.arguments import RunArguments
 from ..settings.defaults import default_flags, head_rate, train_defaults
@@ -79,6 +82,10 @@ class ReasonerTrainer(CheckpointingTrainer):
             return super().get_test_dataloader(*args, **kwargs)
 
     @override
+    def get_batch_samples(self, epoch_iterator: Iterator[Any], *args: Any, **kwargs: Any) -> Any:
+        return super().get_batch_samples(map(_with_labels_of_one_width, epoch_iterator), *args, **kwargs)
+
+    @override
     def compute_loss(
         self,
         model: nn.Module,
@@ -113,6 +120,13 @@ class ReasonerTrainer(CheckpointingTrainer):
         if "train_loss" in logs:  # Trainer's own is one rank's, and only since the run last resumed.
             logs["train_loss"] = mean_loss(self.state, "loss") or logs["train_loss"]
         super().log(logs, start_time)
+
+
+def _with_labels_of_one_width(batch: Any) -> Any:
+    """Pad soft labels alike in all batches. Trainer counts their entries, and so would favour those with more options."""
+    if (labels := batch.get("labels")) is not None and labels.dim() > 1:
+        batch["labels"] = nn.functional.pad(labels, (0, MAX_OPTIONS - labels.shape[1]))
+    return batch
 
 
 def _is_head(path: list[str]) -> bool:

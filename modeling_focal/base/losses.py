@@ -65,6 +65,8 @@ class Targets:
             count = count.to(present.device).reshape(())
         if count is not None and labels.dim() > 1:  # A soft label has an entry for each option.
             count = count / labels.shape[1]
+        if labels.dim() > 1:  # They may be padded beyond the batch's options.
+            labels = labels[:, : present.shape[1]]
         return cls(labels.to(present.device), present, labels.shape[0] if count is None else count)
 
     def cross_entropy(self, logits: Tensor, *, smoothing: float = 0.0) -> Tensor:
