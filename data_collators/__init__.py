@@ -9,14 +9,16 @@ if TYPE_CHECKING:
     from .collator import DataCollatorForFocal
     from .features import featurize
     from .loading import load_questions
+    from .passages import fold_numbers
     from .soft_labels import with_soft_labels
 
-__all__ = ["DataCollatorForFocal", "Question", "featurize", "load_questions", "with_soft_labels"]
+__all__ = ["DataCollatorForFocal", "Question", "featurize", "fold_numbers", "load_questions", "with_soft_labels"]
 
 _MODULES = {
     "DataCollatorForFocal": ".collator",
     "Question": "modeling_focal.processing.question",
     "featurize": ".features",
+    "fold_numbers": ".passages",
     "load_questions": ".loading",
     "with_soft_labels": ".soft_labels",
 }

@@ -63,7 +63,7 @@ class SourceArguments:
     @property
     def holds_out(self) -> bool:
         """Whether the validation questions are a part of the training data."""
-        return getattr(self, "validation_fraction", None) is not None
+        return any(getattr(self, name, None) is not None for name in ("validation_fraction", "folds"))
 
     def __post_init__(self) -> None:
         for name in ("max_train_samples", "max_eval_samples", "max_paragraphs"):
@@ -93,6 +93,8 @@ class DataArguments(SourceArguments):
     validation_file: str | None = flag(None, "The questions for --do_eval, likewise.")
     test_file: str | None = flag(None, "The questions for --do_predict, likewise.")
     validation_fraction: float | None = flag(None, "Hold out this share of the training questions, by passage.")
+    folds: int | None = flag(None, "Cross-validate: train so many models, each without a part of the passages.")
+    fold: int | None = flag(None, "Train only this one of the --folds, from 1.")
     puzzle_train_size: int = flag(4000, "With no data given: how many puzzles to generate for training.")
     puzzle_eval_size: int = flag(600, "With no data given: how many held-out puzzles to generate.")
     puzzle_depths: list[int] | None = flag(
@@ -102,6 +104,21 @@ class DataArguments(SourceArguments):
     puzzle_families: list[str] | None = flag(None, "`all`, or some. The default is ordering conditional syllogism.")
     puzzle_seed: int = flag(0, "The generator's seed, which --seed leaves alone.")
     puzzle_strict: bool = flag(False, "Puzzles that need their whole chain, held out with unseen names only.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.folds is not None and self.folds < 2:
+            raise ValueError(f"--folds is {self.folds}. Use 2 or more.")
+        if self.fold is not None and not 1 <= self.fold <= (self.folds or 0):
+            raise ValueError(f"--fold {self.fold} needs --folds K, and has to be from 1 to K.")
+        for name in ("validation_file", "validation_fraction", "max_eval_samples") if self.folds else ():
+            if getattr(self, name) is not None:
+                raise ValueError(f"--folds validates on every training question once. Leave out --{name}.")
+
+    @property
+    def is_all_folds(self) -> bool:
+        """Whether these flags ask for a whole cross-validation, and not for a single run."""
+        return self.folds is not None and self.fold is None
 
     @property
     def files(self) -> dict[str, list[str]]:

@@ -1,6 +1,8 @@
 """What a person reads at the end of a run: its main figures, and the command to try next."""
 
+import json
 import shlex
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,12 @@ _CALIBRATED = (
     "\nA temperature of {eval_temperature:.2f} takes the calibration error from {eval_uncalibrated_error:.3f} to "
     "{eval_calibration_error:.3f}, on questions that its fit did not use."
 )
+
+
+def print_results(results: dict[str, Any], folder: Path, next_command: str) -> None:
+    """Print the results as JSON, and the summary for a person on standard error."""
+    print(json.dumps(results, indent=2), flush=True)
+    print(f"\n{results_table(results)}\n\nThe run is in {folder}. Next, try:\n  {next_command}", file=sys.stderr)
 
 
 def results_table(results: dict[str, Any]) -> str:

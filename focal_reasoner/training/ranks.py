@@ -1,4 +1,4 @@
-"""A clean exit for the processes of a distributed run."""
+"""The processes of a distributed run, outside its Trainer: waiting for each other, and a clean exit."""
 
 import atexit
 import gc
@@ -25,3 +25,9 @@ def _close_group() -> None:
     if torch.distributed.is_available() and torch.distributed.is_initialized():
         gc.collect()  # The threads end with the last reference to the group, and a discarded DDP model holds one.
         torch.distributed.destroy_process_group()
+
+
+def wait_for_all_ranks() -> None:
+    """Wait until every process has come here, between two runs."""
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        torch.distributed.barrier()

@@ -1,6 +1,5 @@
 """One run on the Trainer, from its settings to the files in its output folder."""
 
-import json
 import logging
 import sys
 from contextlib import nullcontext, redirect_stdout
@@ -28,7 +27,7 @@ from ..runs.saving import replacing_the_model
 from ..settings.recipes import Settings
 from ..settings.trainer_flags import check_trainer_flags, naming_the_flag
 from .batch_size import set_total_batch_size, with_batches_that_fit
-from .closing import predict_command, results_table
+from .closing import predict_command, print_results
 from .in_force import values_in_force
 from .lora import with_lora
 from .losses import beats_guessing, ended_at_guessing, least_loss, warn_of_a_trivial_score, warn_of_guessing
@@ -54,8 +53,15 @@ class Run:
         self.folder = Path(self.args.output_dir or ".")
         self.splits: dict[str, QuestionSet] = {}
 
-    @closing_the_group_at_exit()
     def execute(self) -> None:
+        """Do the run, and print its results."""
+        results = self.complete()
+        if self.args.process_index == 0:
+            print_results(results, self.folder, self.next_command())
+
+    @closing_the_group_at_exit()
+    def complete(self) -> dict[str, Any]:
+        """Do the run, and give its results."""
         if self.args.process_index:
             logging.disable(logging.WARNING)
         with redirect_stdout(sys.stderr):  # Trainer prints its logs, and standard output is for results.
@@ -67,13 +73,9 @@ class Run:
             try:
                 lock = holding(self.folder) if self.args.should_save else nullcontext()
                 with reporting_a_full_disk(self.folder, HOW_TO_GO_ON), lock:
-                    results = with_batches_that_fit(self._results, self.args)
+                    return with_batches_that_fit(self._results, self.args)
             except KeyboardInterrupt:
                 raise KeyboardInterrupt(f"The run in {self.folder} is unfinished: {HOW_TO_GO_ON}.") from None
-        if self.args.process_index == 0:
-            print(json.dumps(results, indent=2), flush=True)
-            print(f"\n{results_table(results)}\n\nThe run is in {self.folder}. Next, try:", file=sys.stderr)
-            print(f"  {self.next_command()}", file=sys.stderr)
 
     def next_command(self) -> str:
         """Write the command that a user would want after this run."""

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from data_collators.mixing import first_of_each_file, mixed
-from data_collators.passages import split_by_passage, warn_of_shared_passages
+from data_collators.passages import fold_numbers, split_by_passage, warn_of_shared_passages
 from data_collators.puzzles import generate_splits
 from data_collators.reading.names import reach
 from data_collators.reading.questions import QuestionSet, read_set
@@ -26,7 +26,10 @@ _NEEDS_LABELS = (
 
 
 def load_splits(settings: Settings) -> dict[str, QuestionSet]:
-    """Read the splits that the --do_* flags ask for or, without those, all there are."""
+    """Read the splits that the --do_* flags ask for or, without those, all there are.
+
+    For a whole cross-validation, every training question is in the validation split too.
+    """
     data, training = settings.data, settings.training
     asked = [split for split, flag in _STAGE_FLAGS.items() if getattr(training, flag)]
     if asked == ["validation"] and training.eval_strategy != "no":
@@ -42,6 +45,8 @@ def load_splits(settings: Settings) -> dict[str, QuestionSet]:
             f"--{_STAGE_FLAGS[split]} needs a {split} split, and there is only {' and '.join(readers)}. "
             f"Add --{split}_file FILE."
         )
+    if data.folds and asked and not {"train", "validation"} <= set(asked):
+        raise ValueError("--folds trains and validates. Give both --do_train and --do_eval, or neither.")
     wanted = asked or (readers if data.is_given else ["train", "validation"])
     splits = {split: readers[split]() for split in wanted}
     for split, limit in (("train", data.max_train_samples), ("validation", data.max_eval_samples)):
@@ -58,7 +63,8 @@ def load_splits(settings: Settings) -> dict[str, QuestionSet]:
             raise ValueError(
                 f"--breakdown_columns names {column!r}, but the validation set's other columns are {others}."
             )
-    warn_of_shared_passages({split: found.questions for split, found in splits.items()})
+    if not data.is_all_folds:  # Each fold is checked by its own run.
+        warn_of_shared_passages({split: found.questions for split, found in splits.items()})
     return splits
 
 
@@ -103,11 +109,20 @@ def _taught(read: Callable[[], QuestionSet], teacher: str, settings: Settings) -
 def _holding_out(
     readers: dict[str, Callable[[], QuestionSet]], settings: Settings
 ) -> dict[str, Callable[[], QuestionSet]]:
-    if "train" not in readers or settings.data.validation_file:
-        raise ValueError("--validation_fraction splits the training questions. Give those, and no --validation_file.")
+    data = settings.data
+    if "train" not in readers or data.validation_file:
+        flag = "--folds" if data.folds else "--validation_fraction"
+        raise ValueError(f"{flag} splits the training questions. Give those, and no --validation_file.")
     bank = readers["train"]()
     bank.require_labels(_NEEDS_LABELS.format("train"))
-    train, validation = split_by_passage(bank.questions, settings.data.validation_fraction, settings.data_seed)
+    if data.is_all_folds:
+        return readers | dict.fromkeys(("train", "validation"), lambda: bank)
+    if data.folds:
+        numbered = list(zip(bank.questions, fold_numbers(bank.questions, data.folds, settings.data_seed), strict=True))
+        train = [question for question, fold in numbered if fold != data.fold]
+        validation = [question for question, fold in numbered if fold == data.fold]
+    else:
+        train, validation = split_by_passage(bank.questions, data.validation_fraction, settings.data_seed)
     logger.info("Holding out %d of the %d questions of %s.", len(validation), len(bank.questions), bank.source)
     return readers | {
         "train": partial(replace, bank, questions=train),

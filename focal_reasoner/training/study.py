@@ -39,7 +39,7 @@ def run_study(
             own = _flags(_without(runs[name], shared_flags), path, config_overrides)
             commands[folder] = [*own, *shared_flags, f"--seed={seed}", f"--output_dir={folder}"]
     digests: dict[str, dict[str, str]] = {}
-    waiting = [folder for folder, flags in commands.items() if not _is_finished(folder, flags, digests)]
+    waiting = [folder for folder, flags in commands.items() if not is_finished(folder, flags, digests)]
     logger.info("%d of %d runs are finished.", len(commands) - len(waiting), len(commands))
     start = shlex.split(launcher) if launcher else [sys.executable]
     for folder in waiting:
@@ -80,7 +80,7 @@ def _flags(settings: dict[str, Any], study: Path, more_overrides: str | None) ->
     return [*filter(None, [recipe]), *as_flags(settings | {"config_overrides": overrides or None})]
 
 
-def _is_finished(folder: Path, flags: list[str], digests: dict[str, dict[str, str]]) -> bool:
+def is_finished(folder: Path, flags: list[str], digests: dict[str, dict[str, str]]) -> bool:
     """Say whether a folder holds this run, finished. Parsing its flags also checks them before any run starts.
 
     `digests` keeps those of the data that has been read, by the flags that chose it.
@@ -89,7 +89,7 @@ def _is_finished(folder: Path, flags: list[str], digests: dict[str, dict[str, st
     if not (stored and stored.finished):
         return False
     args, given = settings.training, settings.given
-    seed = settings.data.validation_fraction and settings.data_seed
+    seed = settings.data.holds_out and settings.data_seed
     source = repr(
         [settings.data, settings.reading, seed, args.do_train, args.do_eval, args.do_predict, args.eval_strategy]
     )
