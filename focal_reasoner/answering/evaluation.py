@@ -26,22 +26,24 @@ from .journal import NAME, Answer, Journal, keeping_answers
 from .prediction import model_answers
 from .proving import Proving, with_proofs
 from .rows import chosen_options
+from .submission import submitting
 
 _RESULTS = "eval_results.json"
 _COUNTS = {"questions_cut": "tokens_cut", "chains_cut": "chain_cut"}
 
 
 def evaluate_file(
-    model: str,
+    models: Sequence[str],
     file: Path,
     reading: ReadingOptions,
     proving: Proving | None,
     *,
     by: Sequence[str],
     output: Path | None,
+    submission: Path | None = None,
     **flags: Any,
 ) -> dict[str, Any]:
-    """Score a model, overall and by each value of some columns. `flags` go to `model_answers`."""
+    """Score a model or the mean of several, overall and by each value of some columns. `flags` go to `model_answers`."""
     found = read_set(file, reading)
     found.require_labels("Name their column with --label_column, or use `focal-reasoner predict`.")
     questions = found.questions
@@ -49,8 +51,12 @@ def evaluate_file(
     with ExitStack() as stack:
         draft = stack.enter_context(filling(output, last=_RESULTS, ignoring=[NAME])) if output else None
         journal = stack.enter_context(keeping_answers(output / NAME)) if output else Journal()
-        answered = list(with_proofs(model_answers(model, questions, questions, journal, **flags), proving, journal))
-        results = {"model": model, **_figures(answered)}
+        submit = stack.enter_context(submitting(submission))
+        guesses = model_answers(models, questions, lambda: questions, journal, **flags)
+        answered = list(with_proofs(guesses, proving, journal))
+        for pair in answered:
+            submit(*pair)
+        results = {"model": models[0] if len(models) == 1 else list(models), **_figures(answered)}
         if by:
             results["by"] = {name: _figures([answered[row] for row in rows]) for name, rows in subsets.items()}
         if note := inference_note(subsets):
@@ -99,8 +105,11 @@ def _write(
     """Write what `compare` reads of a run."""
     model = results["model"]
     own = {name: value for name, value in flags.items() if value and name not in ("trust_remote_code", "batch_size")}
-    record = RunRecord.of(scoring_flags(model, {"model_name_or_path": model, **own}), {"validation": found}, 1)
-    replace(record, finished=True, values=own).with_training_of(model).write(folder)
+    record = RunRecord.of({"model_name_or_path": model, **own}, {"validation": found}, 1)
+    record = replace(record, finished=True, values=own)
+    if isinstance(model, str):  # The mean of several models has no one training.
+        record = replace(record, flags=scoring_flags(model, record.flags)).with_training_of(model)
+    record.write(folder)
     write_predictions(folder / "eval_predictions.jsonl", found, scores)
     stored = {f"eval_{name}": value for name, value in results.items() if name != "model"}
     (folder / _RESULTS).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")

@@ -1,9 +1,12 @@
-"""A model's answers to a file of questions, in flat memory."""
+"""Models' answers to a file of questions. With one model, the memory stays flat."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from accelerate.utils.memory import clear_device_cache
 from huggingface_hub import try_to_load_from_cache
 from tqdm.auto import tqdm
 
@@ -12,39 +15,60 @@ from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import stream_questions
 from modeling_focal import MultipleChoicePipeline
 
-from ..loading import load_trained
+from ..loading import load_trained, stored_config
+from .averaging import averaged
 from .journal import Answers, Journal
 
 _MODEL_FILES = ("*config.json", "*.safetensors", "*.bin", "*.onnx*", "*.py")
 
 
-def answer_file(model: str, file: Path, reading: ReadingOptions, journal: Journal, **flags: Any) -> Answers:
-    """Yield each question with the model's answer, in order. `flags` go to `model_answers`."""
-    # A first pass finds a bad row before any answer is given. Neither pass keeps the questions.
-    yield from model_answers(
-        model, stream_questions(file, reading), stream_questions(file, reading, warn=False), journal, **flags
-    )
+def answer_file(models: Sequence[str], file: Path, reading: ReadingOptions, journal: Journal, **flags: Any) -> Answers:
+    """Yield each question with the models' answer, in order. `flags` go to `model_answers`."""
+    # A first pass finds a bad row before any answer is given. No pass keeps the questions.
+    read_again = partial(stream_questions, file, reading, warn=False)
+    yield from model_answers(models, stream_questions(file, reading), read_again, journal, **flags)
 
 
 def model_answers(
-    model: str,
+    models: Sequence[str],
     to_check: Iterable[Question],
-    questions: Iterable[Question],
+    read: Callable[[], Iterable[Question]],
     journal: Journal,
-    *,
-    batch_size: int | None,
-    **loading: Any,
+    **flags: Any,
 ) -> Answers:
-    """Load a model, and yield each question with its answer under a progress bar.
+    """Yield each question that `read` gives with a model's answer, or with the mean of several models' answers.
 
-    `to_check` is the same questions, which are gone through first. `loading` goes to `load_trained`.
+    `to_check` is the same questions, which are gone through first. `flags` are `batch_size` and `load_trained`'s.
     """
     count, option_counts = 0, dict[int, Question]()
     for question in to_check:
         count += 1
         option_counts.setdefault(len(question.options), question)
+    for model in models[1:]:  # A wrong name is found before the first model has done its work.
+        stored_config(model, {"trust_remote_code": flags.get("trust_remote_code", False)})
+    answer_with = partial(_answers_of, count=count, examples=list(option_counts.values()), journal=journal, **flags)
+    earlier = []
+    for model in models[:-1]:  # One at a time, since answers take far less memory than a model.
+        earlier.append([answer for _, answer in answer_with(model, read())])
+        clear_device_cache(garbage_collection=True)
+    with closing(answer_with(models[-1], read())) as last:
+        for (question, answer), *others in zip(last, *earlier, strict=True):
+            yield question, averaged(question, [*others, answer]) if others else answer
+
+
+def _answers_of(
+    model: str,
+    questions: Iterable[Question],
+    *,
+    count: int,
+    examples: list[Question],
+    journal: Journal,
+    batch_size: int | None,
+    **loading: Any,
+) -> Answers:
+    """Load a model, and answer `count` questions under a progress bar. `examples` has one of each option count."""
     loaded, processor = load_trained(model, **loading)
-    processor.check_option_counts(list(option_counts.values()))
+    processor.check_option_counts(examples)
     pipe = _WatchedPipeline(loaded, processor=processor, max_seq_length=processor.max_seq_length)
     pipe.journal = journal = journal.under("model", _files_of(model), loading)
 

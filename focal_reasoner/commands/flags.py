@@ -74,9 +74,13 @@ class CommandParser(FlagParser):
             help="run the code in a checkpoint whose architecture is from outside this package",
         )
 
-    def add_model(self, *, parses_text: bool = True) -> None:
-        """Add the argument that names a trained model, and the flags for loading it."""
-        self.add_argument("model", help="a folder or Hub id: a checkpoint, an exported folder or a language model")
+    def add_model(self, *, parses_text: bool = True, takes_several: bool = False) -> None:
+        """Add the argument that names a trained model, or several as `models`, and the flags for loading it."""
+        kinds = "a folder or Hub id: a checkpoint, an exported folder or a language model"
+        if takes_several:
+            self.add_argument("models", nargs="+", metavar="model", help=f"{kinds}; several are averaged")
+        else:
+            self.add_argument("model", help=kinds)
         self.add_trust_flag()
         if parses_text:
             self.add_argument("--spacy_model", help="a spaCy package or folder, if the checkpoint's own has moved")
@@ -106,9 +110,16 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def model_and_file_parser(command: str, description: str | None) -> CommandParser:
+def _questions_path(text: str) -> Path:
+    """Read the path of the questions. A flag after several models would leave the last of them in its place."""
+    if Path(text, "config.json").is_file():
+        raise argparse.ArgumentTypeError(f"{text} is a model. Name the questions right after the models")
+    return Path(text)
+
+
+def model_and_file_parser(command: str, description: str | None, *, takes_several: bool = False) -> CommandParser:
     """Make the parser of a command that runs a trained model on a file of questions."""
-    parser = CommandParser(f"{command} MODEL FILE", description, ReadingOptions)
-    parser.add_model()
-    parser.add_argument("file", type=Path, help="the questions")
+    parser = CommandParser(f"{command} MODEL{'...' * takes_several} FILE", description, ReadingOptions)
+    parser.add_model(takes_several=takes_several)
+    parser.add_argument("file", type=_questions_path, help="the questions")
     return parser

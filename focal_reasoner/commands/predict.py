@@ -14,8 +14,13 @@ def run(argv: Sequence[str]) -> None:
     from ..answering.output import give_answers
     from ..answering.prediction import answer_file
     from ..answering.proving import with_proofs
+    from ..answering.submission import submitting
 
-    def answers(journal: Journal) -> Answers:
-        return with_proofs(answer_file(reading=reading, journal=journal, **vars(args)), proving, journal)
+    with submitting(vars(args).pop("submission")) as submit:
 
-    give_answers(answers, args.file, reading, output)
+        def answers(journal: Journal) -> Answers:
+            for pair in with_proofs(answer_file(reading=reading, journal=journal, **vars(args)), proving, journal):
+                submit(*pair)
+                yield pair
+
+        give_answers(answers, args.file, reading, output)

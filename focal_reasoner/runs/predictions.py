@@ -14,6 +14,7 @@ from modeling_focal.processing.ties import best_options
 from ..metrics import ranking
 
 SPLIT_IDS = "split_ids.json"
+_SUBMISSION_SUFFIXES = {"reclor": ".npy", "mutual": ".txt"}
 
 
 def write_split_ids(folder: Path, splits: dict[str, QuestionSet]) -> None:
@@ -30,15 +31,18 @@ def write_predictions(path: Path, found: QuestionSet, scores: Sequence[list[floa
             print(json.dumps(line | ({"tie": True} if rivals else {})), file=file)
 
 
-def write_submission(folder: Path, found: QuestionSet, scores: Sequence[list[float]]) -> None:
+def write_test_submission(folder: Path, found: QuestionSet, scores: Sequence[list[float]]) -> None:
     """Write the file that the benchmark's leaderboard takes, if it has one."""
-    rankings = [ranking(row) for row in scores]
-    if found.layout == "reclor":
-        with replacing(folder / "test_submission.npy") as draft:
-            np.save(draft, np.array([ranked[0] for ranked in rankings], dtype=np.int64))
-    elif found.layout == "mutual":
-        lines = (
-            "\t".join([str(question.id), *(ascii_uppercase[option] for option in ranked)])
-            for question, ranked in zip(found.questions, rankings, strict=True)
-        )
-        write_text(folder / "test_submission.txt", "".join(f"{line}\n" for line in lines))
+    if suffix := _SUBMISSION_SUFFIXES.get(found.layout or ""):
+        with replacing(folder / f"test_submission{suffix}") as draft:
+            save_rankings(draft, [(q.id, ranking(row)) for q, row in zip(found.questions, scores, strict=True)])
+
+
+def save_rankings(path: Path, rankings: Sequence[tuple[str | int, list[int]]]) -> None:
+    """Save each question's id and ranked options as ReClor's leaderboard takes them, in a .npy, or else as MuTual's."""
+    if path.suffix.lower() == ".npy":
+        with path.open("wb") as file:
+            np.save(file, np.array([ranked[0] for _, ranked in rankings], dtype=np.int64))
+    else:
+        lines = ("\t".join([str(name), *(ascii_uppercase[option] for option in ranked)]) for name, ranked in rankings)
+        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")

@@ -16,7 +16,7 @@ from modeling_focal.processing.question import MAX_OPTIONS
 
 from ..calibration import Calibration, TooFewQuestionsError, fit_calibration, probabilities
 from ..metrics import accuracy_by, calibration_error_of
-from ..runs.predictions import write_predictions, write_submission
+from ..runs.predictions import write_predictions, write_test_submission
 from ..runs.saving import store_temperature
 from .trainer import ReasonerTrainer
 
@@ -58,7 +58,7 @@ def score_split(
     if trainer.args.should_save:
         write_predictions(folder / f"{prefix}_predictions.jsonl", found, scores)
         if prefix == "test":
-            write_submission(folder, found, scores)
+            write_test_submission(folder, found, scores)
     return metrics
 
 
