@@ -43,7 +43,7 @@ def evaluate_file(
     submission: Path | None = None,
     **flags: Any,
 ) -> dict[str, Any]:
-    """Score a model or the mean of several, overall and by each value of some columns. `flags` go to `model_answers`."""
+    """Score a model or the mean of several, also by each value of some columns. `flags` go to `model_answers`."""
     found = read_set(file, reading)
     found.require_labels("Name their column with --label_column, or use `focal-reasoner predict`.")
     questions = found.questions

@@ -87,7 +87,7 @@ def _readers(settings: Settings) -> dict[str, Callable[[], QuestionSet]]:
     if teachers := data.teacher_file:
         if len(teachers) != len(taught := readers.get("train", [])):
             raise ValueError(
-                f"--teacher_file names {len(teachers)} files, for {len(taught)} of training questions. Give one for each."
+                f"--teacher_file names {len(teachers)} files, for {len(taught)} training files. Give one for each."
             )
         readers["train"] = [partial(_taught, *pair, settings) for pair in zip(taught, teachers, strict=True)]
     return {split: partial(_read_all, own) for split, own in readers.items()}

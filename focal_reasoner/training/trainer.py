@@ -123,7 +123,7 @@ class ReasonerTrainer(CheckpointingTrainer):
 
 
 def _with_labels_of_one_width(batch: Any) -> Any:
-    """Pad soft labels alike in all batches. Trainer counts their entries, and so would favour those with more options."""
+    """Pad soft labels alike in all batches. Trainer counts their entries, which would favour more options."""
     if (labels := batch.get("labels")) is not None and labels.dim() > 1:
         batch["labels"] = nn.functional.pad(labels, (0, MAX_OPTIONS - labels.shape[1]))
     return batch

@@ -99,3 +99,12 @@ def test_calibrating_in_python_is_saved_and_can_be_repeated(bert, tmp_path):
 def test_questions_that_cannot_fit_a_temperature_are_refused(bert, questions, message):
     with pytest.raises(ValueError, match=message):
         calibrate(*build(bert, PlainEncoderForMultipleChoice), questions)
+
+
+def test_an_export_keeps_the_temperature(command, bert, bank, tmp_path):
+    model, processor = build(bert, PlainEncoderForMultipleChoice, score_temperature=3.0)
+    for part in (model, processor):
+        part.save_pretrained(str(tmp_path / "model"))
+    command("export", tmp_path / "model", "--output", tmp_path / "onnx")
+    own, exported = (read_jsonl(command("predict", tmp_path / n, bank, "--prove", "false")) for n in ("model", "onnx"))
+    assert [line["scores"] for line in exported] == [pytest.approx(line["scores"], abs=1e-4) for line in own]
