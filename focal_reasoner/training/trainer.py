@@ -93,16 +93,16 @@ class ReasonerTrainer(CheckpointingTrainer):
         return_outputs: bool = False,
         num_items_in_batch: Tensor | int | None = None,
     ) -> Any:
-        questions = len(inputs["labels"])
+        questions, entries_each = len(inputs["labels"]), inputs["labels"][0].numel()  # A soft label has several.
         loss, outputs = super().compute_loss(model, inputs, True, num_items_in_batch)
         if model.training:
             if not loss.isfinite().all():
                 step = self.state.global_step + 1
                 raise ValueError(f"The loss is {loss.sum().item()} at step {step}. {when_not_finite(self.args)}")
             # Under nn.DataParallel, the count and each part come once for each replica.
-            divisor = (
-                questions / loss.numel() if num_items_in_batch is None else torch.as_tensor(num_items_in_batch).max()
-            )
+            divisor: Any = questions / loss.numel()
+            if num_items_in_batch is not None:
+                divisor = torch.as_tensor(num_items_in_batch).max() / entries_each
             self._questions_summed += questions
             for part in LOSS_PARTS:
                 if part in outputs:

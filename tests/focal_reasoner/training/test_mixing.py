@@ -11,6 +11,7 @@ from data_collators import load_questions
 from focal_reasoner.runs.record import RunRecord
 from focal_reasoner.settings.recipes import parse_settings
 from focal_reasoner.training.splits import load_splits
+from tests.focal_reasoner.settings.test_recipes import RECIPES
 from tests.samples import CLERK, FERRY, HEIGHTS, NO_FACTS, as_row, write_jsonl, write_reclor
 
 
@@ -65,7 +66,12 @@ def test_one_file_of_labels_cannot_serve_two_files(files):
 def test_the_reclor_recipe_goes_on_with_the_whole_model_of_the_race_recipe(train, files, tmp_path):
     first, short = tmp_path / "race", ["--max_seq_length", 64]
     train(
-        "--train_file", write_race(tmp_path / "race.jsonl"), *short, "--output_dir", first, recipe="race-roberta-large"
+        "--train_file",
+        write_race(tmp_path / "race.jsonl"),
+        *short,
+        "--output_dir",
+        first,
+        recipe=RECIPES / "race-roberta-large.yaml",
     )
     second = ["--model_name_or_path", first, "--train_file", files[0], "--learning_rate", 0]
     train(*second, *short, recipe="reclor-roberta-large")

@@ -70,7 +70,9 @@ def test_what_predict_writes_labels_questions_that_have_no_labels(command, train
 def test_held_out_questions_keep_their_own_labels(bank, tmp_path):
     flags = ["--train_file", bank, "--teacher_file", answers(tmp_path / "teacher.jsonl"), "--validation_fraction", 0.5]
     splits = splits_of(*flags)
-    assert all(question in QUESTIONS for question in splits["validation"].questions)
+    assert {(q.id, q.label, q.soft_label) for q in splits["validation"].questions} < {
+        (q.id, q.label, None) for q in QUESTIONS
+    }
     assert all(question.soft_label in SCORES for question in splits["train"].questions)
 
 
