@@ -46,7 +46,9 @@ def model_answers(
         option_counts.setdefault(len(question.options), question)
     for model in models[1:]:  # A wrong name is found before the first model has done its work.
         stored_config(model, {"trust_remote_code": flags.get("trust_remote_code", False)})
-    answer_with = partial(_answers_of, count=count, examples=list(option_counts.values()), journal=journal, **flags)
+    answer_with: Callable[..., Answers] = partial(
+        _answers_of, count=count, examples=list(option_counts.values()), journal=journal, **flags
+    )
     earlier = []
     for model in models[:-1]:  # One at a time, since answers take far less memory than a model.
         earlier.append([answer for _, answer in answer_with(model, read())])

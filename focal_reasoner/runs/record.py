@@ -79,7 +79,7 @@ class RunRecord:
 
     def _stated(self) -> dict[str, Any]:
         """Give the flags with the run's defaults, and each config field as `config_overrides NAME`."""
-        flags = _WITHOUT_DEFAULTS | default_flags(self.flags.get("defaults", {})) | self.flags
+        flags: dict[str, Any] = _WITHOUT_DEFAULTS | default_flags(self.flags.get("defaults", {})) | self.flags
         flags.pop("defaults", None)
         if "head_learning_rate" in flags:
             del flags["head_learning_rate_factor"]

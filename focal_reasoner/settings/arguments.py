@@ -86,21 +86,19 @@ class DataArguments(SourceArguments):
     """The questions of `train`."""
 
     data_dir: str | None = flag(None, "A folder of splits, such as ReClor's, LogiQA's or MuTual's as published.")
-    train_file: list[str] | None = flag(
-        None, "Files of training questions to mix, in place of a folder's or dataset's."
-    )
-    teacher_file: list[str] | None = flag(None, "Learn the `scores` in what `predict` wrote for each training file.")
-    validation_file: str | None = flag(None, "The questions for --do_eval, likewise.")
-    test_file: str | None = flag(None, "The questions for --do_predict, likewise.")
+    train_file: list[str] | None = flag(None, "The training questions. Several files mix.")
+    teacher_file: list[str] | None = flag(None, "Learn `predict`'s scores for each of those.")
+    validation_file: str | None = flag(None, "The questions for --do_eval.")
+    test_file: str | None = flag(None, "The questions for --do_predict.")
     validation_fraction: float | None = flag(None, "Hold out this share of the training questions, by passage.")
-    folds: int | None = flag(None, "Cross-validate: train so many models, each without a part of the passages.")
+    folds: int | None = flag(None, "Cross-validate in so many folds, by passage.")
     fold: int | None = flag(None, "Train only this one of the --folds, from 1.")
     puzzle_train_size: int = flag(4000, "With no data given: how many puzzles to generate for training.")
     puzzle_eval_size: int = flag(600, "With no data given: how many held-out puzzles to generate.")
     puzzle_depths: list[int] | None = flag(
         None, "Premises in the proofs of the training puzzles. The default is 1 2 3."
     )
-    puzzle_eval_depths: list[int] | None = flag(None, "The same for the held-out puzzles, if they differ.")
+    puzzle_eval_depths: list[int] | None = flag(None, "The same for held-out puzzles, if different.")
     puzzle_families: list[str] | None = flag(None, "`all`, or some. The default is ordering conditional syllogism.")
     puzzle_seed: int = flag(0, "The generator's seed, which --seed leaves alone.")
     puzzle_strict: bool = flag(False, "Puzzles that need their whole chain, held out with unseen names only.")

@@ -64,7 +64,7 @@ def test_one_file_of_labels_cannot_serve_two_files(files):
 
 
 def test_the_reclor_recipe_goes_on_with_the_whole_model_of_the_race_recipe(train, files, tmp_path):
-    first, short = tmp_path / "race", ["--max_seq_length", 64]
+    first, short = tmp_path / "race", ["--max_seq_length", 64, "--validation_file", files[0]]
     train(
         "--train_file",
         write_race(tmp_path / "race.jsonl"),
