@@ -47,7 +47,7 @@ def _labelled(question: Question, answer: Mapping[str, Any]) -> Question:
     if str(answer.get("id", question.id)) != str(question.id):
         raise ValueError(f"it answers question {answer['id']!r}, where question {question.id!r} is next")
     # Rows without ids are numbered alike in every file, so the chosen option's text has to fit too.
-    chosen = [option for number, option in enumerate(question.options) if number == answer.get("label")]
+    chosen = [option for number, option in enumerate(question.options) if str(number) == str(answer.get("label"))]
     if answer.get("answer") not in (None, *chosen):
         raise ValueError(f"its answer {answer['answer']!r:.60} is not that option of question {question.id!r}")
     soft = list(replace(question, soft_label=scores).soft_label or ())

@@ -21,6 +21,7 @@ from modeling_focal.base.temperature import tempered
 from .metrics import calibration_error_of
 
 FEWEST_QUESTIONS, PARTS = 50, 5
+_LEAST = torch.finfo(torch.float64).tiny  # In place of a probability of 0, which has no logarithm.
 _LIMIT = 20  # A model that knows nothing would get an endless temperature.
 
 
@@ -33,7 +34,7 @@ class Calibration:
     """A fitted temperature, and what it gains.
 
     Args:
-        temperature: The one that fits all of the questions.
+        temperature: The one that fits all of the questions, or 1 if fitting does not help on held-out ones.
         calibration_error: Each fifth of the passages is scored here at the temperature that fits the other four.
         uncalibrated_error: The calibration error without a temperature.
     """
@@ -57,8 +58,9 @@ def calibrate(model: Any, processor: FocalProcessor, questions: Any, **reading: 
         scores = [torch.tensor(answer["scores"], dtype=torch.float64) for answer in pipe(questions)]
     finally:
         model.train(was_training)
-    least = torch.finfo(torch.float64).tiny
-    fitted = fit_calibration([row.clamp(min=least).log() * model.config.score_temperature for row in scores], questions)
+    fitted = fit_calibration(
+        [row.clamp(min=_LEAST).log() * model.config.score_temperature for row in scores], questions
+    )
     model.config.score_temperature = fitted.temperature
     return fitted
 
@@ -78,16 +80,20 @@ def fit_calibration(logits: Sequence[Tensor], questions: Sequence[Question]) -> 
 
     without = {part: fitted_on(np.flatnonzero(parts != part)) for part in set(parts)}
     held_out = [probabilities(row, without[part]) for row, part in zip(logits, parts, strict=True)]
-    return Calibration(
-        temperature=fitted_on(np.arange(len(questions))),
-        calibration_error=calibration_error_of(questions, held_out),
-        uncalibrated_error=calibration_error_of(questions, list(map(probabilities, logits))),
-    )
+    raw = list(map(probabilities, logits))
+    before = calibration_error_of(questions, raw)
+    if _log_likelihood(questions, held_out) <= _log_likelihood(questions, raw):  # The fit has found only noise.
+        return Calibration(1.0, before, before)
+    return Calibration(fitted_on(np.arange(len(questions))), calibration_error_of(questions, held_out), before)
 
 
 def probabilities(logits: Tensor, temperature: float = 1) -> list[float]:
     """Give one question's probabilities, as a model with this temperature does."""
     return tempered(logits, torch.ones_like(logits, dtype=torch.bool), temperature).softmax(-1).tolist()
+
+
+def _log_likelihood(questions: Sequence[Question], scores: Sequence[list[float]]) -> float:
+    return sum(math.log(max(row[q.label or 0], _LEAST)) for q, row in zip(questions, scores, strict=True))
 
 
 def _best_temperature(logits: list[Tensor], labels: list[Any]) -> float:

@@ -10,7 +10,7 @@ from transformers import AutoModel
 from data_collators import Question
 from focal_reasoner.calibration import calibrate, fit_calibration, probabilities
 from focal_reasoner.metrics import calibration_error_of
-from modeling_focal import PlainEncoderForMultipleChoice
+from modeling_focal import FocalProcessor, PlainEncoderForMultipleChoice
 from modeling_focal.processing.ties import best_options
 from tests.samples import CLERK, HEIGHTS, QUESTIONS, as_row, batch_of, build, read_jsonl, write_jsonl
 
@@ -40,10 +40,12 @@ def test_the_fit_finds_the_temperature_that_the_answers_were_drawn_at(temperatur
 def test_the_error_is_of_questions_that_the_fit_did_not_use():
     # Five passages, all answered with one certainty. One is all wrong, which a fit on the others cannot know.
     questions = [Question(context=f"Case {n % 5}", options=["a", "b"], label=int(n % 5 == 0)) for n in range(100)]
-    logits = [torch.tensor([3.0, 0.0])] * 100
+    logits = [torch.tensor([9.0, 0.0])] * 100
     fitted = fit_calibration(logits, questions)
     assert calibration_error_of(questions, [probabilities(row, fitted.temperature) for row in logits]) < 0.01
     assert fitted.calibration_error == pytest.approx(0.2 * 1 + 0.8 * 0.25, abs=0.02)
+    # A model that was less certain would lose by that fit, and keeps its scores.
+    assert fit_calibration([row / 3 for row in logits], questions).temperature == 1
 
 
 @pytest.mark.parametrize("temperature", [0.05, 20])
@@ -84,8 +86,8 @@ def test_a_run_stores_its_temperature_and_further_training_drops_it(train, comma
     assert AutoModel.from_pretrained(tmp_path / "more").config.score_temperature == 1
 
 
-def test_calibrating_in_python_is_saved_and_can_be_repeated(bert, tmp_path):
-    model, processor = build(bert, PlainEncoderForMultipleChoice)
+def test_calibrating_in_python_is_saved_and_can_be_repeated(trained, tmp_path):
+    model, processor = AutoModel.from_pretrained(trained), FocalProcessor.from_pretrained(trained)
     fitted = calibrate(model, processor, NOISY)
     model.save_pretrained(tmp_path)
     assert AutoModel.from_pretrained(tmp_path).config.score_temperature == fitted.temperature != 1
