@@ -1,7 +1,7 @@
 """Checks a question's key, which is the option that its author marks as right, against the prover's result."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from string import ascii_uppercase
 from typing import Any, Literal, get_args
 
@@ -75,7 +75,7 @@ def _is_proved(result: Result, option: int) -> bool:
 
 def _with_an_answer(result: Result, label: int, key: int) -> Finding:
     """Only a proof accuses a key. Another right option does not, unless the key itself is shown to be wrong."""
-    grounds = Grounds(proof=result.proof, assumptions=result.assumptions, counterexample=result.counterexample)
+    grounds = Grounds(**{field.name: getattr(result, field.name) for field in fields(Grounds)})
     right, against = f"{_letters([label])} is right.", result.grounds[key]
     if key == label:
         return Finding(kind="confirmed", summary="The key is right.", reasons=((right, grounds),))

@@ -105,6 +105,27 @@ class Ranking:
 
 
 @dataclass(frozen=True)
+class Unknown:
+    """A number to be found, such as an age."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Linear:
+    """A weighted sum stands in `relation` to `size`. In the sum, a formula is 1 if it holds and 0 if not."""
+
+    summands: tuple[tuple[int, "Formula | Unknown"], ...]
+    relation: Literal["<=", "=", ">=", ">"]
+    size: int
+
+
+@dataclass(frozen=True)
+class Whole:
+    number: Unknown
+
+
+@dataclass(frozen=True)
 class Not:
     body: "Formula"
 
@@ -167,8 +188,8 @@ class Loose:
 
 
 Atomic = Atom | Same | Distinct | Gap | Place | Ranking
-Formula = Atomic | Not | And | Or | Implies | Quantifier | Leaf | Loose
-TRUE = And(())
+Formula = Atomic | Linear | Whole | Not | And | Or | Implies | Quantifier | Leaf | Loose
+TRUE, FALSE = And(()), Or(())
 PERSON = Predicate("noun", ("person",))
 MEANT = Predicate("proposition", ("meant",))  # One of the things under discussion, which "all the boys" ranges over.
 

@@ -1,16 +1,19 @@
 """The prover's entry points."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
-from typing import Protocol
+from typing import Protocol, TypeVar
 
+from .answering.conclusions import about_numbered_statements
 from .answering.decisions import answer
 from .answering.passages import Sentence
 from .answering.problems import pose
 from .matching.matcher import Matcher
+from .puzzles.answering import answer_puzzle, read_puzzle
+from .puzzles.reader import words_of
 from .result import OpenError, Result, Span, left_open
 from .solving.session import LimitError
 from .text.sentences import find_sentences
@@ -22,6 +25,7 @@ logger = logging.getLogger(__name__)
 DEFAULT_MATCHER = "cross-encoder/nli-deberta-v3-small"
 MAX_SENTENCES = 300
 _BATCH = 32
+Answered = TypeVar("Answered")
 
 
 class Asked(Protocol):
@@ -73,6 +77,9 @@ class Prover:
 
     def prove(self, *, context: str, question: str = "", options: Sequence[str]) -> Result:
         """Answer one question."""
+        return self._prove_one(context, question, options)
+
+    def _prove_one(self, context: str, question: str, options: Sequence[str]) -> Result:
         return next(self._prove_batch([(context, question, options)]))
 
     def prove_all(self, questions: Iterable[Asked]) -> Iterator[Result]:
@@ -83,27 +90,53 @@ class Prover:
 
     def _prove_batch(self, batch: Sequence[tuple[str, str, Sequence[str]]]) -> Iterator[Result]:
         splits = [_split(*asked) for asked in batch]
-        readable = [split for split in splits if isinstance(split, _Split)]
+        puzzled = [self._as_a_puzzle(split, asked) for split, asked in zip(splits, batch, strict=True)]
+        readable = [s for s, found in zip(splits, puzzled, strict=True) if isinstance(s, _Split) and not (found and found.basis)]
         sentences = [tokens for split in readable for tokens, *_ in split.passage + split.question]
         sentences += [tokens for split in readable for tokens in split.options]
         tagged = load_tagger(self.spacy_model).tag(sentences) if readable else {}
-        for split, (*_, options) in zip(splits, batch, strict=True):
-            yield left_open(options, split) if isinstance(split, str) else self._answer(split, tagged, options)
+        for split, found, (*_, options) in zip(splits, puzzled, batch, strict=True):
+            if isinstance(split, str) or (found and found.basis):
+                yield found or left_open(options, str(split))
+            else:
+                result = self._answer(split, tagged, options)
+                yield found if found and not result.basis else result
+
+    def _as_a_puzzle(self, split: _Split | str, asked: tuple[str, str, Sequence[str]]) -> Result | None:
+        """Answer a question whose passage sets up a puzzle. Give None for any other."""
+        if isinstance(split, str) or not split.passage:
+            return None
+        tagger, (context, question, options) = load_tagger(self.spacy_model), asked
+        end = split.passage[-1][1][1]
+        stem = [words_of(text[a:b], tagger) for text in (context[end:], question) for a, b in find_sentences(text)]
+
+        def attempt() -> Result | None:
+            if result := about_numbered_statements(context, question, options, tagger, self._prove_one):
+                return result
+            puzzle = read_puzzle(context[:end], tagger)
+            return puzzle and answer_puzzle(puzzle, stem, [words_of(option, tagger) for option in options], options)
+
+        return _guarded(attempt, options)
 
     def _answer(self, split: _Split, tagged: dict[Tokens, Words], options: Sequence[str]) -> Result:
         passage, question = (
             [Sentence(tagged[tokens], span, closing) for tokens, span, closing in part]
             for part in (split.passage, split.question)
         )
-        try:
-            return answer(pose(passage, question, [tagged[tokens] for tokens in split.options]), options, self.matcher)
-        except OpenError as error:
-            return replace(left_open(options, error.reason), unread=error.unread)
-        except LimitError:
-            return left_open(options, "The solver reached its limit.")
-        except (LookupError, RecursionError, StopIteration):  # A fault in the grammar must not stop a whole file.
-            logger.exception("A question could not be read. Please report it.")
-            return left_open(options, "The question could not be read.")
+        choices = [tagged[tokens] for tokens in split.options]
+        return _guarded(lambda: answer(pose(passage, question, choices), options, self.matcher), options)
+
+
+def _guarded(attempt: Callable[[], Answered], options: Sequence[str]) -> Answered | Result:
+    try:
+        return attempt()
+    except OpenError as error:
+        return replace(left_open(options, error.reason), unread=error.unread)
+    except LimitError:
+        return left_open(options, "The solver reached its limit.")
+    except (LookupError, RecursionError, StopIteration):  # A fault in the grammar must not stop a whole file.
+        logger.exception("A question could not be read. Please report it.")
+        return left_open(options, "The question could not be read.")
 
 
 @lru_cache(maxsize=2)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Span = tuple[int, int]
+Table = tuple[tuple[str, ...], ...]
 Basis = Literal["proved", "assumed"]
 Verdict = Literal["must", "cannot", "may", "unread"]
 Shown = Literal["true", "false", "possible", "not necessary"]
@@ -17,6 +18,7 @@ class Grounds:
     proof: tuple[Span, ...] = ()
     assumptions: tuple[str, ...] = ()
     counterexample: tuple[str, ...] = ()
+    arrangement: Table = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +35,7 @@ class Result:
         proof: The sentences that the answer follows from, in the order in which they are used.
         assumptions: What the answer takes for granted, as English sentences.
         counterexample: A situation that the passage allows and that shows the answer, as English sentences.
+        arrangement: For a puzzle, that situation as a table, whose first row has the headings.
         unread: The sentences of the passage that were left unread.
         reason: Why there is no answer, or None if there is one.
         contradiction: Sentences of the passage that cannot all be true, if it has such.
@@ -50,6 +53,7 @@ class Result:
     proof: tuple[Span, ...] = ()
     assumptions: tuple[str, ...] = ()
     counterexample: tuple[str, ...] = ()
+    arrangement: Table = ()
     unread: tuple[Span, ...] = ()
     reason: str | None = None
     contradiction: tuple[Span, ...] = ()
@@ -68,6 +72,7 @@ class Result:
             "proof": [list(span) for span in self.proof],
             "assumptions": list(self.assumptions),
             "counterexample": list(self.counterexample),
+            "arrangement": [list(row) for row in self.arrangement],
             "unread": [list(span) for span in self.unread],
             "reason": self.reason,
         }

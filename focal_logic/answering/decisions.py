@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from ..formulas import PERSON, Atom, Gap, Place, parts_of
 from ..grammar.questions import MAY, MUST, Wanted
@@ -13,6 +14,7 @@ from ..solving.session import Budget
 from .examining import Examination, Outcome, merged
 from .passages import spans_of
 from .problems import Problem
+from .tasks import Task
 
 
 def answer(problem: Problem, options: Sequence[str], matcher: Matcher | None) -> Result:
@@ -47,11 +49,24 @@ def _contradiction(examination: Examination, options: Sequence[str]) -> Result:
     return replace(left_open(options, "The passage contradicts itself, so it proves nothing."), contradiction=spans)
 
 
+class Examined(Protocol):
+    """What a decision needs of `Examination`, which a puzzle has too."""
+
+    task: Task
+    has_unread: bool
+
+    @property
+    def outcomes(self) -> list[Outcome]: ...
+    @property
+    def doubt(self) -> str | None: ...
+    def counterexample(self, number: int, *, true: bool) -> Grounds: ...
+
+
 class Decision:
     """Which options fit. `tested` has those with a claim, each with its outcome and the verdicts that pick it."""
 
-    def __init__(self, examination: Examination) -> None:
-        self.examination, self.task = examination, examination.problem.task
+    def __init__(self, examination: Examined) -> None:
+        self.examination, self.task = examination, examination.task
         picks = list(enumerate(self.task.picks))
         self.roles = {pick: i for i, pick in picks if isinstance(pick, str)}
         self.tested: dict[int, tuple[Outcome, Wanted]] = {
@@ -64,10 +79,9 @@ class Decision:
         """Give the answer and the options whose outcomes show it, or else the reason why there is none."""
         fitting, everything = self.fitting, list(self.tested)
         if "unread" in self.verdicts and (self.task.needs_every_option or not fitting):
-            is_blocked = self.examination.problem.unread
             return (
                 "A sentence of the passage could not be read."
-                if is_blocked
+                if self.examination.has_unread
                 else "An option could not be read, or another sentence may undo its proof."
             )
         if "all" in self.roles and fitting:
@@ -92,7 +106,7 @@ class Decision:
         if outcome.verdict != "may" or self.examination.doubt:
             return outcome.grounds
         claim, true = self.task.picks[option][0], ("must" in wanted) == ("may" in wanted)
-        return replace(outcome.grounds, counterexample=self.examination.counterexample(int(claim), true=true))
+        return replace(self.examination.counterexample(int(claim), true=true), assumptions=outcome.grounds.assumptions)
 
     def _verdict(self, option: int, label: int | None) -> Verdict:
         """That of "Yes" or "None of the above" says whether it is the right answer."""
@@ -145,6 +159,7 @@ class Decision:
             proof=tuple(dict.fromkeys(span for each in used for span in each.proof)),
             assumptions=assumptions,
             counterexample=next((each.counterexample for each in used if each.counterexample), ()),
+            arrangement=next((each.arrangement for each in used if each.counterexample), ()),
         )
 
 

@@ -40,6 +40,7 @@ class Examination:
 
     def __init__(self, problem: Problem, budget: Budget, links: Sequence[Premise] = ()) -> None:
         self.problem, self.budget, self.offers = problem, budget, [*problem.offers, *links]
+        self.task, self.has_unread = problem.task, bool(problem.unread)
         self.theory = Theory(problem.premises, self.offers, problem.claims, budget)
 
     @cached_property
@@ -86,7 +87,7 @@ class Examination:
             for premise in problem.premises
             if premise.spans and premise.spans not in [p.spans for p in problem.stated]
         ]
-        if found := next(doubts([*setup, *(premise.formula for premise in problem.stated)], asked), None):
+        if found := next(doubts([*setup, *(premise.formula for premise in problem.stated)], asked, is_formal=self.task.is_formal), None):
             return found
         if suspected := list(suspicions(problem.stated, [claim.formula for claim in problem.claims if claim])):
             theory = Theory(problem.premises, [*self.offers, *suspected], problem.claims, self.budget)
@@ -94,8 +95,8 @@ class Examination:
                 return "The answer turns on what a reader takes the words to imply."
         return None
 
-    def counterexample(self, number: int, *, true: bool) -> tuple[str, ...]:
+    def counterexample(self, number: int, *, true: bool) -> Grounds:
         """Describe a situation that the passage allows, in which a claim is true, or false."""
         formulas, claim = [self.theory.premises[i].formula for i in self.theory.used], self.problem.claims[number]
         stated = [premise.formula for premise in self.problem.stated]
-        return describe(formulas, stated, claim, self.budget, true=true) if claim else ()
+        return Grounds(counterexample=describe(formulas, stated, claim, self.budget, true=true) if claim else ())

@@ -33,6 +33,7 @@ class Task:
         noun: That of "Which runner".
         needs_every_option: An unread option keeps the question open.
         uses_the_conclusion: The claim is the passage's last sentence.
+        is_formal: The stem says that only the passage counts, and not what is known of the world.
     """
 
     supposed: list[Trees] = field(default_factory=list)
@@ -42,6 +43,7 @@ class Task:
     noun: str = ""
     needs_every_option: bool = False
     uses_the_conclusion: bool = False
+    is_formal: bool = False
 
     @property
     def asks_what_exists(self) -> bool:
@@ -161,4 +163,5 @@ def _judging(question: Sequence[Sentence], roles: Sequence[Any], last: Sentence 
         picks=[(0, wanted[role]) for role in roles],
         kind="judgement",
         uses_the_conclusion=uses_the_conclusion,
+        is_formal=judge.is_formal,
     )

@@ -23,7 +23,7 @@ from .trees import (
     Simple,
     agree,
 )
-from .words import coordinate
+from .coordination import coordinate
 
 _WHEN = "{today|yesterday|tomorrow|tonight}"
 _BE = "{is|are|was|were}"
@@ -191,5 +191,6 @@ rule("heading", "also ,", True)
 rule("sentence", "[<heading>] <statement>", lambda _, statement: statement)
 rule("sentence", "<statement> ; <statement>", lambda *parts: Joined("both", parts))
 rule("conclusion", "(therefore [,]|so [,]|thus [,]|hence [,]|conclusion :|it follows that) <statement>")
+rule("title", "(assume|take) [that] the [given] statements (are|to be|as) true [even if they seem [to be] at variance (with|from) commonly known facts]", True)
 rule("title", "(facts|premises|statements|rules|clues)", True)
 rule("title", "(consider|read) (the following|these) [<number>] facts|premises|statements|claims|rules|clues", True)

@@ -7,20 +7,21 @@ A rule's pattern is a sequence of these:
     [the]               a sequence that may be missing
     {left|right}        like round brackets, but the matched words go to the rule's builder
     <subject>           another symbol, whose value goes to the builder. A missing one gives None
+    ~verb               another symbol, whose value is dropped
 
 The builder makes the rule's value, or refuses the match by giving None.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..text.tagging import Word, Words
+from ..text.tagging import Words
 
 MAX_WORDS = 80
 _MOST_READINGS = 6  # Of one symbol over one stretch of words.
-_PIECE = re.compile(r"<\w+>|[()\[\]{}]|[^\s()\[\]{}<]+")
+_PIECE = re.compile(r"<\w+>|~\w+|[()\[\]{}]|[^\s()\[\]{}<~]+")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -31,34 +32,39 @@ class Match(NamedTuple):
 
 
 Matcher = Callable[["Chart", int], Iterable[Match]]
-WordClass = Callable[[Word], Iterable[tuple[Any, float]]]
+WordClass = Callable[[Any], Iterable[tuple[Any, float]]]
 
 
 class Grammar:
     def __init__(self) -> None:
         self.rules: dict[str, list[Matcher]] = defaultdict(list)
+        self.vocabulary: set[str] = set()
 
     def rule(
         self, symbol: str, pattern: str, build: Any = lambda value: value, *, cost: float = 0, quotes: bool = False
     ) -> None:
         """Add a way to make a symbol. `build` may be the value itself. With `quotes`, it also gets the `text`."""
         matcher, _ = _alternatives(iter(_PIECE.findall(pattern)), None)
+        self.vocabulary.update(re.findall(r"(?<![<~\w])[\w,;]+", pattern))
 
         def matches(chart: Chart, start: int) -> Iterator[Match]:
             for end, values, own in matcher(chart, start):
-                text = {"text": text_of(chart.words[start:end])} if quotes else {}
+                text = {"text": text_of(tuple(chart.words[start:end]))} if quotes else {}
                 if (value := build(*values, **text) if callable(build) else build) is not None:
                     yield Match(end, (value,), own + cost)
 
         self.rules[symbol].append(matches)
 
-    def word(self, symbol: str) -> Callable[[WordClass], WordClass]:
-        """Add a symbol for single words. The decorated function gives a word's values, each with its cost."""
+    def word(self, symbol: str, *, width: int = 1) -> Callable[[WordClass], WordClass]:
+        """Add a symbol for single words. The decorated function gives a word's values, each with its cost.
+
+        With a `width` of 0, the symbol looks at the next word and does not consume it.
+        """
 
         def add(read: WordClass) -> WordClass:
             self.rules[symbol].append(
                 lambda chart, start: [
-                    Match(start + 1, (value,), cost)
+                    Match(start + width, (value,), cost)
                     for word in chart.words[start : start + 1]
                     for value, cost in read(word)
                 ]
@@ -67,7 +73,7 @@ class Grammar:
 
         return add
 
-    def parse(self, symbol: str, words: Words) -> list[Any]:
+    def parse(self, symbol: str, words: Sequence[Any]) -> list[Any]:
         """Give the cheapest readings of all the words. Where those differ in meaning, the words are ambiguous."""
         if len(words) > MAX_WORDS:
             return []
@@ -79,7 +85,7 @@ class Grammar:
 class Chart:
     """The matches found so far in one sentence."""
 
-    def __init__(self, grammar: Grammar, words: Words) -> None:
+    def __init__(self, grammar: Grammar, words: Sequence[Any]) -> None:
         self.grammar, self.words, self.lows = grammar, words, [*(word.low for word in words), ""]
         self.found: dict[tuple[str, int], list[Match]] = {}
 
@@ -118,6 +124,8 @@ def _alternatives(pieces: Iterator[str], closing: str | None) -> tuple[Matcher, 
             step, values = _bracketed(pieces, piece)
         elif piece.startswith("<"):
             step, values = _symbol(piece[1:-1]), 1
+        elif piece.startswith("~"):
+            step, values = _without_values(_symbol(piece[1:])), 0
         elif closing is None:
             step, values = _one_of(frozenset(piece.split("|"))), 0
         else:  # Inside brackets, a bar parts whole sequences.
@@ -146,6 +154,10 @@ def _bracketed(pieces: Iterator[str], opening: str) -> tuple[Matcher, int]:
 
 def _symbol(name: str) -> Matcher:
     return lambda chart, start: chart.matches(name, start)
+
+
+def _without_values(inner: Matcher) -> Matcher:
+    return lambda chart, start: [Match(end, (), cost) for end, _, cost in inner(chart, start)]
 
 
 def _one_of(words: frozenset[str]) -> Matcher:

@@ -19,7 +19,7 @@ from .trees import (
     Quantified,
     agree,
 )
-from .words import coordinate
+from .coordination import coordinate
 
 PERSON, THING = Nominal(("person",), 0, False), Nominal(("thing",), 0, False)
 _OWN_PREPOSITIONS = "{of|at|for}"  # "A student at Yale" is more than a student who is at Yale.

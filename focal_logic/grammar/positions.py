@@ -6,7 +6,7 @@ from typing import Any
 from ..lexicon.nouns import SLOTS
 from .engine import rule
 from .trees import Apart, Between, Compared, Joined, Negated, Placed, Positioned, Way
-from .words import coordinate
+from .coordination import coordinate
 
 _LINE = "(row|line|queue|pile|stack|shelf|table|list)"
 _SIDES = {"left": 1, "right": -1}

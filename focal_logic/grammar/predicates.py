@@ -9,7 +9,7 @@ from ..lexicon.guarded import GUARDED
 from ..lexicon.nouns import TIMES
 from .engine import rule
 from .trees import Action, Always, Described, Finite, Is, IsA, Joined, Negated, Nominal, Quantified, agree
-from .words import coordinate
+from .coordination import coordinate
 
 _EMPHASIS = "[also|definitely|certainly|really]"
 BE = {

@@ -32,6 +32,7 @@ class Judge:
     yes: Wanted = MUST
     no: Wanted = CANNOT
     is_of_an_argument: bool = False
+    is_formal: bool = False  # What is known of the world does not count.
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,7 @@ for _pattern, _judge in {
     f"(must {_THIS} be|is {_THIS} necessarily) true": _FOLLOWS,
     f"can we|you|one {_SURELY} ({_INFER}|be (sure|certain))": _FOLLOWS,
     f"can it be {_SURELY} {_INFERRED}": _FOLLOWS,
+    f"does {_THIS} follow from the statements alone": replace(_FOLLOWS, is_formal=True),
     "does this|that|it mean|imply|entail": _FOLLOWS,
     f"(is {_THIS} possible|(could|can|might) {_THIS} be true)": _POSSIBLE,
     "is the|this (argument|reasoning|conclusion) valid [or invalid]": replace(_FOLLOWS, is_of_an_argument=True),

@@ -8,8 +8,7 @@ from ..lexicon.closed import FUNCTION_WORDS, NUMBERS, ORDINALS, PREPOSITIONS, WE
 from ..lexicon.guarded import GUARDED
 from ..lexicon.nouns import FEMALE, MALE, PEOPLE, SAME_IN_THE_PLURAL
 from ..text.tagging import Word
-from .engine import rule, word
-from .trees import Joined
+from .engine import word
 
 Readings = Iterator[tuple[Any, float]]
 _FAMILIAR = listed("mum mom dad grandma grandpa granny")  # With a capital they are names.
@@ -121,27 +120,3 @@ def _verbs(wanted: str, tags: tuple[str, ...]) -> Callable[[Word], Readings]:
 
 for _form, _tags in _TAGS.items():
     word(f"verb_{_form}")(_verbs(_form, _tags))
-
-
-def coordinate(symbol: str, item: str, accepts: Callable[[tuple[Any, ...]], bool] = lambda parts: True) -> None:
-    """Make `symbol` one `item`, or several under one conjunction. A mixture of "and" and "or" is ambiguous."""
-
-    def joining(conjunction: Any) -> Callable[..., Joined | None]:
-        def join(*found: Any) -> Joined | None:
-            parts = tuple(part for each in found for part in (each if isinstance(each, tuple) else [each]))
-            return Joined(conjunction, parts) if accepts(parts) else None
-
-        return join
-
-    rule(symbol, f"<{item}>")
-    for link in ("and", "or", "nor"):
-        rule(f"{symbol}_{link}", f"[,] {link} <{item}>", lambda last: (last,))
-        rule(f"{symbol}_{link}", f"(,|[,] {link}) <{item}> <{symbol}_{link}>", lambda one, rest: (one, *rest))
-    rule(symbol, f"<{item}> <{symbol}_and>", joining("and"))
-    rule(symbol, f"both <{item}> and <{item}>", joining("both"))
-    rule(symbol, f"not only <{item}> [,] but [also] <{item}>", joining("both"))
-    rule(symbol, f"<{item}> <{symbol}_or>", joining("or"))
-    rule(symbol, f"either <{item}> <{symbol}_or>", joining("either"))
-    rule(symbol, f"neither <{item}> <{symbol}_nor>", joining("neither"))
-    rule(symbol, f"[either] <{item}> [,] or <{item}> [,] or both", joining("any"))
-    rule(symbol, f"[either] <{item}> [,] or <{item}> [,] but not both", joining("one"))

@@ -86,12 +86,12 @@ def _is_triggered(formula: Formula) -> bool:
     return any(not {a.terms[0] for a in parts_of(Atom, rule.body) if a.terms} & set(rule.variables) for rule in rules)
 
 
-def doubts(passage: Sequence[Formula], asked: Sequence[Formula]) -> Iterator[str]:
+def doubts(passage: Sequence[Formula], asked: Sequence[Formula], *, is_formal: bool) -> Iterator[str]:
     """Yield each reason, as a sentence, why these claims might follow or be ruled out although no proof was found."""
     told = _connected([part for formula in passage for part in conjuncts(formula)], asked)
     yield from _new_words(told, asked)
     yield from _related_words([*told, *asked])
-    yield from _loose_ends(told, asked)
+    yield from () if is_formal else _loose_ends(told, asked)
     yield from _relations(told, asked)
     yield from _times([*told, *asked])
     yield from _scales(told, asked)

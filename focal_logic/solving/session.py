@@ -3,11 +3,12 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 import z3
 
-from ..formulas import Atom, Formula, Scale, Thing
+from ..formulas import Atom, Formula, Scale, Thing, Unknown
 from .smt import Script
 
 # In z3's own units of work, so that a question gets the same answer on any machine.
@@ -81,8 +82,25 @@ class Session:
 
     def holds(self, atom: Atom) -> bool:
         """Evaluate an atom without terms in the situation that the last check found."""
-        name = self.script.name("holds", (atom.predicate, atom.time), 0, "Bool")
-        return z3.is_true(self.solver.model().eval(z3.Bool(name, self.budget.context), model_completion=True))
+        return z3.is_true(self.solver.model().eval(self._switch(atom), model_completion=True))
+
+    def count(self, used: Sequence[int], atoms: Sequence[Atom], limit: int) -> int:
+        """Count, up to a limit, the ways in which atoms without terms can hold under the used formulas."""
+        switches, found = [self._switch(atom) for atom in atoms], 0
+        self.solver.push()
+        while found < limit and self.clash(used) is None:
+            model, found = self.solver.model(), found + 1
+            self.solver.add(z3.Or([each != model.eval(each, model_completion=True) for each in switches]))
+        self.solver.pop()
+        return found
+
+    def _switch(self, atom: Atom) -> z3.BoolRef:
+        return z3.Bool(self.script.name("holds", (atom.predicate, atom.time), 0, "Bool"), self.budget.context)
+
+    def number(self, unknown: Unknown) -> Fraction:
+        """Evaluate a number in the situation that the last check found."""
+        constant = z3.Real(self.script.name("number", unknown, 0, "Real"), self.budget.context)
+        return self.solver.model().eval(constant, model_completion=True).as_fraction()
 
     def values(self, scale: Scale, things: Sequence[Thing]) -> list[int]:
         """Evaluate a scale in the situation that the last check found."""

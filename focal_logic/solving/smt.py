@@ -11,6 +11,7 @@ from ..formulas import (
     Gap,
     Implies,
     Leaf,
+    Linear,
     Loose,
     Not,
     Or,
@@ -20,7 +21,9 @@ from ..formulas import (
     Same,
     Scale,
     Term,
+    Unknown,
     Variable,
+    Whole,
     free_variables,
     is_ground,
 )
@@ -103,6 +106,10 @@ class Script:
                 return self._quantifier(formula, positive, universals)
             case Atom(predicate, terms, time):
                 return self._apply("holds", (predicate, time), terms, "Bool")
+            case Linear():
+                return self._linear(formula)
+            case Whole(number):
+                return f"(is_int {self.name('number', number, 0, 'Real')})"
             case Same(terms):
                 return f"(= {' '.join(map(self._term, terms))})"
             case Distinct(terms):
@@ -115,6 +122,19 @@ class Script:
                     return f"(= (* 2 {value}) (+ {last} 1))"
                 return f"(= {value} {number if number > 0 else f'(- {last} {-number - 1})'})"
         return self._ranking(formula)
+
+    def _linear(self, linear: Linear) -> str:
+        weights = [weight for weight, _ in linear.summands]
+        if any(isinstance(part, Unknown) for _, part in linear.summands):
+            terms = (f"(* {_integer(w)} {self.name('number', part, 0, 'Real')})" for w, part in linear.summands)
+            return f"({linear.relation} (+ 0.0 {' '.join(terms)}) {_integer(linear.size)})"
+        # z3 counts far faster with its pseudo-Boolean constraints, whose weights are positive, than with sums.
+        parts = [self._formula(part if w > 0 else Not(part), True, frozenset()) for w, part in linear.summands]  # type: ignore[arg-type]
+        size = linear.size - sum(w for w in weights if w < 0) + (linear.relation == ">")
+        if size < 0 or not parts:
+            return f"({linear.relation} 0 {_integer(size if parts else linear.size)})"
+        kind = {"<=": "pble", "=": "pbeq"}.get(linear.relation, "pbge")
+        return f"((_ {kind} {size} {' '.join(str(abs(w)) for w in weights)}) {' '.join(parts)})"
 
     def _ranking(self, ranking: Ranking) -> str:
         values = [self._value(ranking.scale, term) for term in ranking.terms]

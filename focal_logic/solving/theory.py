@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..formulas import TRUE, And, Formula, Implies, Not, Premise, Quantifier, is_rule
+from ..formulas import TRUE, And, Atom, Formula, Implies, Not, Premise, Quantifier, is_rule
 from ..result import Verdict
 from .session import Budget, Session
 
@@ -59,6 +59,14 @@ class Theory:
         if can_be_true and can_be_false:
             return "may"
         return "cannot" if can_be_false else "must" if can_be_true and is_possible(2) else "unread"
+
+    def find(self, claim: int, *, true: bool) -> None:
+        """Make the session find a situation in which a claim is true, or false."""
+        self.session.clash([*self.used, self._test(claim, not true)])
+
+    def count(self, claim: int, atoms: Sequence[Atom], limit: int) -> int:
+        """Count, up to a limit, the ways in which some atoms can hold where a claim is true."""
+        return self.session.count([*self.used, self._test(claim, 0)], atoms, limit)
 
     def proof(self, claim: int, verdict: Verdict) -> list[Premise]:
         """Give premises that settle a claim, with none to spare, and with no assumption that is not needed."""

@@ -2,15 +2,17 @@
 
 import re
 
+from ..lexicon.closed import FUNCTION_WORDS, NUMBERS
 from ..result import Span
 
 _BULLET = re.compile(r"\s*(?:(?:[-*•–·]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\)|\d{1,2}[.:]|\[\w{1,4}\])\s+)*")
 _BREAK = re.compile(r"""[.?!]+["'”’)]*(?=\s|$)|(?<=[a-z]{2})[.?!](?=[A-Z][a-z ])|。|(?=\n)""")
 _LATER_MARK = re.compile(r"\s\(?(?:b|2|ii)\)")
-_TITLE = re.compile(r"(?i)(?<![\w.])(?:mr|mrs|ms|dr|prof|st|mt|vs|e\.g|i\.e|capt|gen|sgt|rev)\.$")
+_TITLE = re.compile(r"(?i)(?<![\w.])(?:mr|mrs|ms|dr|prof|st|mt|vs|e\.g|i\.e|capt|gen|sgt|rev|rs)\.$")
 _ABBREVIATION = re.compile(r"(?i)(?:(?:\b[a-z]\.){2,}|\b(?:etc|inc|ltd|co|corp|jr|sr|ph\.d)\.)$")
 _INITIAL = re.compile(r"(?:^|\b(?!(?:Team|Group|Room|Box|Plan|Class|Type|Car|City)\b)[A-Z][a-z]*\.? )[A-Z]\.$")
-_SURNAME = re.compile(r" (?:[A-Z]\.|(?!(?:The|If|All|No|Some|It|There|Then|So|Either|Every|Is|Which|Who)\b)[A-Z][a-z])")
+_SURNAME = re.compile(r" (?:[A-Z]\.|[A-Z][a-z]+)")
+_OPENERS = FUNCTION_WORDS | NUMBERS.keys() | {"then", "so", "exactly", "only"}
 _UNFINISHED = re.compile(r"(?i:,|\b(?:than|the|and|or|nor|of|if|then|that|who|to|unless|only|either|every|all))\s*$")
 _LABELLED = re.compile(r":\s*$|^\w+(?: \w+)?: [a-z]")  # Its capital is only that of a heading, such as "Rule 2:".
 _CONTINUATION = re.compile(r"\s*(?:then|and|or|nor|than|is|are|of|who|that)\b")
@@ -30,7 +32,8 @@ def _abbreviates(before: str, after: str) -> bool:
         return True
     if _ABBREVIATION.search(before[-12:]):
         return bool(re.match(r" [a-z\d]", after))
-    return bool(_INITIAL.search(before[-40:]) and _SURNAME.match(after))
+    surname = _SURNAME.match(after)
+    return bool(surname and surname[0].strip().lower() not in _OPENERS and _INITIAL.search(before[-40:]))
 
 
 def find_sentences(text: str) -> list[Span]:

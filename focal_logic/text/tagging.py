@@ -84,6 +84,11 @@ class Tagger:
             for (tokens, texts), found in zip(written.items(), tags, strict=True)
         }
 
+    def look_up(self, tokens: Tokens) -> Words:
+        """Say what each word can be from the word lists alone, which is far faster than tagging."""
+        texts = _without_shouting(tokens)
+        return tuple(self._word(text, "", _opens(texts, i)) for i, text in enumerate(texts))
+
     def _word(self, text: str, tag: str, is_first: bool) -> Word:
         low, known = text.lower(), self.inflection
         if low in FUNCTION_WORDS or not low[0].isalpha():

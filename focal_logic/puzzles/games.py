@@ -1,0 +1,131 @@
+"""Reads a passage as a puzzle: first its set-up, and then each rule against the scenario."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from ..formulas import Atom, Formula, Not, Premise
+from ..lexicon import verbs
+from ..lexicon.closed import NUMBERS
+from ..lexicon.puzzles import CHOOSING, DOING, FAMILIES, IDLE, INTRODUCING, MEASURES, NEUTRAL, PLACES
+from ..meaning.scope import UnreadError
+from ..result import Span, Table
+from ..solving.session import Budget, Session
+from ..solving.theory import Theory
+from ..text.sentences import find_sentences
+from ..text.tagging import Tagger, Word, Words
+from ..text.tokens import tokenise
+from .declarations import declare
+from .phrases import RULES
+from .rosters import rosters_in
+from .scenario import Group, Item, Scenario, has, same_truth
+from .setups import SetUp
+from .symbols import COMMON, Reduction, Spellings, Symbol, Symbols, spellings, without
+
+from typing import Any
+from ..formulas import all_of
+from .puzzle import Asked, Puzzle
+from .reader import Reader, words_of
+from .stems import read_judged, read_stem
+
+_MARK = re.compile(r"\s*\(?(?:\d|[ivx]{1,4}|[IVX]{1,3})\)\s*")
+
+
+@dataclass(frozen=True)
+class Game:
+    """Reads the questions about a scenario, with the reader that has read its rules."""
+
+    reader: Reader
+
+    def posed(self, question: Sequence[Words], options: Sequence[Words], roles: Sequence[Any]) -> tuple[Asked, list[Any]]:
+        reader = replace(self.reader, axes=set(self.reader.axes), doings=set(self.reader.doings))
+        if "yes" in roles:
+            claim, asked = read_judged(reader, question)
+            return replace(asked, assumptions=reader.assumptions()), [claim]
+        asked = read_stem(reader, question[-1] if question else None)
+        told = [reader.statement(words) for words in question[:-1]]
+        if not all(told):
+            raise UnreadError
+
+        def reading(words: Words) -> Any:
+            try:
+                return asked.read(reader.symbols(words, more=frozenset("—:")))
+            except UnreadError:
+                return None
+
+        readings, supposed = list(map(reading, options)), all_of([asked.supposed, *filter(None, told)])
+        return replace(asked, supposed=supposed, cells=reader.scenario.cells, assumptions=reader.assumptions()), readings
+
+    def table(self, session: Session) -> Table:
+        """Write out the arrangement that the solver last found: by place if there is an order, and else by thing."""
+        scenario = self.reader.scenario
+        things, order = scenario.things, scenario.order
+        values = [value for group in scenario.attributes for value in group.items]
+        pairs = {(thing, value) for thing in things.items for value in values if session.holds(has(thing, value))}
+
+        def cell(own: Sequence[Item], group: Group) -> str:
+            found = own if group is things else [it for it in group.items if any((each, it) in pairs for each in own)]
+            return ", ".join(group.names[item.number] for item in found)
+
+        first = order or things
+        others = [group for group in (things, *scenario.attributes) if group is not first]
+        rows = [(next(iter(group.nouns), "") for group in (first, *others))]
+        for item, name in zip(first.items, first.names, strict=True):
+            own = [thing for thing in things.items if (thing, item) in pairs or thing == item]
+            rows.append((name, *(cell(own, group) for group in others)))
+        return tuple(map(tuple, rows))
+
+
+def parts_of_a_passage(context: str, tagger: Tagger) -> list[tuple[Span, Words]]:
+    """Find the sentences. The first rule is apart from "The following conditions apply:", and has no number."""
+    parts = []
+    for start, end in find_sentences(context):
+        for colon in re.finditer(r"(\w+) ?:", context[start:end]) if ":" in context[start:end] else ():
+            rest = words_of(context[(cut := start + colon.end()) : end], tagger)
+            is_a_list = any(roster.start == 0 and roster.end >= len(rest) - 1 for roster in rosters_in(rest))
+            before = words_of(context[start:cut], tagger)
+            introduces = before[-1].forms & INTRODUCING or any(a.low == "following" and b.forms & INTRODUCING for a, b in pairwise(before))
+            if introduces and rest and not is_a_list:
+                parts.append((start, cut))
+                start = cut
+                break
+        mark = _MARK.match(context, start) or re.compile(r"\s*").match(context, start)
+        parts.append((mark.end() if mark else start, end))
+    return [(span, words) for span in parts if (words := words_of(context[slice(*span)], tagger))]
+
+
+def _consistent(frame: Sequence[Premise], offers: Sequence[Premise]) -> list[Premise]:
+    """Keep the conventions that the set-up allows."""
+    theory = Theory(frame, offers, [], Budget())
+    return [theory.premises[i] for i in theory.used if i >= len(frame)]
+
+
+def read_game(context: str, tagger: Tagger) -> Puzzle | None:
+    """Read a passage that has a set-up and then rules. Give None for any other."""
+    parts = parts_of_a_passage(context, tagger)
+    if (declared := declare([words for _, words in parts])) is None:
+        return None
+    scenario, rosters = declared
+    setup, left = SetUp(scenario), list[tuple[Span, Words]]()
+    has_begun = False
+    for number, (span, words) in enumerate(parts):
+        own = {each.roster.start: (each.roster.end, each.items) for each in rosters if each.sentence == number}
+        has_begun |= not own and "#item" in Reduction(words, scenario).text
+        if not setup.read(words, span, own, is_late=has_begun):
+            left.append((span, words))
+    try:
+        frame, offers, assumptions = setup.premises()
+    except UnreadError:
+        return None
+    offers = _consistent(frame, offers)
+    reader = Reader(scenario, [premise.formula for premise in (*frame, *offers)])
+    formulas = {span: reader.statement(words) for span, words in left}
+    return Puzzle(
+        reader=Game(reader),
+        frame=frame,
+        rules=[Premise(formula, (span,)) for span, formula in formulas.items() if formula],
+        offers=offers,
+        assumptions=tuple(assumptions),
+        unread=[span for span, formula in formulas.items() if formula is None],
+    )

@@ -1,0 +1,145 @@
+"""Finds the lists and the ranges in a sentence, with which a set-up names its things and their attributes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..lexicon.closed import FUNCTION_WORDS, MONTHS, NUMBERS, ORDINALS, WEEKDAYS, listed
+from ..text.tagging import Word, Words
+
+ARTICLES, OPENERS = listed("a an the"), listed("— : ( are either")
+_WEAK_OPENERS = listed("of among from in on only between , sells has have")  # After these, a list needs three names.
+_STOREYS = ("bottom", "middle", "top")
+_CLOSERS, _LINKS = listed("— ) ; , :"), ("and", "or")
+_TIMES_OF_DAY = listed("morning afternoon evening night")
+_AFTER_ONE = ARTICLES | listed("for by at from has is")
+_NO_NAME = listed("before after immediately exactly between next then so not only except but does do did has have")
+_MOST_PLACES = 15
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The names in `words[start:end]`, each as its words. Those of a range are made up, so they are only text."""
+
+    start: int
+    end: int
+    names: tuple[tuple[str, ...], ...]
+    is_ordered: bool = False
+    is_announced: bool = False  # It is a range, or stands after a word such as a dash or a colon.
+
+
+def number_of(text: str) -> int | None:
+    low = text.lower().removesuffix(":00")
+    return NUMBERS.get(low) or (int(low) if re.fullmatch(r"[0-9]{1,4}", low) else 0 if low == "zero" else None)
+
+
+def ordinal_of(text: str) -> int | None:
+    digits = re.fullmatch(r"([0-9]{1,2})(?:st|nd|rd|th)", text)
+    return int(digits[1]) if digits else ORDINALS.get(text.lower())
+
+
+def rosters_in(words: Words) -> Iterator[Roster]:
+    start = 0
+    while start < len(words):
+        if roster := _range(words, start) or _list(words, start):
+            yield roster
+        start = roster.end if roster else start + 1
+
+
+def _range(words: Words, start: int) -> Roster | None:
+    """Read "1 through 7", "day 1 through day 6", "Monday to Friday" or "first (best) to fifth"."""
+    lows = " ".join(word.low for word in words[start : start + 14])
+    found = re.match(r"(\S+)(?: [ap]\.m\.)?(?: \( [a-z ]+ \))? (?:through|thru|to|—) (?:the |[a-z]+ (?=\d))?(\S+)", lows)
+    for value_of in (number_of, ordinal_of, WEEKDAYS.get) if found else ():
+        first, last = value_of(found[1]), value_of(found[2])  # type: ignore[index]
+        if first is not None and last is not None and 0 < last - first < _MOST_PLACES:
+            days = [day.capitalize() for day in WEEKDAYS]
+            names = [days[i - 1] if found[1] in WEEKDAYS else str(i) for i in range(first, last + 1)]  # type: ignore[index]
+            end = start + len(found[0].split())  # type: ignore[index]
+            return Roster(start, end, tuple((name,) for name in names), is_ordered=True, is_announced=True)
+    return None
+
+
+def _is_proper(word: Word) -> bool:
+    is_a_word = word.low in FUNCTION_WORDS - {"will", "may"} or word.low in NUMBERS or word.low == "exactly"
+    return word.text[0].isupper() and (len(word.text) == 1 or not (is_a_word and (word.is_first or word.low in ARTICLES)))
+
+
+def _name(words: Words, start: int, *, is_proper: bool) -> tuple[int, int] | None:
+    """Give the span of the one name that starts here, without its article."""
+    if start >= len(words):
+        return None
+    follows = words[start + 1 : start + 2]
+    if words[start].low in ("one", "once") and follows and (follows[0].is_opaque or follows[0].low in _AFTER_ONE):
+        return _name(words, start + 1 + (follows[0].low in _AFTER_ONE - ARTICLES), is_proper=is_proper)
+    is_a_letter = words[start].text == "A" and not (follows and follows[0].text.islower() and follows[0].is_opaque)
+    start += words[start].low in ARTICLES and not is_a_letter
+    if words[start + 1 : start + 2] and words[start].is_noun and words[start + 1].low.isdigit():
+        is_proper &= words[start].stem != words[start].low  # "Boat 1" is a name, while "boats 1 and 2" has two.
+    end = start
+    for word in words[start : start + 4]:
+        is_a_label = word.low[0].isdigit()
+        is_plain = word.low[0].isalpha() and word.low not in FUNCTION_WORDS and word.low not in NUMBERS
+        is_plain &= word.low not in _NO_NAME
+        if not (_is_proper(word) or is_a_label or (is_plain and not is_proper)):
+            break
+        end += 1
+        if is_a_label and words[end : end + 1] and words[end].low not in ("a.m.", "p.m."):
+            break
+    return (start, end) if end > start else None
+
+
+def _list(words: Words, start: int) -> Roster | None:
+    """Read names with commas between them. Names without capitals need a word before them that starts a list."""
+    before = words[start - 1].low if start else ""
+    if start and before not in OPENERS and _is_proper(words[start - 1]) and not words[start - 1].is_first:
+        return None
+    may_be_plain = before in OPENERS | _WEAK_OPENERS or words[start].low in ARTICLES | {"one", "once"}
+    for is_proper in (True, False)[: 1 + may_be_plain]:
+        spans, end, is_closed = _names(words, start, is_proper=is_proper)
+        if len(spans) < 2:
+            continue
+        is_whole = end == len(words) or words[end].low in _CLOSERS
+        if is_proper:
+            is_good = is_closed or (is_whole and not (before in OPENERS and words[end:] and words[end].low == ","))
+        else:
+            has_a_heading = not _is_proper(words[spans[0][0]]) and all(_is_proper(words[a]) or words[a].low.isdigit() for a, _ in spans[1:])
+            is_good = (is_whole or is_closed) and not has_a_heading and (before in OPENERS or (is_closed and len(spans) > 2))
+            if is_good and not is_whole:  # Its last name ran on into the verb.
+                spans[-1] = (spans[-1][0], end := min(end, spans[-1][0] + spans[-2][1] - spans[-2][0]))
+        if is_good:
+            return _roster(words, start, end, spans, is_announced=before in OPENERS)
+    return None
+
+
+def _names(words: Words, start: int, *, is_proper: bool) -> tuple[list[tuple[int, int]], int, bool]:
+    """Give the names of a list, its end, and whether it ends as a list should, with "and" or "or"."""
+    lows = [*(word.low for word in words), "", "", ""]
+    spans, end, is_closed = list[tuple[int, int]](), start, False
+    while span := _name(words, start, is_proper=is_proper):
+        spans.append(span)
+        end = span[1] + (lows[span[1]] == "'s")
+        if is_closed or (lows[end] != "," and lows[end] not in _LINKS):
+            return spans, end, is_closed
+        is_closed = lows[end] in _LINKS or lows[end + 1] in _LINKS
+        start = end + 1 + (lows[end] == "," and is_closed)
+    return spans, end, False
+
+
+def _roster(words: Words, start: int, end: int, spans: list[tuple[int, int]], *, is_announced: bool) -> Roster | None:
+    names = tuple(tuple(w.text for w in words[a:b] if w.low not in ("a.m.", "p.m.")) for a, b in spans)
+    if not all(names) or len(set(keys := short_names(names))) < len(names):
+        return None
+    firsts = tuple(key[0] for key in keys)
+    is_a_time = [first in {*WEEKDAYS, *MONTHS - {"may", "june", "april"}, *_TIMES_OF_DAY} for first in firsts]
+    ordinals = [ordinal_of(first) for first in firsts]
+    if (any(is_a_time) and not all(is_a_time)) or (any(ordinals) and ordinals != list(range(1, len(names) + 1))):
+        return None
+    is_ordered = all(is_a_time) or any(ordinals) or firsts == _STOREYS or all(number_of(it) is not None for it in firsts)
+    return Roster(start, end, names, is_ordered, is_announced)
+
+
+def short_names(names: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+    """Give each name in lower case, without the words that all of them share."""
+    lows = [[word.lower() for word in name] for name in names]
+    return [tuple(word for word in name if not all(word in other for other in lows)) or tuple(name) for name in lows]
