@@ -27,12 +27,13 @@ rule("which_follow", f"(both|all [three|four]) [[of] [the] (conclusions|them|abo
 rule("which_follow", f"(neither|none) [[of] [the] (conclusion|conclusions|them|these|above)] [{_FOLLOW}]", frozenset())
 rule("which_follow", f"neither <numeral> nor <numeral> [{_FOLLOW}]", lambda *_: frozenset())
 rule("which_follow", f"either <numeral> or <numeral> [{_FOLLOW}]", lambda first, second: first + second)
-rule("granting", "(taking|assuming|if) the [given|two|three] statements (to be|are|as) true ,", True)
+rule("granting", "(taking|assuming|if) the [given|two|three] statements (to be|are|as) true [<despite>] ,", lambda _: True)
+rule("despite", "(even if they (are|seem [to be]) at variance with|[,] (disregarding|ignoring)) commonly known facts", True)
 rule(
     "of_conclusions",
     "[<granting>] [decide|state] which [of the [given|following|above|two|three]] conclusion|conclusions "
-    f"{_FOLLOW} [[logically] from the [given|two|three] statements]",
-    lambda _: True,
+    f"{_FOLLOW} [[logically] from the [given|two|three] statements] [<despite>]",
+    lambda *_: True,
 )
 rule("of_conclusions", f"which [of them|of these|of the following] {_FOLLOW}", True)
 rule("of_conclusions", "(choose|select|pick|mark) the correct|right answer|option", True)

@@ -189,7 +189,7 @@ rule("heading", "(fact|facts|premise|premises|statement|statements|rule|clue) [<
 rule("heading", "(suppose|assume|we know|it is known|it is true) that", True)
 rule("heading", "also ,", True)
 rule("sentence", "[<heading>] <statement>", lambda _, statement: statement)
-rule("sentence", "<statement> ; <statement>", lambda *parts: Joined("both", parts))
+rule("sentence", "[~heading] <statement> ; <sentence>", lambda *parts: Joined("both", parts))
 rule("conclusion", "(therefore [,]|so [,]|thus [,]|hence [,]|conclusion :|it follows that) <statement>")
 rule("title", "(assume|take) [that] the [given] statements (are|to be|as) true [even if they seem [to be] at variance (with|from) commonly known facts]", True)
 rule("title", "(facts|premises|statements|rules|clues)", True)

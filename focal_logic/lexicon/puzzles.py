@@ -13,12 +13,13 @@ NEUTRAL = listed(
 DOING = listed(
     "speak perform present play sing finish arrive begin start show visit attend join work serve teach study learn "
     "order drink eat buy own keep wear drive ride travel carry bring pack store sell stay settle choose pick select "
-    "send deliver cook bake paint read write watch see score weigh cost swim"
+    "send deliver cook bake paint read write watch see score weigh cost swim cross belong sleep fly"
 )
 CHOOSING = listed(
     "select choose pick include contain offer carry invite hire admit send draw display serve take buy prescribe "
-    "selection composition committee team panel party squad crew volunteer attend join participate"
+    "selection composition committee team panel party squad crew volunteer attend join participate decide"
 )
+INCLUDING = listed("be have do go come get use put appear make place")  # The neutral verbs of a selection.
 # Nouns for the places of an order, for groups that need no names, and for any one of a puzzle's things.
 PLACES = listed(
     "place position seat chair space spot slot floor storey story day week month year hour track lane stall step "
@@ -38,9 +39,14 @@ IDLE_IN_A_SETUP = listed(
     "certain single following condition rule restriction constraint requirement numbered number together then now "
     "today tomorrow tonight yesterday currently recently final side around sister brother sibling cousin parent "
     "mother father grandma total state report equally evenly separate just already over under position species "
-    "use appear common remaining exclusively alone other next middle north south tie rank apply only rare various "
-    "several many multiple extra previously recent since soon become "
+    "use appear common remaining exclusively alone next middle north south tie rank apply only rare various "
+    "previously recent since soon become "
     "suspect row line order sequence relative following mean enough pair couple provided"
+)
+# In a set-up, these may bring in things that have no name, or an arrangement that is no single line or circle.
+UNSETTLING = listed(
+    "crowd stranger empty vacant gap grid rectangle rectangular triangle column stair mirror including such outward "
+    "outwards unknown"
 )
 # Two words of one of these in a story show that its things differ in a way that the rules may speak of.
 FAMILIES = [

@@ -133,7 +133,7 @@ def _thing(*labels: Word | None) -> Amount | None:
     return unknown(found[-1].low if found[-1].text[0].isupper() else " ".join(label.stem for label in found))
 
 
-rule("thing", "<label>", lambda it: _thing(it) if it.text[0].isupper() and it.stem == it.low or not it.is_known else None)
+rule("thing", "<label>", lambda it: _thing(it) if it.text[0].isupper() and (it.stem == it.low or not it.is_first or not it.is_known) else None)
 rule("thing", "(a|an|the|one|his|her|their) <label> [<label>]", _thing, cost=0.1)
 rule("thing", "mr|mrs|ms <label>", _thing)
 rule("thing", "he|she", unknown(PRONOUN))
@@ -150,6 +150,8 @@ rule("sum", "the sum|total of (<all>|<terms>)")
 rule("sum", "their total|combined <measure>", lambda measure: unknown(ALL) + measure)
 rule("sum", "the total|combined <measure> of <terms>", _total)
 rule("quantity", "(<term>|<sum>)")
+rule("pair", "the difference (between|in) the <measure> of <thing> and <thing>", lambda measure, one, two: one - two + measure)
+rule("pair", "the difference between <term> and <term>", lambda one, two: one - two)
 rule("several", "<terms>")
 rule("several", "(they|the two|both)", unknown(ALL))
 rule("several", "the <number> [of them]", lambda count: replace(unknown(ALL), counted=frozenset([int(count)])))
@@ -180,6 +182,21 @@ def _equal(subject: Amount, verb: Amount, value: Amount) -> Equation:
     return Equation((subject + verb - value,))
 
 
+def _beyond(subject: Amount, verb: Amount, more: tuple[Amount, int], other: Amount) -> Equation:
+    return Equation(((subject - other) * more[1] + verb + more[0],), ">")
+
+
+def _relative(subject: Amount, verb: Amount, value: Amount, again: Amount, second: Amount) -> tuple[Equation, ...] | None:
+    """Read "Ann is two years older than Ben, who is ten"."""
+    names = [name for name, _ in value.weights if name]
+    return (_equal(subject, verb, value), _equal(unknown(names[0]), again, second)) if len(names) == 1 else None
+
+
+def _ranked(thing: Amount, gap: Fraction, way: str, other: Amount, *place: Any) -> tuple[Equation, ...]:
+    lower = thing - other + _of("top") - constant(gap if way == "below" else -gap)
+    return Equation((lower,)), *([_placed(thing, *place)] if place[0] else [])
+
+
 def _placed(thing: Amount, number: int, end: str) -> Equation:
     is_from_the_start = end in ("left", "front", "top")
     place = constant(number) if is_from_the_start else unknown(TOTAL) + constant(1 - number)
@@ -193,13 +210,17 @@ def _parted(count: Fraction) -> Equation:
 
 _END = "from the {left|right|front|back|top|bottom} [end]"
 rule("clause", "<quantity> <is> <value>", _equal)
-rule("clause", "<quantity> <is> <comparative> than <other>", lambda it, verb, more, other: Equation(((it - other) * more[1] + verb + more[0],), ">"))
+rule("clause", "<quantity> <is> <comparative> than <other>", _beyond)
 rule("clause", "<several> ~together <is> <value>", _equal)
 rule("clause", "~together [,] <several> <is> <value>", _equal)
 rule("clause", "<several> <is> (<value> ~together|a total of <value>)", _equal)
 rule("clause", "<terms> <verb> <amount>", lambda it, verb, value: _equal(it, verb, value) if verb == _of("price") else None)
 rule("clause", "(<all>|<terms>) [together] ((add|adds) up to|total|totals|sum to) <amount>", lambda it, value: _equal(it, Amount(), value))
 rule("clauses", "<clause>", lambda it: (it,))
+rule("clauses", "<thing> <is> <value> [,] (and|but) [<is>] <value>", lambda it, verb, one, again, two: (_equal(it, verb, one), _equal(it, again or verb, two)))
+rule("clauses", "<thing> <is> <value> , who|which <is> <value>", _relative)
+rule("clauses", "<thing> <is> <comparative> than <other> [,] (and|but) <comparative> than <other>", lambda it, verb, *sides: (_beyond(it, verb, *sides[:2]), _beyond(it, verb, *sides[2:])))
+rule("clauses", f"<thing> is <number> ranks|places {{above|below}} <thing> [and [is] <ordinal> {_END}]", _ranked)
 rule("clauses", f"<thing> (is|ranks|stands|is ranked) <ordinal> {_END} [and <ordinal> {_END}]", lambda it, one, end, two, other: (_placed(it, one, end), *([_placed(it, two, other)] if two else [])))
 rule("clauses", "there are|is [exactly] <number> <label> between (them|the two)", lambda count, _: (_parted(count),))
 rule("when", "(in|after) <number> years|year ['s] [time]")
@@ -212,7 +233,8 @@ def _moved(years: Fraction, equations: tuple[Equation, ...]) -> tuple[Equation, 
 
 
 rule("dated", "[(now|today|at present) [,]] <clauses> [now|today]")
-rule("dated", "in a row|class|queue|line [of <label>] [,] <clauses>", lambda _, equations: equations)
+rule("dated", "(at|in) (a|an|the) <label> [<label>] , <clauses>", lambda *found: found[-1])
+rule("dated", "in a row|class|queue|line [of <label>] [with no (ties|tied ranks)] [,] <clauses>", lambda _, equations: equations)
 rule("dated", "<when> [,] <clauses>", _moved)
 rule("dated", "<clauses> <when>", lambda equations, years: _moved(years, equations))
 rule("sentence", "<dated>")
@@ -221,6 +243,7 @@ rule("sentence", "<dated> (,|;|[,] (and|while|but)) <sentence>", lambda first, r
 rule("could", "{could|can|must}")
 rule("asked", "how <quality> (is|was|will) <thing> [be] [now|today] [<when>]", lambda quality, it, years: (Equation((it + quality,), years=years or Fraction(0)), "must"))
 rule("asked", "(what (is|are)|find) <quantity> [now]", lambda it: (Equation((it,)), "must"))
+rule("asked", "what is <pair>", lambda it: (Equation((it, it * -1)), "must"))
 rule("asked", "which of (the following|these) <could> be <quantity>", lambda modal, it: (Equation((it,)), modal))
 rule("asked", "how (much|many) [<unit>] (does|do|did|would) (<thing>|<terms>|<term>) <verb> [~together]", lambda unit, it, verb: (Equation((it + unit + verb,)), "must"))
 rule("asked", "how much (is|are) <term>", lambda it: (Equation((it + _of("price"),)), "must"))

@@ -96,7 +96,7 @@ def _declared(sentences: Sequence[Words]) -> list[Declared]:
             for s, i in _numbers(sentences, len(keys), number, roster.start):
                 modifiers, nouns = counted_phrase(sentences[s], i)
                 is_apt = s == number or (not roster.is_ordered and (roster.is_announced or len(keys) > 2)) or nouns[:1] and nouns[0] in PLACES
-                if (s, i) not in used and nouns and is_apt:
+                if (s, i) not in used and nouns and is_apt and not _has_its_own_noun(words, roster, nouns):
                     new.heading, new.nouns, new.start = modifiers, nouns, i if s == number else None
                     used.add((s, i))
                     break
@@ -107,6 +107,12 @@ def _declared(sentences: Sequence[Words]) -> list[Declared]:
     return found
 
 
+def _has_its_own_noun(words: Words, roster: Roster, counted: Sequence[str]) -> bool:
+    """Tell that the list in "Four pupils learn a different instrument: ..." is not of pupils."""
+    before = [word for word in words[: roster.start] if word.low not in {*OPENERS, ","}][-2:]
+    return len(before) == 2 and before[0].low in ("different", "one") and before[1].stem not in counted
+
+
 def _head(new: Declared, words: Words) -> bool:
     """Take the name of a kind from "—officers F and G" or from "three—F, G and H—are rubies"."""
     start, lows = new.roster.start, [*(word.low for word in words), "", "", "", ""]
@@ -114,7 +120,9 @@ def _head(new: Declared, words: Words) -> bool:
     if new.start is None and start > 1 and _is_plural(words[start - 1]) and lows[start - 2] in {*OPENERS, ",", "and"}:
         new.nouns, new.start = [words[start - 1].stem], start - 1
         return True
-    if lows[after] == "are" and (rest := words[after + 1 + (lows[after + 1] == "the") :][:1]) and rest[0].is_opaque:
+    if not new.nouns and after == new.roster.end < len(words) and words[after].stem in PLACES | CONTAINERS | {"department", "shelf"} and (lows[start - 1] == "the" or len(new.roster.names) > 2):
+        new.nouns = [words[after].stem]
+    elif lows[after] == "are" and (rest := words[after + 1 + (lows[after + 1] == "the") :][:1]) and rest[0].is_opaque:
         new.nouns = [rest[0].stem] if _is_plural(rest[0]) or after > new.roster.end and rest[0].is_adjective and not rest[0].verbs else new.nouns
     return False
 
@@ -148,6 +156,8 @@ def _kinds(found: list[Declared], sentences: Sequence[Words]) -> list[list[Decla
 def _follows(run: Sequence[Declared], rest: Sequence[Declared], sentences: Sequence[Words]) -> bool:
     last, each = run[-1], rest[0]
     if each.roster.is_ordered or last.roster.is_ordered or short_names(each.roster.names) == short_names(last.roster.names):
+        return False
+    if each.roster.names[0][0].islower() != last.roster.names[0][0].islower():
         return False
     if last.sentence == each.sentence and each.start is not None and last.start is not None:
         between = {word.low for word in sentences[each.sentence][last.roster.end : each.start]}

@@ -76,7 +76,7 @@ def _in_the_gap(*words: str, is_wanted: bool = True) -> Callable[[Symbol], Readi
 
 for _kind in ("item", "set", "number", "ordinal", "way", "end"):
     RULES.word(_kind)(_valued(f"#{_kind}"))
-for _word in ("somewhere", "can"):  # Whether the gap has this word.
+for _word in ("somewhere", "can", "must"):  # Whether the gap has this word.
     RULES.word(_word, width=0)(lambda it, word=_word: [(word in it.gap, 0)])  # type: ignore[misc]
 for _word in ("the", "with", "plural", "'s", "that", "from", "ownside"):
     RULES.word(_word.strip("'"), width=0)(_in_the_gap(_word))

@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..formulas import Atom, Formula, Not, Premise
 from ..lexicon import verbs
 from ..lexicon.closed import NUMBERS
-from ..lexicon.puzzles import CHOOSING, DOING, FAMILIES, IDLE, INTRODUCING, MEASURES, NEUTRAL, PLACES
+from ..lexicon.puzzles import CHOOSING, DOING, FAMILIES, IDLE, INCLUDING, INTRODUCING, MEASURES, NEUTRAL, PLACES
 from ..meaning.scope import UnreadError
 from ..result import Span, Table
 from ..solving.session import Budget, Session
@@ -45,7 +45,11 @@ _IN_RULES = spellings(
         "the #number:1(?= )": "the",
         "(any|each|every) #number:1": r"\1",
         r"(counting )?from the (left|right|front|back|top|bottom) , (#item is (?:the )?#ordinal)": r"\3 \2",
-        "(?:on|to) the (left|right)(?= [,.]| and |$)": "nearer",
+        "(?<=[a-z] )(?<!immediately )(?:on|to) the (left|right)(?= [,.]| and |$)": "nearer",
+        r"^(?:going|counting|moving) (clockwise|anticlockwise) , (.*?) after (.*?) after": r"\2 \1 \3 \1",
+        r"^(?:going|counting|moving) (anticlockwise|clockwise) , (.*?) after": r"\2 \1",
+        "the remaining(?= #set is #item$)": "the other",
+        "together or not at all|always(?: [a-z]+)* together": "must together",
         "whoever|whichever": "every",
         "^(?:assume|suppose) that": "",
         "help eachother": "help",
@@ -59,7 +63,7 @@ _IN_RULES = spellings(
 
 def words_of(text: str, tagger: Tagger) -> Words:
     """Split a text into words, and also "three-day" and "higher-numbered" into two."""
-    apart = rf"(?i)(?:(?<=\d)|{'|'.join(f'(?<={word})' for word in [*NUMBERS, 'er', 'est'])})-(?=[a-z])|-(?=place\b)"
+    apart = rf"(?i)(?:(?<=\d)|{'|'.join(f'(?<={word})' for word in [*NUMBERS, 'er', 'est'])})-(?=[a-z])|-(?=place\b|numbered\b)"
     text = re.sub(r"(?<=\d)(?=(?:p|c|kg|g|cm|m)\b)|(?<=\bRs)\.", " ", text)
     text = re.sub(r"(?<=\w)-(?:person|member|man)\b", " heads", text)
     return tagger.look_up(tokenise(re.sub(apart, " ", re.sub(r"(?<=\d)[-–](?=\d)", " to ", text))))
@@ -91,14 +95,15 @@ class Reader:
 
     def _is_idle(self, piece: str, word: Word | None) -> bool:
         scenario, forms = self.scenario, set(word.forms) if word else {piece}
-        if piece in IDLE or piece in ("ownside", "a.m.", "p.m.") or forms & (NEUTRAL | PLACES):
+        is_a_selection = len(scenario.attributes[0].names) == 1
+        if piece in IDLE or piece in ("ownside", "a.m.", "p.m.") or forms & (PLACES | (INCLUDING if is_a_selection else NEUTRAL)):
             return True
         if piece in ("you", "we") or (word and word.is_noun and piece in self.nouns):
             return True
         if any(forms & family and len(family & scenario.story) > 1 for family in FAMILIES):
             return False  # The story has an attribute that no roster declared.
         forms |= {piece.removesuffix("er"), piece.removesuffix("r")}  # A drinker drinks.
-        doing = forms & (CHOOSING if len(scenario.attributes[0].names) == 1 else DOING | CHOOSING)
+        doing = forms & (CHOOSING if is_a_selection else DOING | CHOOSING)
         is_told = forms & scenario.story or any(len(piece) > 5 and told[:5] == piece[:5] for told in scenario.story)
         self.doings |= forms & verbs.TIMED
         return bool(doing or (is_told and word and (word.is_opaque or forms & scenario.story)))
@@ -125,6 +130,8 @@ class Reader:
             for i, low in enumerate(lows)
             if low == "must" or (low == "can" and (is_limited or not {"not", "no", "neither", "atmost"}.isdisjoint(lows)))
         ]
+        if {"must", "not", "together"} <= set(lows):  # "Must not be together" is no demand to be so.
+            symbols = tuple(replace(it, low="can") if it.low == "must" else it for it in symbols)
         found = list(dict.fromkeys(RULES.parse("sentence", _with_any(without(symbols, modals)))))
         if len(found) > 1:
             differ = [Not(same_truth(found[0], other)) for other in found[1:]]
@@ -144,7 +151,7 @@ class Reader:
         scenario, axes = self.scenario, self.axes
         is_only_an_order = scenario.attributes == [scenario.order]
         is_new = bool(self.doings - scenario.story and scenario.story & verbs.TIMED)
-        if {"across", "depth"} <= axes or (is_only_an_order and (len(self.doings) > 1 or is_new)):
+        if len(axes & {"across", "depth", "east"}) > 1 or (is_only_an_order and (len(self.doings) > 1 or is_new)):
             raise UnreadError
         if scenario.layout == "circle":
             return (INWARD,) * ("across" in axes and "inward" not in scenario.story)

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..lexicon.closed import FUNCTION_WORDS, MONTHS, NUMBERS, ORDINALS, WEEKDAYS, listed
+from ..lexicon.puzzles import CONTAINERS, PLACES
 from ..text.tagging import Word, Words
 
-ARTICLES, OPENERS = listed("a an the"), listed("— : ( are either")
+ARTICLES, OPENERS = listed("a an the"), listed("— : ( are either namely viz")
 _WEAK_OPENERS = listed("of among from in on only between , sells has have")  # After these, a list needs three names.
+_SHARED = PLACES | CONTAINERS | {"shelf", "drawer", "house"}
 _STOREYS = ("bottom", "middle", "top")
 _CLOSERS, _LINKS = listed("— ) ; , :"), ("and", "or")
 _TIMES_OF_DAY = listed("morning afternoon evening night")
@@ -128,6 +130,9 @@ def _names(words: Words, start: int, *, is_proper: bool) -> tuple[list[tuple[int
 
 def _roster(words: Words, start: int, end: int, spans: list[tuple[int, int]], *, is_announced: bool) -> Roster | None:
     names = tuple(tuple(w.text for w in words[a:b] if w.low not in ("a.m.", "p.m.")) for a, b in spans)
+    if len(names) > 2 and all(len(name) == len(names[-1]) - 1 for name in names[:-1]) and names[-1][-1].islower() and words[end - 1].stem in _SHARED:
+        names, end = (*names[:-1], names[-1][:-1]), end - 1  # "A top, a middle and a bottom shelf"
+    names = names[:: -1 if tuple(name[0] for name in names if name) == _STOREYS[::-1] else 1]
     if not all(names) or len(set(keys := short_names(names))) < len(names):
         return None
     firsts = tuple(key[0] for key in keys)

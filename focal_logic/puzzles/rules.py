@@ -325,6 +325,14 @@ def _no_two(count: int, nominal: Nominal, relation: Relation) -> Clause | None:
     return Clause(every(negated(every([holds(a), holds(b), relation(a, b)])) for a, b in pairs)) if count == 2 else None
 
 
+def _jointly(scenario: Scenario, is_required: bool) -> Relation:
+    """In a selection, two who "have to be together" are both in or both out."""
+    values = _values(scenario, None) if scenario.attributes[0].names[1:] else scenario.attributes[0].items
+    if len(values) == 1 and is_required:
+        return lambda *pair: same_truth(*map(chosen, pair))
+    return lambda *pair: related(*pair, values, int.__eq__)  # type: ignore[call-arg]
+
+
 def _only_those(subject: Phrase, may: bool | None, said: Property) -> Clause | None:
     others = (said.of(it) for it in subject.group.items if it not in subject.named)
     formulas = [negated(formula) for formula in others if formula is not ITSELF] + [subject.of(said.of)] * (not may)
@@ -358,11 +366,11 @@ def _outnumbering(word: str, nominal: Nominal, *sides: Property) -> Clause:
 
 
 rule("joint", "<mutual> [eachother]")
-rule("joint", "<scenario> together", lambda it: lambda *pair: related(*pair, it.attributes[0].items, int.__eq__) if len(it.attributes) == 1 else _sharing(it, "same", None)(*pair))
+rule("joint", "<scenario> <must> together", _jointly)
 rule("joint", "[~place_noun] separated [eachother] <quantified>", _separated)
 rule("joint", "<scenario> <bounds> <set> apart", _so_far)
 rule("joint", "<quantified> common", _in_common)
-rule("clause", "<subject> [each|both|all] ~verb [together] <predicate> [together|each]", clause)
+rule("clause", "<subject> [each|both|all] ~verb <predicate> [each]", clause)
 rule("clause", "[<number>] <set> ~verb <phrase> <chosen>", lambda _, all, it, said: clause(it, said) if all == it.group.items else None, cost=0.2)
 rule("clause", "[<number>] <set> , <clause>", lambda count, all, it: it if all == all[0].group.items else None, cost=0.2)
 rule("clause", "<names> ~the only <among>", lambda names, it: _only_ones(names, it), cost=-0.1)
@@ -371,6 +379,7 @@ rule("clause", "other [<number>] <set> ~verb <names>", lambda _, all, it: Clause
 rule("clause", "<ordinal> <set> ~verb <item>", _naming, cost=-0.5)
 rule("clause", "no <two> consecutive [<set>] <property>", _not_running, cost=-0.2)
 rule("clause", "<subject> ~verb [{not}] [both] <joint>", _mutually, cost=-0.05)
+rule("clause", "<subject> ~verb (<properties> together|together <properties>)", clause, cost=0.1)
 rule("clause", "not <subject> <predicate>", _denied, cost=0.3)
 rule("clause", "<subject> not both|all <predicate>", lambda it, said: _denied(replace(it, link="both"), said))
 rule("clause", "no <number> <among> <joint>", _no_two)

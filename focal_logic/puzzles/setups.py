@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..formulas import Premise
 from ..grammar.engine import Chart
 from ..lexicon.closed import FUNCTION_WORDS, WEEKDAYS, listed
-from ..lexicon.puzzles import CHOOSING, CONTAINERS, IDLE, IDLE_IN_A_SETUP, INTRODUCING, LAYOUTS, MEASURES, PLACES
+from ..lexicon.puzzles import CHOOSING, CONTAINERS, IDLE, IDLE_IN_A_SETUP, INTRODUCING, LAYOUTS, MEASURES, PLACES, UNSETTLING
 from ..meaning.scope import UnreadError
 from ..result import Span
 from ..text.tagging import Word, Words
@@ -39,8 +39,8 @@ _CUES = spellings(
         "(?<!numbered )consecutively(?! numbered)|running order|(?:the|an) order(?: of| in which)?": "cue_time cue_unshared",
         "(?:in )?(?:chronological |numerical )?order|ordered|ordering|chronologically|arrived?": "cue_time",
         "consecutive(?:ly)?|sequential(?:ly)?|successive": "",
-        "(?:a)?round (?:a|the|her|his|their) (?:(?:circular|round|square) )?table|(?:circular|round|square) table|in a (?:circle|ring)": "cue_circle cue_unshared",
-        "(?:(?:all|every|each) )?(?:facing|faces?|looking) (?:inwards?|(?:towards? )?the middle)": "cue_inward",
+        "(?:a)?round (?:a|the|her|his|their) (?:(?:circular|round|square) )?(?:[a-z]+ )?table|(?:circular|round|square) (?:[a-z]+ )?table|in a (?:circle|ring)": "cue_circle cue_unshared",
+        "(?:(?:all|every|each) )?(?:facing|faces?|looking) (?:inwards?|it|eachother|(?:towards? )?(?:the|their) (?:middle|table|fire|campfire))": "cue_inward",
         f"(?:(?:all|every|each) )?(?:facing|faces?) {_SIDES}": "",
         "(?:single |straight |horizontal )?row|beside(?! #)|on a (?:bench|shelf)": "cue_row cue_unshared",
         "in (?:a )?(?:single|straight) (?:line|file)|in a line": "cue_line cue_unshared",
@@ -66,6 +66,10 @@ _CUES = spellings(
         "no #number:2 (?:#set |[a-z]+ )*(?:share|same)(?: #set| [a-z]+)* or(?: #set| [a-z]+)*$": "cue_different",
         "(?:on|in|at|for) any(?: #number:1| given)?(?= #set)": "each",
         "follows? #number (?:rules|conditions)": "",
+        "(?:are|were) (?:among|amongst|(?:exactly )?#number of the)": "some",
+        "as any other(?: #set)?": "",
+        "(?:the )?(?:lowermost|most low|bottom|ground) #set is (?:numbered|#set) #number:1(?: .* (?:topmost|top|most high)(?: #set)? (?:is )?(?:numbered|#set) #number)?": "",
+        "(?:divided|split|shared) between|some of(?= (?:the |these )?(?:following )?#number)": "of",
         "a group of|a (?:set|total) of|out of": "",
     }
 )
@@ -128,7 +132,7 @@ class SetUp:
             story.update(word.forms if word and piece not in FUNCTION_WORDS else ())
             is_plain = piece in IDLE | IDLE_IN_A_SETUP or piece in FUNCTION_WORDS or not piece[0].isalnum() or piece == "must"
             is_story = word is not None and (word.is_opaque or not IDLE_IN_A_SETUP.isdisjoint(word.forms))
-            return piece not in _LOGIC and (is_plain or is_story)
+            return piece not in _LOGIC and UNSETTLING.isdisjoint([piece, word and word.stem]) and (is_plain or is_story)
 
         reduction = Reduction(words, self.scenario, rosters)
         reduction.respell([*COMMON, *_CUES, *_BOUNDS])
@@ -173,7 +177,7 @@ class SetUp:
         self.size = size = next((least for least, most in totals if least == most), len(things.names))
         is_implicit = self._find_order(size)
         if not scenario.attributes:
-            if not picks and CHOOSING.isdisjoint(scenario.story):
+            if not picks and CHOOSING.isdisjoint(scenario.story) and (self.compared or not self.cues("all")):
                 raise UnreadError
             scenario.attributes.append(Group(["chosen"], is_shared=True))
             scenario.adopt(*scenario.attributes)
@@ -243,7 +247,7 @@ class SetUp:
         if len(ordered) != 1:
             return False
         order = scenario.order = ordered[0]
-        layouts = ["floors"] if {"floor", "storey", "story"} & set(order.nouns) else layouts
+        layouts = ["floors"] if {"floor", "storey", "story"} & set(order.nouns) or order.names[0].startswith("bottom") else layouts
         scenario.layout = (layouts or ["" if ways else "time"])[0]
         order.nouns += ["place", "position", "slot"] if PLACES.intersection(order.nouns) - {"place"} else ["place", *sorted(PLACES)]
         name_group(scenario, order)

@@ -20,7 +20,7 @@ from .symbols import Reduction, spellings
 ONE_CULPRIT = "Exactly one of those who are named is taken to have done it."
 _SAYS = "(?:says|said|states|stated|claims|claimed|replies|replied|declares|declared|adds|answers|insists|reads)"
 _SPEECH = re.compile(
-    rf"""\b([A-Z]\w*(?: (?:\d|[A-Z])\b)?)(?: {_SAYS})?(?:[,:] ?| )["“‘']((?:[^"“”‘]|’\w)+?)[.!]?["”’'](?!\w)\.?"""
+    rf"""(?:[Tt]he (?:\w+ (?:of|on) the )?(?=[a-z]))?\b([A-Z]\w*(?: (?:\d|[A-Z])\b)?|[a-z]+ (?:box|chest|door|casket))(?: {_SAYS})?(?:[,:] ?| )["“‘']((?:[^"“”‘]|’\w)+?)[.!]?["”’'](?!\w)\.?"""
     rf"""|\b([A-Z]\w*)(?: {_SAYS}(?: that|:)|:(?= I\b)) ([^."“\n]+)\.?"""
 )
 _FIRST_PERSON = {
@@ -39,7 +39,7 @@ _TRUTH = spellings(
         "innocent": "not guilty",
         "left(?= the| it| an? )": "had",
         "(?:, |; )?(?:and |while |but )?the (?:others?|rest)(?: #number)?(?: plural #set)? (?:is |are )?(?:lying|truthful)": "",
-        "it is known that|(?:we|you) know that": "",
+        "it (?:is|was) (?:later |also )?(?:known|established|found|discovered) that|(?:we|you) (?:also )?know that|it turns out that": "",
         "(same|different) (?:types|kinds|tribes?)": r"\1",
         "these(?= (?:#number )?plural)": "the",
     }
@@ -103,7 +103,7 @@ def _scenario(speeches: Sequence[tuple[Span, str, str]], others: Sequence[Words]
     if not 1 < len(names) <= MOST_THINGS or any(name.lower() in FUNCTION_WORDS - {"a", "will", "may"} for name in names):
         return None
     nouns = [b.stem for words in others for a, b in zip(words, words[1:], strict=False) if number_of(a.low) == len(names) and b.stem != b.low]
-    things, truth = Group(names, [*nouns[:1], "person", "statement", "label"]), Group(["truthful", "lying"])
+    things, truth = Group(names, [*nouns[:1], "person", "statement", "label", "inscription", "sign"]), Group(["truthful", "lying"])
     guilt = [] if has_types else [Group(["guilty"], is_shared=True)]
     scenario = Scenario(things=things, attributes=[*guilt, truth], is_optional=not has_types)
     for group in (things, *scenario.attributes):

@@ -31,12 +31,16 @@ _SPELLINGS = spellings(
         f"^of {_THESE} , which(?: #number:1)?|which(?: #number:1)? of {_THESE}": "wh",
         f"(?:each|any|all)(?: #number:1)? of {_THESE}": "wh",
         "(?:exactly )?how many": "howmany",
+        "howmany (?:different |possible )*(?:teams|committees|groups|squads|panels|menus|line-ups)": "howmany ways",
+        "so that .* (?:satisfied|met)$|(?<=who )else|(?<=what )else": "",
         r"^(?!.*\b(?:wh|howmany)\b)((?:.*? )?(?:, |then )|)(?:(?:in|on|at|for|to|with) )?(?:which(?: #number:1)?|what|whom?|whose|where|when)": r"\1wh",
         r"^(?!.*\b(?:wh|howmany)\b)(.*) (?:which(?= #set$| [a-z]+$)|whom$)": r"\1 wh",
         "^(?:of|among) the (?:#number )?(?:plural )?#set ,|where|those|(?<!not )necessarily|matched|thought?": "",
         "it (must|can|could|can not) be (?:true|the case) that$": r"wh \1 true",
         "it (must|can|could|can not) be (?:true|the case) that": r"\1",
         "is it the case that they|is such that|(?:in|on|for) any(?: #number:1 of the)?(?: #number)?(?: plural)? #set(?= except$)": "",
+        "wh is the (?:#set |position )of (#item) (?:with respect|relative|in relation) to (#item)": r"\1 wh \2",
+        "(?<=be )(?:[a-z]+ )?together(?= except$|$)": "",
         "wh (?:plural )?(?:statements?|options?|combinations?|conclusions?)": "wh",
         "(?:can|could) be (?:inferred|concluded|deduced)|(?:necessarily |logically )?follows$": "must true",
         "(?:true|correct) (?:of|about|for) the [a-z]+": "true",
@@ -307,6 +311,8 @@ class Stem:
         wants_all = not modals and not before and (is_plural or (scenario.is_optional and not after))
 
         def read(option: Symbols) -> Formula:
+            if before and after and option[-2].low == "#end":  # "Second to the left" of the other.
+                option = (*option[:-2], replace(option[-2], low="#way"), option[-1])
             option = (replace(option[0], gap=option[0].gap | marked[cut].gap), *option[1:])
             if any(symbol.low == "only" for symbol in option[-2:]) or (wants_all and all(it.low in ("#item", ",", "and", ".") and "finite" not in it.gap for it in option)):
                 return self._exactly(items := items_of(option, scenario), self._each(items[0].group.items if items else scenario.things.items, (*before, *after)))

@@ -46,7 +46,7 @@ class Sums:
             raise UnreadError
         told, asked, modal = found
         amounts = [_parsed("option", option) for option in options]
-        claims = [it and self.formula([replace(asked, amounts=(asked.amounts[0] - it,))]) for it in amounts]
+        claims = [it and self.formula([replace(asked, amounts=tuple(each - it for each in asked.amounts))]) for it in amounts]
         return Asked(wanted=MUST if modal == "must" else MUST | MAY, supposed=self.formula(told)), claims
 
     def table(self, session: Session) -> Table:

@@ -45,9 +45,12 @@ def spellings(table: Mapping[str, str]) -> Spellings:
 
 COMMON = spellings(
     {
-        r"(?:, |— )?(?:though |but |although )?not necessarily in (?:that|this|the) order(?: given| listed)?(?: ,)?": "",
+        r"(?:, |— )?(?:though |but |although )?not necessarily in (?:that|this|the|the same) order(?: given| listed)?(?: ,)?": "",
         r"[(]( but not both) [)]": r",\1 ,",
-        "(?:has|have|had|needs?) to": "must",
+        "(?:has|have|had|needs?|(?:is|are) (?:certain|sure|bound|required)) to|insists? on": "must",
+        "refuses? to|(?:is|are) not (?:allowed|permitted|willing|able) to": "can not",
+        r"only((?: [a-z]+)+) (?:if|when)": r"\1 onlyif",
+        "namely|viz|(?:takes?|took|taking) part": "",
         "could|may|might": "can",
         "never": "not",
         "or else": "or",
@@ -76,7 +79,7 @@ COMMON = spellings(
         "directly|immediate|straight(?= (?:before|after))|just": "immediately",
         "right(?= (?:before|after|behind|above|below|under|next|beside|in front|ahead))": "immediately",
         "next to last|penultimate": "#ordinal:2 last",
-        "(?:immediately )?(?:next (?:door )?to|beside|adjacent|side by side|(?:a |the )?neighbou?rs?)": "beside",
+        "(?:immediately )?(?:next (?:door )?to|beside|adjacent|side by side|on either side of|(?:a |the )?neighbou?rs?)": "beside",
         "(?:immediately )?(?:opposite|across from)": "opposite",
         "(costs?|costing) (the )?(more|less|most|least)": r"is \2\3 expensive",
         "(weighs?|weighed) (the )?(more|less|most|least)": r"is \2\3 heavy",
@@ -100,10 +103,13 @@ _DIRECTIONS = spellings(
         f"(immediately )?(?:on|to) (?:the )?(#item) 's (immediately )?{_SIDE}": r"ownside \1\3\4 of \2",
         f"(?:more far )?{_SIDE}(?= of (?!the (?:row|line|shelf|bench|street))| than)": r"#\1",
         "(left|right|top|bottom)most": r"far \1",
+        "lowermost": "bottom",
+        "uppermost": "top",
         "most far": "far",
         "(left|right|west|east|front|back|top|bottom) end": r"far \1",
-        "(?:#number of the|either of the|an|#number|either) ends?(?: #set)?": "anend",
-        "neither end": "not anend",
+        "(?:(?:#number:1|either|any) of the|an|#number:1|either)(?: #number:2| extreme| far)* ends?(?: #set)?": "anend",
+        "neither (?:extreme )?end": "not anend",
+        "(?:at|on) the (?:extreme )?ends": "anend",
     }
 )
 

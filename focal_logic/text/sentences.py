@@ -8,7 +8,7 @@ from ..result import Span
 _BULLET = re.compile(r"\s*(?:(?:[-*•–·]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\)|\d{1,2}[.:]|\[\w{1,4}\])\s+)*")
 _BREAK = re.compile(r"""[.?!]+["'”’)]*(?=\s|$)|(?<=[a-z]{2})[.?!](?=[A-Z][a-z ])|。|(?=\n)""")
 _LATER_MARK = re.compile(r"\s\(?(?:b|2|ii)\)")
-_TITLE = re.compile(r"(?i)(?<![\w.])(?:mr|mrs|ms|dr|prof|st|mt|vs|e\.g|i\.e|capt|gen|sgt|rev|rs)\.$")
+_TITLE = re.compile(r"(?i)(?<![\w.])(?:mr|mrs|ms|dr|prof|st|mt|vs|e\.g|i\.e|capt|gen|sgt|rev|rs|viz)\.$")
 _ABBREVIATION = re.compile(r"(?i)(?:(?:\b[a-z]\.){2,}|\b(?:etc|inc|ltd|co|corp|jr|sr|ph\.d)\.)$")
 _INITIAL = re.compile(r"(?:^|\b(?!(?:Team|Group|Room|Box|Plan|Class|Type|Car|City)\b)[A-Z][a-z]*\.? )[A-Z]\.$")
 _SURNAME = re.compile(r" (?:[A-Z]\.|[A-Z][a-z]+)")

@@ -30,6 +30,8 @@ _SPELLINGS = [
         (r"-+>|=>|[→⇒]", " implies "),
         (r" & |∧", " and "),
         (r"¬", " not "),
+        (r"(?<=[<>=≤≥]) ?\b([A-Z])\b(?= ?[<>=≤≥])", r" \1 ; \1 "),
+        (r"(?<=\b[A-Z]) *= *(?=[A-Z]\b)", " is exactly as great as "),
         (r">=|≥", " is no less than "),
         (r"<=|≤", " is no greater than "),
         (r">", " is greater than "),
