@@ -14,15 +14,15 @@ from .examining import merged
 
 Ask = Callable[[str, str, Sequence[str]], Result]
 _NUMERALS = ("i", "ii", "iii", "iv")
-_HEADING = re.compile(r"(?:^|(?<=[.\n]))\s*Conclusions?(?=\s*:|\s*\n|\s+\(?(?:I|1)\b):?")
-_MARK = re.compile(r"(?:^|\s)(?:Conclusion )?\(?(?:IV|I{1,3}|[1-4])[.):](?=\s)|^\s*(?:I|1)\s*[-–]")
+_HEADING = re.compile(r"(?:^|(?<=[.\n]))\s*(?:(?:Conclusion|Inference)s?(?=\s*:|\s*\n|\s+\(?(?:I|1)\b):?|(?=I[.:)] ))")
+_MARK = re.compile(r"(?:^|\s)(?:Conclusion )?\(?(?:IV|I{1,3}|i{1,3}|[1-4])[.):](?=\s)|^\s*(?:I|1)\s*[-–]")
 
-_FOLLOW = "[definitely|logically|necessarily] (follow|follows|(is|are) (true|valid|correct)|(can be drawn|must be true))"
+_FOLLOW = "[definitely|logically|necessarily] (follow|follows|(is|are) [definitely] (true|valid|correct)|can [validly|logically] be drawn|must be true)"
 for _number, _numeral in enumerate(_NUMERALS):
     rule("numeral", f"[conclusion|conclusions] ({_numeral}|{_number + 1})", (_number,))
 rule("numerals", "<numeral>")
 rule("numerals", "<numeral> (,|[,] and) <numerals>", lambda first, rest: first + rest)
-rule("which_follow", f"[only|both|all [of]] <numerals> [only] [{_FOLLOW}]", frozenset)
+rule("which_follow", f"[only|both|all [of]] <numerals> [only|alone] [{_FOLLOW}]", frozenset)
 rule("which_follow", f"(both|all [three|four]) [[of] [the] (conclusions|them|above)] [{_FOLLOW}]", "all")
 rule("which_follow", f"(neither|none) [[of] [the] (conclusion|conclusions|them|these|above)] [{_FOLLOW}]", frozenset())
 rule("which_follow", f"neither <numeral> nor <numeral> [{_FOLLOW}]", lambda *_: frozenset())
@@ -31,16 +31,16 @@ rule("granting", "(taking|assuming|if) the [given|two|three] statements (to be|a
 rule("despite", "(even if they (are|seem [to be]) at variance with|[,] (disregarding|ignoring)) commonly known facts", True)
 rule(
     "of_conclusions",
-    "[<granting>] [decide|state] which [of the [given|following|above|two|three]] conclusion|conclusions "
+    "[<granting>] [decide|state] which [of the [given|following|above|numbered|two|three]] conclusion|conclusions "
     f"{_FOLLOW} [[logically] from the [given|two|three] statements] [<despite>]",
     lambda *_: True,
 )
-rule("of_conclusions", f"which [of them|of these|of the following] {_FOLLOW}", True)
+rule("of_conclusions", f"(what|which [of them|of these|of the following]) {_FOLLOW} [from the statements]", True)
 rule("of_conclusions", "(choose|select|pick|mark) the correct|right answer|option", True)
 rule(
     "of_the_last",
-    "(if|given that|assuming [that]) (the first two statements|statements (1|i) and (2|ii)) are true , [then] "
-    "(the third [statement|one] is|is the third [statement|one] [true [, false] [,] or (false|uncertain)]"
+    "(if|given that|assuming [that]) (the first two [statements]|statements (1|i) and (2|ii)) are true [,] [then] "
+    "(the (third|last|final) [statement|one] (is|must be)|is the third [statement|one] [true [, false] [,] or (false|uncertain)]"
     "|[what can be said (of|about)] statement (3|iii) [is])",
     True,
 )
@@ -59,7 +59,7 @@ def about_numbered_statements(context: str, question: str, options: Sequence[str
         return None
     passage = context[: heading.start()]
     before, *conclusions = (text.strip() for text in _MARK.split(context[heading.end() :]))
-    meant = [next(iter(parse("which_follow", words(option))), None) for option in options]
+    meant = [next(iter(parse("which_follow", words(re.sub("[()]", "", option)))), None) for option in options]
     if before or not 1 < len(conclusions) <= len(_NUMERALS) or None in meant:
         return left_open(options, "The conclusions or the options could not be read.")
     results = [ask(passage, f"{text.rstrip('.')}. Does it follow from the statements alone?", ["Yes", "No"]) for text in conclusions]

@@ -61,7 +61,8 @@ class Examination:
         others = [premise for premise in problem.stated if premise not in proof]
         words = [claim.formula, *(premise.formula for premise in proof)]
         if (
-            len(spans) < 1 + any(map(is_a_paraphrase, used))  # A paraphrase is never a proof's only step.
+            # A paraphrase is never a proof's only step.
+            len(spans) < (not self.task.is_formal) + any(map(is_a_paraphrase, used))
             or is_threatened(proof, claim.formula, others)
             or not all(is_about_something_else(each.words, each.closing, words) for each in problem.unread)
         ):

@@ -193,4 +193,5 @@ rule("sentence", "[~heading] <statement> ; <sentence>", lambda *parts: Joined("b
 rule("conclusion", "(therefore [,]|so [,]|thus [,]|hence [,]|conclusion :|it follows that) <statement>")
 rule("title", "(assume|take) [that] the [given] statements (are|to be|as) true [even if they seem [to be] at variance (with|from) commonly known facts]", True)
 rule("title", "(facts|premises|statements|rules|clues)", True)
-rule("title", "(consider|read) (the following|these) [<number>] facts|premises|statements|claims|rules|clues", True)
+rule("title", "(consider|read) (the [following]|these) [<number>] facts|premises|statements|claims|rules|clues [to be true]", True)
+rule("heading", "(consider|read) the [following] statements :", True)

@@ -25,7 +25,7 @@ _QUALITIES = {"old": ("age", 1), "young": ("age", -1), "expensive": ("price", 1)
 _QUALITIES |= {"cheap": ("price", -1), "heavy": ("weight", 1), "light": ("weight", -1), "tall": ("height", 1), "short": ("height", -1)}
 _VERBS = {"cost": "price", "weigh": "weight", "score": "score", "earn": "earn", "have": "have", "own": "have", "hold": "have", "contain": "have"}
 _VERBS |= {verb: verb for verb in listed("get receive collect read sell spend save pay eat pick buy")}
-_MONEY, _CENTS = listed("£ $ € ₹ rs pound dollar euro rupee"), listed("p c pence cent")
+_MONEY, _CENTS = listed("£ $ € ₹ ₱ ¥ rs pound dollar euro rupee"), listed("p c pence cent")
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,9 @@ def _thing(*labels: Word | None) -> Amount | None:
 
 rule("thing", "<label>", lambda it: _thing(it) if it.text[0].isupper() and (it.stem == it.low or not it.is_first or not it.is_known) else None)
 rule("thing", "(a|an|the|one|his|her|their) <label> [<label>]", _thing, cost=0.1)
+rule("thing", "[mr|mrs|ms] <label> <label>", lambda one, two: _thing(two) if one.text[0].isupper() and two.text[0].isupper() else None)
 rule("thing", "mr|mrs|ms <label>", _thing)
+rule("thing", "<label> <label>", lambda one, two: _thing(two) if len(two.text) == 1 else None, cost=0.1)
 rule("thing", "he|she", unknown(PRONOUN))
 rule("term", "<thing>")
 rule("term", "<thing> 's [present|current] <measure>", _total)
@@ -144,6 +146,7 @@ rule("term", "that of <thing>")
 rule("term", "<number> <label> [<label>]", lambda count, *labels: _thing(*labels) * count if count > 1 else None, cost=0.2)
 rule("terms", "<term> [,] and <term>", _total)
 rule("terms", "<term> , <terms>", _total)
+rule("terms", "<label> <terms>", lambda noun, them: them if noun.stem != noun.low else None, cost=0.5)
 rule("all", "[the] (their|the) [<number>] [present|current] <measure>", lambda count, measure: replace(unknown(ALL) + measure, counted=frozenset([int(count)] if count else [])))
 rule("all", "the [present|current] <measure> of <terms>", _total)
 rule("sum", "the sum|total of (<all>|<terms>)")

@@ -10,6 +10,7 @@ from ..lexicon.nouns import FEMALE, MALE, SAME_IN_THE_PLURAL
 from ..lexicon.puzzles import ANYONE, CONTAINERS, IDLE, PLACES
 from ..text.tagging import Word, Words
 from .rosters import OPENERS, Roster, number_of, ordinal_of, rosters_in, short_names
+from .symbols import AUXILIARIES
 from .scenario import Group, Item, Items, Scenario
 
 MOST_THINGS = 14
@@ -63,13 +64,16 @@ def _unlisted(sentences: Sequence[Words], found: Sequence[Declared]) -> Declared
     """Make a roster for "five cousins" from the names in the rules. Some of the five may have no name."""
     first, listed = sentences[0], {word.lower() for each in found if each.roster.is_ordered or each.nouns for name in each.roster.names for word in name}
     counts = [(size, i) for i, word in enumerate(first) if (size := number_of(word.low) or 0) > 2 and (nouns := counted_phrase(first, i)[1]) and nouns[0] not in PLACES]
-    if not counts or any(each.start == counts[0][1] and each.sentence == 0 or (each.nouns and len(each.roster.names) >= counts[0][0] and not each.roster.is_ordered) for each in found):
+    if not counts or any(each.sentence == 0 and each.start == counts[0][1] or (counted_phrase(first, counts[0][1])[1][0] in each.nouns and not each.roster.is_ordered) for each in found):
         return None
     (size, start), known = counts[0], {word.low for word in first} | listed | {*WEEKDAYS} | FUNCTION_WORDS - {"will"}
     words = [(a, b) for sentence in sentences[1:] for a, b in zip((None, *sentence), sentence, strict=False) if b.low not in known]
-    people = [b.text for _, b in words if b.text[0].isupper() and (not b.is_first or not b.is_known or b.low in MALE | FEMALE or len(b.low) == 1)]
+    subjects = {a for a, b, *_ in (each for each in sentences if each[1:]) if a.is_opaque and a.stem == a.low and (b.low in AUXILIARIES | {"and", "'s"} or any(form != "base" for _, form in b.verbs))}
+    people = [b.text for _, b in words if b.text[0].isupper() and (not b.is_first or not b.is_known or b.low in MALE | FEMALE or b in subjects)]
     nouns = [b.low for a, b in words if a and a.low == "the" and b.is_opaque and b.is_noun and b.low not in PLACES | IDLE]
     names = list(dict.fromkeys(people or nouns))
+    if any(len(each.roster.names) > 2 and set(names) & {name[0] for name in each.roster.names} for each in found if each.roster.is_announced or not each.sentence):
+        return None
     if not 2 < len(names) <= size or (not people and len(names) < size):
         return None
     names += [f"unnamed{i + 1}" for i in range(size - len(names))]
@@ -95,12 +99,16 @@ def _declared(sentences: Sequence[Words]) -> list[Declared]:
                 continue
             for s, i in _numbers(sentences, len(keys), number, roster.start):
                 modifiers, nouns = counted_phrase(sentences[s], i)
-                is_apt = s == number or (not roster.is_ordered and (roster.is_announced or len(keys) > 2)) or nouns[:1] and nouns[0] in PLACES
+                is_near = s == number and roster.start - i < len(modifiers) + 5
+                if roster.is_ordered:
+                    is_apt = is_near or bool(nouns and nouns[0] in PLACES | CONTAINERS) or (s == number and len(rosters) == 1)
+                else:
+                    is_apt = roster.is_announced or len(keys) > 2 or (is_near and (not number or roster.start - i < 4))
                 if (s, i) not in used and nouns and is_apt and not _has_its_own_noun(words, roster, nouns):
                     new.heading, new.nouns, new.start = modifiers, nouns, i if s == number else None
                     used.add((s, i))
                     break
-            is_headed = _head(new, words)
+            is_headed = _head(new, words) or (not number and len(set(map(len, keys))) == 1 and len(keys[0]) < len(roster.names[0]))
             if new.nouns and new.start is not None or not is_part and (new.nouns or roster.is_announced or len(keys) > 2 or is_headed):
                 found.append(new)
                 new.nouns += _own_nouns(words, roster, is_counted=bool(new.nouns))
@@ -134,7 +142,7 @@ def _own_nouns(words: Words, roster: Roster, *, is_counted: bool) -> list[str]:
             return list(shared)
     before = [word for word in words[: roster.start] if word.low not in ("—", ":", "(", "are", "numbered", "from", "out", "of", "either", "among")]
     if before and before[-1].is_noun and (not is_counted or (roster.is_ordered and before[-1].stem in PLACES)):
-        return [before[-1].stem] * (before[-1].is_opaque or before[-1].stem in PLACES)
+        return [before[-1].stem] * (before[-1].is_opaque and before[-1].low not in WEEKDAYS or before[-1].stem in PLACES)
     return []
 
 

@@ -78,7 +78,7 @@ for _kind in ("item", "set", "number", "ordinal", "way", "end"):
     RULES.word(_kind)(_valued(f"#{_kind}"))
 for _word in ("somewhere", "can", "must"):  # Whether the gap has this word.
     RULES.word(_word, width=0)(lambda it, word=_word: [(word in it.gap, 0)])  # type: ignore[misc]
-for _word in ("the", "with", "plural", "'s", "that", "from", "ownside"):
+for _word in ("the", "with", "plural", "'s", "that", "from", "to", "ownside"):
     RULES.word(_word.strip("'"), width=0)(_in_the_gap(_word))
 RULES.word("own", width=0)(_in_the_gap("its", "his", "her"))
 RULES.word("a", width=0)(_in_the_gap("a", "an"))

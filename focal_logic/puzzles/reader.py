@@ -53,6 +53,9 @@ _IN_RULES = spellings(
         "whoever|whichever": "every",
         "^(?:assume|suppose) that": "",
         "help eachother": "help",
+        "the (?!only|other|same|first|last)[a-z]+(?= who)": "the individual",
+        "(?:is|are) (?:left )?out|left out": "is not",
+        "kept apart(?: from)?|separate(?= plural)": "different",
         "(?:all and only|exactly) the same(?! number)": "alike",
         "(?<=numbered )((?:exactly )?#number )(more|less)(?= than)": r"\1\2 high",
         "not ((?:[a-z]+ )*)until": r"\1after",
@@ -103,9 +106,9 @@ class Reader:
         if any(forms & family and len(family & scenario.story) > 1 for family in FAMILIES):
             return False  # The story has an attribute that no roster declared.
         forms |= {piece.removesuffix("er"), piece.removesuffix("r")}  # A drinker drinks.
-        doing = forms & (CHOOSING if is_a_selection else DOING | CHOOSING)
+        doing = forms & (DOING | CHOOSING)
         is_told = forms & scenario.story or any(len(piece) > 5 and told[:5] == piece[:5] for told in scenario.story)
-        self.doings |= forms & verbs.TIMED
+        self.doings |= forms & ((DOING - CHOOSING) if is_a_selection else verbs.TIMED)
         return bool(doing or (is_told and word and (word.is_opaque or forms & scenario.story)))
 
     def _directed(self, symbols: Symbols) -> Iterator[Symbol]:
@@ -149,7 +152,7 @@ class Reader:
     def assumptions(self) -> tuple[str, ...]:
         """Say what the directions take for granted, or raise `UnreadError` if they may be of more than one order."""
         scenario, axes = self.scenario, self.axes
-        is_only_an_order = scenario.attributes == [scenario.order]
+        is_only_an_order = scenario.attributes == [scenario.order] or len(scenario.attributes[0].names) == 1
         is_new = bool(self.doings - scenario.story and scenario.story & verbs.TIMED)
         if len(axes & {"across", "depth", "east"}) > 1 or (is_only_an_order and (len(self.doings) > 1 or is_new)):
             raise UnreadError

@@ -14,8 +14,9 @@ _SHARED = PLACES | CONTAINERS | {"shelf", "drawer", "house"}
 _STOREYS = ("bottom", "middle", "top")
 _CLOSERS, _LINKS = listed("— ) ; , :"), ("and", "or")
 _TIMES_OF_DAY = listed("morning afternoon evening night")
-_AFTER_ONE = ARTICLES | listed("for by at from has is")
-_NO_NAME = listed("before after immediately exactly between next then so not only except but does do did has have")
+_ONE = re.compile(r"(?:one(?: of them)?(?! of)|once|another|the other) (?:(?:is|has|was) )?")  # "One has a dog, one a cat"
+_AFTER_ONE = ARTICLES | listed("for by at from on in")
+_NO_NAME = listed("viz namely different before after immediately exactly between next then so not only except but does do did has have")
 _MOST_PLACES = 15
 
 
@@ -72,8 +73,12 @@ def _name(words: Words, start: int, *, is_proper: bool) -> tuple[int, int] | Non
     if start >= len(words):
         return None
     follows = words[start + 1 : start + 2]
-    if words[start].low in ("one", "once") and follows and (follows[0].is_opaque or follows[0].low in _AFTER_ONE):
-        return _name(words, start + 1 + (follows[0].low in _AFTER_ONE - ARTICLES), is_proper=is_proper)
+    if one := _ONE.match(" ".join(word.low for word in words[start : start + 6]) + " "):
+        after = start + len(one[0].split())
+        has_a_verb = words[after + 1 : after + 2] and words[after].verbs and words[after + 1].low in _AFTER_ONE
+        after += bool(has_a_verb)
+        after += bool(words[after:]) and words[after].low in _AFTER_ONE - ARTICLES
+        return _name(words, after, is_proper=is_proper)
     is_a_letter = words[start].text == "A" and not (follows and follows[0].text.islower() and follows[0].is_opaque)
     start += words[start].low in ARTICLES and not is_a_letter
     if words[start + 1 : start + 2] and words[start].is_noun and words[start + 1].low.isdigit():
@@ -107,6 +112,7 @@ def _list(words: Words, start: int) -> Roster | None:
         else:
             has_a_heading = not _is_proper(words[spans[0][0]]) and all(_is_proper(words[a]) or words[a].low.isdigit() for a, _ in spans[1:])
             is_good = (is_whole or is_closed) and not has_a_heading and (before in OPENERS or (is_closed and len(spans) > 2))
+            is_good |= is_closed and len(spans) > 2 and words[start].low in ("one", "once")
             if is_good and not is_whole:  # Its last name ran on into the verb.
                 spans[-1] = (spans[-1][0], end := min(end, spans[-1][0] + spans[-2][1] - spans[-2][0]))
         if is_good:

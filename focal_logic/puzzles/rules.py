@@ -164,7 +164,7 @@ def _in_common(count: Phrase) -> Relation:
 rule("gap", "immediately", (1, 1))
 rule("gap", "next [<set>]", lambda _: (1, 1))
 rule("gap", "<scenario> <bounds> [<set>]", _distance, cost=-0.1)
-rule("gap", "<scenario> <ordinal>", lambda it, n: (n, n) if it.layout in ("circle", "row") else None, cost=-0.1)
+rule("gap", "<ordinal> ~to", lambda number: (number, number), cost=-0.1)
 rule("gap", "~the ~singular <scenario> <set> [<gap>]", lambda it, members, gap: gap or _distance(it, (1, 1), members))
 rule("direction", "[<gap>] <way> [~no_verb <place_noun>]", lambda gap, sign, _: _way(gap, sign))
 rule("direction", "<place_noun> <direction>", lambda _, relation: relation, cost=0.05)
@@ -408,9 +408,15 @@ def _joined(link: str, parts: tuple[Any, ...]) -> Clause | None:
     return None if None in parts else Clause(joined(link, [part.formula for part in parts]), link=link)
 
 
+def _nor_that(first: Clause, subject: Phrase) -> Clause | None:
+    """Read "A is not in room 1, and neither is B"."""
+    return _joined("both", (first, clause(subject, first.said))) if first.said and first.said.is_negated else None
+
+
 coordinate("clauses", "clause", grammar=RULES, build=_joined, cost=0.2)
 rule("clauses", "<clause> [,] but <clause>", lambda *parts: _joined("both", parts), cost=0.2)
 rule("nor", "(,|;) nor <clause> [<nor>]", lambda one, rest: (Clause(negated(one.formula)), *(rest or ())))
+rule("clauses", "<clause> [,] and neither <subject> ~echo", _nor_that, cost=-0.1)
 rule("clauses", "<clause> <nor>", lambda first, rest: _joined("both", (first, *rest)))
 rule("clauses", "<clause> , and <clause>", lambda *parts: _joined("and", parts), cost=0.1)
 rule("condition", "<clauses>")

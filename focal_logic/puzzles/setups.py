@@ -63,6 +63,7 @@ _CUES = spellings(
         "(?:the )?other #number (?:plural )?#set (?:are|is) (?:empty|vacant|unoccupied)|otherwise empty": "",
         "#number:1 (?:to|on each|per) (?:a )?side|(?:is|are) shar(?:ed|ing)(?= a )|at regular intervals": "",
         "no (#set) (?:is|can be) shared": r"different \1",
+        "lined up": "cue_line cue_unshared",
         "no #number:2 (?:#set |[a-z]+ )*(?:share|same)(?: #set| [a-z]+)* or(?: #set| [a-z]+)*$": "cue_different",
         "(?:on|in|at|for) any(?: #number:1| given)?(?= #set)": "each",
         "follows? #number (?:rules|conditions)": "",
@@ -70,6 +71,8 @@ _CUES = spellings(
         "as any other(?: #set)?": "",
         "(?:the )?(?:lowermost|most low|bottom|ground) #set is (?:numbered|#set) #number:1(?: .* (?:topmost|top|most high)(?: #set)? (?:is )?(?:numbered|#set) #number)?": "",
         "(?:divided|split|shared) between|some of(?= (?:the |these )?(?:following )?#number)": "of",
+        "(?:on|along) #number:1 side of": "",
+        "a single(?= #set)": "#number:1",
         "a group of|a (?:set|total) of|out of": "",
     }
 )
@@ -152,7 +155,7 @@ class SetUp:
         # In "picks four of three boys (...) and three girls (...)", the count is of them all.
         kinds = [items for _, items in rosters.values()]
         found = [cue._replace(value=cue.value[0].group.items) if cue.kind == "count" and cue.value in kinds else cue for cue in found]
-        is_choosing = CHOOSING & story or re.search(r"#number:\d+ (?:\w+ )?of (?:\w+ ){0,3}#", reduction.text)
+        is_choosing = CHOOSING & story or re.search(r"#number:\d+ (?:\w+ )?of (?:(?!them)\w+ ){0,3}#", reduction.text)
         if (not rosters and any(cue.kind == "share" for cue in found)) or (not is_choosing and any(each is None for each, *_ in limits)):
             return False
         found += [Cue("cue_time"), Cue("cue_unshared")] * (Cue("cue_turns") in found)

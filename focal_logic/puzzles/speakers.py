@@ -39,12 +39,12 @@ _TRUTH = spellings(
         "innocent": "not guilty",
         "left(?= the| it| an? )": "had",
         "(?:, |; )?(?:and |while |but )?the (?:others?|rest)(?: #number)?(?: plural #set)? (?:is |are )?(?:lying|truthful)": "",
-        "it (?:is|was) (?:later |also )?(?:known|established|found|discovered) that|(?:we|you) (?:also )?know that|it turns out that": "",
+        "^(?:later )?(?:it (?:is|was) (?:[a-z]+ ){1,3}that|(?:we|you|the [a-z]+) (?:also )?(?:knows?|learns?) that|it turns out that)": "",
         "(same|different) (?:types|kinds|tribes?)": r"\1",
         "these(?= (?:#number )?plural)": "the",
     }
 )
-_TYPES = {"truthful": listed("knight honest truth-teller truthteller truthful"), "lying": listed("knave liar dishonest lying")}
+_TYPES = {"truthful": listed("knight honest truth-teller truthteller truthful"), "lying": listed("knave liar fibber dishonest lying")}
 _OF_SPEECH = listed("say said statement state claim tell speak reply answer label follow following either or one other")
 _OTHER_TYPES = listed("spy normal random randomly alternate alternator joker day monday night mood")
 

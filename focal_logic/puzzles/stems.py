@@ -26,7 +26,9 @@ _THESE = "(?:the following|these|them|the (?:above|below))"
 _FULLY = "(?:completely|fully|entirely)"
 _SPELLINGS = spellings(
     {
-        "^(?:based on|according to|from|given|using) (?:the |this )?(?:above |given )?(?:information|passage|clues|rules|conditions)(?: above)? ,": "",
+        "^(?:based on|on the basis of|according to|from|given|using|under) (?:the |this |these )?(?:above |given )?(?:information|passage|clues|rules|conditions)?(?: above)?(?: ,|(?= it ))": "",
+        "it is (?:correct|safe) to conclude that|it (?:can be (?:inferred|concluded)|follows) that": "it must be true that",
+        "it is impossible that": "it can not be true that",
         "^(?:assum(?:e|ing)|suppos(?:e|ing)|given) (?:that )?": "if ",
         f"^of {_THESE} , which(?: #number:1)?|which(?: #number:1)? of {_THESE}": "wh",
         f"(?:each|any|all)(?: #number:1)? of {_THESE}": "wh",
@@ -41,7 +43,7 @@ _SPELLINGS = spellings(
         "is it the case that they|is such that|(?:in|on|for) any(?: #number:1 of the)?(?: #number)?(?: plural)? #set(?= except$)": "",
         "wh is the (?:#set |position )of (#item) (?:with respect|relative|in relation) to (#item)": r"\1 wh \2",
         "(?<=be )(?:[a-z]+ )?together(?= except$|$)": "",
-        "wh (?:plural )?(?:statements?|options?|combinations?|conclusions?)": "wh",
+        "wh (?:plural )?(?:statements?|options?|combinations?|conclusions?|judge?ments?|allocations?)": "wh",
         "(?:can|could) be (?:inferred|concluded|deduced)|(?:necessarily |logically )?follows$": "must true",
         "(?:true|correct) (?:of|about|for) the [a-z]+": "true",
         "correct(?= ?$)": "true",
@@ -58,7 +60,7 @@ _SPELLINGS = spellings(
         "in the (?:sequence|order|schedule|arrangement|ranking)(?! of| in| from)|would(?= be)": "",
         "(?:is|are) another": "",
         "both of (?:which|whom)": "",
-        "(?:running )?(?:orders?|ordering|sequences?|rankings?|arrangements?|schedules?|lineup|assignments?|matching|selections?|ways|combinations?)(?! of the (?:day|week))": "arrangement",
+        "(?:running )?(?:orders?|ordering|sequences?|rankings?|arrangements?|schedules?|line-?up|allocations?|assignments?|matching|selections?|ways|combinations?)(?! of the (?:day|week))": "arrangement",
         "(?:maximum|most (?:great|large)) number": "maximum",
         "(?:minimum|most small|least|fewest) number": "minimum",
         f"{_FULLY} (?:determined|resolved)": "determined",

@@ -54,6 +54,10 @@ COMMON = spellings(
         "could|may|might": "can",
         "never": "not",
         "or else": "or",
+        "(?<!plural )#set (plural #set)": r"\1",
+        "(#item) #number:1(?! [#a-z])|(#item) #number:1(?= is| and| but)": r"\1\2",
+        "but never both": "but not both",
+        "it (?:is|was|has(?: now)? been) (?:also |later )?(?:known|established|decided|found) that(?: :)?|(?:we|you) (?:also )?know that": "",
         "whereas|while": "but",
         "if (?:, )?(?:and|but) only if(?: ,)?": "iff",
         "only (?:if|when)": "onlyif",
@@ -160,8 +164,8 @@ class Reduction:
         for pattern, new in table:
             self.text = " ".join(pattern.sub(new, self.text).split())
         for piece in set(self.text.split()) - self.words.keys():  # A spelling may stand for a name.
-            if isinstance(item := self.scenario.names.get((piece,)), Item):
-                self.text = re.sub(rf"\b{piece}\b", self.tag("item", item), self.text)
+            if named := self.scenario.names.get((piece,)):
+                self.text = re.sub(rf"\b{piece}\b", self.tag("item" if isinstance(named, Item) else "set", named), self.text)
 
     def value_of(self, piece: str) -> Any:
         return self.values[int(piece.partition(":")[2])] if re.fullmatch(r"#\w+:\d+", piece) else None
