@@ -36,7 +36,7 @@ rule(
     lambda *_: True,
 )
 rule("of_conclusions", f"(what|which [of them|of these|of the following]) {_FOLLOW} [from the statements]", True)
-rule("of_conclusions", "(choose|select|pick|mark) the correct|right answer|option", True)
+rule("of_conclusions", "(choose|select|pick|mark) the correct|right answer|option|alternative", True)
 rule(
     "of_the_last",
     "(if|given that|assuming [that]) (the first two [statements]|statements (1|i) and (2|ii)) are true [,] [then] "
@@ -50,7 +50,7 @@ def about_numbered_statements(context: str, question: str, options: Sequence[str
     """Answer such a question by asking plain ones. Give None for any other question."""
 
     def words(text: str) -> Words:
-        return tagger.look_up(tokenise(text))
+        return tagger.look_up(tokenise(re.sub(r"\(s\)|/are\b|[()]", "", text)))
 
     spans = find_sentences(context)
     if len(spans) == 3 and parse("of_the_last", words(question)):
@@ -59,7 +59,7 @@ def about_numbered_statements(context: str, question: str, options: Sequence[str
         return None
     passage = context[: heading.start()]
     before, *conclusions = (text.strip() for text in _MARK.split(context[heading.end() :]))
-    meant = [next(iter(parse("which_follow", words(re.sub("[()]", "", option)))), None) for option in options]
+    meant = [next(iter(parse("which_follow", words(option))), None) for option in options]
     if before or not 1 < len(conclusions) <= len(_NUMERALS) or None in meant:
         return left_open(options, "The conclusions or the options could not be read.")
     results = [ask(passage, f"{text.rstrip('.')}. Does it follow from the statements alone?", ["Yes", "No"]) for text in conclusions]

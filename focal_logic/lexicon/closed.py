@@ -12,7 +12,7 @@ def _numbered(words: str) -> dict[str, int]:
 NUMBERS = _numbered("one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen")
 ORDINALS = _numbered("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
 WEEKDAYS = _numbered("monday tuesday wednesday thursday friday saturday sunday")
-MONTHS = listed("january february march april may june july august september october november december")
+MONTHS = _numbered("january february march april may june july august september october november december")
 SEASONS = listed("spring summer autumn winter")
 
 # The prepositions that may be part of a leaf. The others order, compare or leave out.

@@ -7,23 +7,28 @@ from .closed import SEASONS, listed
 NEUTRAL = listed(
     "be have do assign schedule place put go come get receive take hold give occupy occur happen appear fall include "
     "contain belong use allocate arrange locate situate position set fill consist comprise make find rank number run "
-    "sit stand seat lie hang park stack wait live add gain accommodate house"
+    "sit stand seat lie hang park stack wait live add gain accommodate house divide"
 )
 # A rule may also use one of these where the set-up has another verb, as "speaks" after "give a talk".
 DOING = listed(
     "speak perform present play sing finish arrive begin start show visit attend join work serve teach study learn "
     "order drink eat buy own keep wear drive ride travel carry bring pack store sell stay settle choose pick select "
-    "send deliver cook bake paint read write watch see score weigh cost swim cross belong sleep fly"
+    "send deliver cook bake paint read write watch see score weigh cost win swim cross belong sleep fly"
 )
 CHOOSING = listed(
     "select choose pick include contain offer carry invite hire admit send draw display serve take buy prescribe "
     "selection composition committee team panel party squad crew volunteer attend join participate decide"
 )
 INCLUDING = listed("be have do go come get use put appear make place")  # The neutral verbs of a selection.
+# A verb that may mean the opposite of going together.
+OPPOSING = listed(
+    "avoid refuse reject dislike hate miss skip leave lose drop omit cancel decline fail ban forbid oppose lack remove "
+    "cut eliminate dismiss fire rest prefer want like love fear shun boycott bar bench withdraw resign quit abstain"
+)
 # Nouns for the places of an order, for groups that need no names, and for any one of a puzzle's things.
 PLACES = listed(
     "place position seat chair space spot slot floor storey story day week month year hour track lane stall step "
-    "stop turn round level"
+    "stop turn round level shelf"
 )
 CONTAINERS = listed("group team room car table class box crate bag boat committee panel shift van tent cabin")
 ANYONE = listed("person one item thing member individual")
@@ -39,7 +44,7 @@ IDLE_IN_A_SETUP = listed(
     "certain single following condition rule restriction constraint requirement numbered number together then now "
     "today tomorrow tonight yesterday currently recently final side around sister brother sibling cousin parent "
     "mother father grandma total state report equally evenly separate just already over under position species "
-    "use appear common remaining exclusively alone next middle north south tie rank apply only rare various "
+    "statement use appear common remaining exclusively alone next middle north south tie rank apply only rare various "
     "previously recent since soon become "
     "suspect row line order sequence relative following mean enough pair couple provided"
 )
@@ -59,7 +64,7 @@ FAMILIES = [
 # Before a colon, these say that the rules follow.
 INTRODUCING = listed(
     "condition rule restriction constraint requirement specification following follow apply hold met known obtain "
-    "govern conform satisfy observe satisfied observed determined established true case fact clue guideline criterion way"
+    "statement information govern conform satisfy observe satisfied observed determined established true case fact clue guideline criterion way"
 )
 # The directions that a word can have, with 1 for the end where counting usually starts.
 WAYS = {

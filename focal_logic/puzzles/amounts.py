@@ -24,7 +24,7 @@ _NOUNS |= {"mark": "score", "salary": "earn"}
 _QUALITIES = {"old": ("age", 1), "young": ("age", -1), "expensive": ("price", 1), "dear": ("price", 1)}
 _QUALITIES |= {"cheap": ("price", -1), "heavy": ("weight", 1), "light": ("weight", -1), "tall": ("height", 1), "short": ("height", -1)}
 _VERBS = {"cost": "price", "weigh": "weight", "score": "score", "earn": "earn", "have": "have", "own": "have", "hold": "have", "contain": "have"}
-_VERBS |= {verb: verb for verb in listed("get receive collect read sell spend save pay eat pick buy")}
+_VERBS |= {verb: verb for verb in listed("get receive collect read sell spend save pay eat pick buy employ make bake plant catch close win")}
 _MONEY, _CENTS = listed("£ $ € ₹ ₱ ¥ rs pound dollar euro rupee"), listed("p c pence cent")
 
 
@@ -148,7 +148,7 @@ rule("terms", "<term> [,] and <term>", _total)
 rule("terms", "<term> , <terms>", _total)
 rule("terms", "<label> <terms>", lambda noun, them: them if noun.stem != noun.low else None, cost=0.5)
 rule("all", "[the] (their|the) [<number>] [present|current] <measure>", lambda count, measure: replace(unknown(ALL) + measure, counted=frozenset([int(count)] if count else [])))
-rule("all", "the [present|current] <measure> of <terms>", _total)
+rule("all", "the [present|current] <measure> of <several>", _total)
 rule("sum", "the sum|total of (<all>|<terms>)")
 rule("sum", "their total|combined <measure>", lambda measure: unknown(ALL) + measure)
 rule("sum", "the total|combined <measure> of <terms>", _total)
@@ -157,7 +157,7 @@ rule("pair", "the difference (between|in) the <measure> of <thing> and <thing>",
 rule("pair", "the difference between <term> and <term>", lambda one, two: one - two)
 rule("several", "<terms>")
 rule("several", "(they|the two|both)", unknown(ALL))
-rule("several", "the <number> [of them]", lambda count: replace(unknown(ALL), counted=frozenset([int(count)])))
+rule("several", "the <number> [of them|~label]", lambda count: replace(unknown(ALL), counted=frozenset([int(count)])))
 rule("together", "(together|altogether|in total|in all|combined|between them)", True)
 
 rule("amount", "<number> [<unit>]", lambda number, unit: constant(number) + unit)
@@ -220,11 +220,12 @@ rule("clause", "<several> <is> (<value> ~together|a total of <value>)", _equal)
 rule("clause", "<terms> <verb> <amount>", lambda it, verb, value: _equal(it, verb, value) if verb == _of("price") else None)
 rule("clause", "(<all>|<terms>) [together] ((add|adds) up to|total|totals|sum to) <amount>", lambda it, value: _equal(it, Amount(), value))
 rule("clauses", "<clause>", lambda it: (it,))
+rule("clauses", "~thing (buys|bought) one of each and (pays|paid|spends|spent) <amount>", lambda sum: (_equal(unknown(ALL), _of("price"), sum),))
 rule("clauses", "<thing> <is> <value> [,] (and|but) [<is>] <value>", lambda it, verb, one, again, two: (_equal(it, verb, one), _equal(it, again or verb, two)))
 rule("clauses", "<thing> <is> <value> , who|which <is> <value>", _relative)
 rule("clauses", "<thing> <is> <comparative> than <other> [,] (and|but) <comparative> than <other>", lambda it, verb, *sides: (_beyond(it, verb, *sides[:2]), _beyond(it, verb, *sides[2:])))
 rule("clauses", f"<thing> is <number> ranks|places {{above|below}} <thing> [and [is] <ordinal> {_END}]", _ranked)
-rule("clauses", f"<thing> (is|ranks|stands|is ranked) <ordinal> {_END} [and <ordinal> {_END}]", lambda it, one, end, two, other: (_placed(it, one, end), *([_placed(it, two, other)] if two else [])))
+rule("clauses", f"<thing> (is|ranks|stands|is ranked|'s (rank|position) is) <ordinal> {_END} [and <ordinal> {_END}]", lambda it, one, end, two, other: (_placed(it, one, end), *([_placed(it, two, other)] if two else [])))
 rule("clauses", "there are|is [exactly] <number> <label> between (them|the two)", lambda count, _: (_parted(count),))
 rule("when", "(in|after) <number> years|year ['s] [time]")
 rule("when", "<number> years|year (from now|later|hence)")
@@ -236,7 +237,9 @@ def _moved(years: Fraction, equations: tuple[Equation, ...]) -> tuple[Equation, 
 
 
 rule("dated", "[(now|today|at present) [,]] <clauses> [now|today]")
-rule("dated", "(at|in) (a|an|the) <label> [<label>] , <clauses>", lambda *found: found[-1])
+rule("dated", "(at|in) (a|an|the) ~label [~label] [~label] [,] <clauses>", lambda *found: found[-1])
+rule("dated", "in a row|class|queue|line of <number> <label> [,] <clauses>", lambda size, _, told: (Equation((unknown(TOTAL) - constant(size),)), *told))
+rule("dated", "no two <label> have the same rank", lambda _: (Equation((Amount(),)),))
 rule("dated", "in a row|class|queue|line [of <label>] [with no (ties|tied ranks)] [,] <clauses>", lambda _, equations: equations)
 rule("dated", "<when> [,] <clauses>", _moved)
 rule("dated", "<clauses> <when>", lambda equations, years: _moved(years, equations))
@@ -246,9 +249,11 @@ rule("sentence", "<dated> (,|;|[,] (and|while|but)) <sentence>", lambda first, r
 rule("could", "{could|can|must}")
 rule("asked", "how <quality> (is|was|will) <thing> [be] [now|today] [<when>]", lambda quality, it, years: (Equation((it + quality,), years=years or Fraction(0)), "must"))
 rule("asked", "(what (is|are)|find) <quantity> [now]", lambda it: (Equation((it,)), "must"))
+rule("asked", f"what is <thing> 's rank|position {_END}", lambda it, end: (Equation((_placed(it, 0, end).amounts[0] * (1 if end in ("left", "front", "top") else -1),)), "must"))
+rule("option", "<ordinal>", constant)
 rule("asked", "what is <pair>", lambda it: (Equation((it, it * -1)), "must"))
 rule("asked", "which of (the following|these) <could> be <quantity>", lambda modal, it: (Equation((it,)), modal))
-rule("asked", "how (much|many) [<unit>] (does|do|did|would) (<thing>|<terms>|<term>) <verb> [~together]", lambda unit, it, verb: (Equation((it + unit + verb,)), "must"))
+rule("asked", "how (much|many) [<unit>] (does|do|did|would) (<term>|<several>) <verb> [~together]", lambda unit, it, verb: (Equation((it + unit + verb,)), "must"))
 rule("asked", "how much (is|are) <term>", lambda it: (Equation((it + _of("price"),)), "must"))
 rule("asked", "how many <label> are [there] in the row|class|queue|line", lambda _: (Equation((unknown(TOTAL),)), "must"))
 rule("question", "<asked>", lambda asked: ((), *asked))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
-from ..lexicon.closed import FUNCTION_WORDS, WEEKDAYS
+from ..lexicon.closed import FUNCTION_WORDS, MONTHS, WEEKDAYS
 from ..lexicon.nouns import FEMALE, MALE, SAME_IN_THE_PLURAL
 from ..lexicon.puzzles import ANYONE, CONTAINERS, IDLE, PLACES
 from ..text.tagging import Word, Words
@@ -57,7 +57,7 @@ def _numbers(sentences: Sequence[Words], size: int, sentence: int, before: int) 
 
 def _is_named(word: Word, found: Sequence[Declared]) -> bool:
     names = (name for each in found if not each.roster.is_ordered for name in short_names(each.roster.names))
-    return word.text != "a" and not (word.text == "A" and word.is_first) and (word.low,) in names
+    return word.text != "a" and not (word.text == "A" and word.is_first) and any(name[0] == word.low and (len(name) == 1 or word.low not in ANYONE) for name in names)
 
 
 def _unlisted(sentences: Sequence[Words], found: Sequence[Declared]) -> Declared | None:
@@ -198,6 +198,8 @@ def declare(sentences: Sequence[Words]) -> tuple[Scenario, list[Declared]] | Non
             group.nouns += counted_phrase(sentences[s], i)[1]
         if group.names[0].lower() in WEEKDAYS:
             group.nouns.append("day")
+        if group.is_ordered and group.names[0].lower() in MONTHS:
+            group.nouns.append("month")
     unordered = [group for group in groups if not group.is_ordered] or groups[:1]
     if not unordered or len((things := max(unordered, key=lambda group: len(group.names))).names) > MOST_THINGS:
         return None
@@ -244,7 +246,7 @@ def _add_counted_nouns(scenario: Scenario, sentences: Sequence[Words], found: Se
                 alike = [group for group in alike if group.is_ordered]
             if alike:
                 alike[0].nouns += nouns
-            elif size <= MOST_THINGS and nouns[0] in (PLACES | CONTAINERS | each_of) - ANYONE:
+            elif size <= MOST_THINGS and nouns[0] not in ANYONE and (nouns[0] in PLACES | CONTAINERS | each_of or re.search(r"^, \w+ (in|to) each", " ".join(it.low for it in words[i + 2 : i + 6]))):
                 scenario.attributes.append(Group([str(n + 1) for n in range(size)], nouns, is_ordered=True))
 
 

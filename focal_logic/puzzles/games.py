@@ -1,6 +1,7 @@
 """Reads a passage as a puzzle: first its set-up, and then each rule against the scenario."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -8,7 +9,7 @@ from itertools import pairwise
 from ..formulas import Atom, Formula, Not, Premise
 from ..lexicon import verbs
 from ..lexicon.closed import NUMBERS
-from ..lexicon.puzzles import CHOOSING, DOING, FAMILIES, IDLE, INTRODUCING, MEASURES, NEUTRAL, PLACES
+from ..lexicon.puzzles import CHOOSING, DOING, FAMILIES, IDLE, INTRODUCING, OPPOSING, MEASURES, NEUTRAL, PLACES
 from ..meaning.scope import UnreadError
 from ..result import Span, Table
 from ..solving.session import Budget, Session
@@ -85,7 +86,7 @@ def parts_of_a_passage(context: str, tagger: Tagger) -> list[tuple[Span, Words]]
             rest = words_of(context[(cut := start + colon.end()) : end], tagger)
             is_a_list = any(roster.start == 0 and roster.end >= len(rest) - 1 for roster in rosters_in(rest))
             before = words_of(context[start:cut], tagger)
-            introduces = before[-1].forms & INTRODUCING or any(a.low == "following" and b.forms & INTRODUCING for a, b in pairwise(before))
+            introduces = before[-1].forms & INTRODUCING or any(a.low == "following" and (b.forms & INTRODUCING or b.low in ("is", "are", "must")) for a, b in pairwise(before))
             if introduces and rest and not is_a_list:
                 parts.append((start, cut))
                 start = cut
@@ -93,6 +94,14 @@ def parts_of_a_passage(context: str, tagger: Tagger) -> list[tuple[Span, Words]]
         mark = _MARK.match(context, start) or re.compile(r"\s*").match(context, start)
         parts.append((mark.end() if mark else start, end))
     return [(span, words) for span in parts if (words := words_of(context[slice(*span)], tagger))]
+
+
+def _own_verb(rules: Sequence[Words], scenario: Scenario) -> set[str]:
+    """Find the one new verb that several rules use for the assignment, as in "If the pool is built, ..."."""
+    found = [{word.verbs[0][0] for word in words if word.is_opaque and word.verbs and (word.verbs[0][1] == "past" or not word.is_noun or word.verbs[0][1] == "s") and (word.stem,) not in scenario.names and (word.low,) not in scenario.names} for words in rules]
+    counts = Counter(verb for verbs in found for verb in verbs - NEUTRAL - DOING - scenario.story)
+    repeated = {verb for verb, count in counts.items() if count > max(1, len(rules) // 2)}
+    return repeated - OPPOSING if len(repeated) == 1 else set()
 
 
 def _consistent(frame: Sequence[Premise], offers: Sequence[Premise]) -> list[Premise]:
@@ -119,6 +128,7 @@ def read_game(context: str, tagger: Tagger) -> Puzzle | None:
     except UnreadError:
         return None
     offers = _consistent(frame, offers)
+    scenario.story |= _own_verb([words for _, words in left], scenario)
     reader = Reader(scenario, [premise.formula for premise in (*frame, *offers)])
     formulas = {span: reader.statement(words) for span, words in left}
     return Puzzle(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..formulas import Formula
 from ..meaning.scope import UnreadError
 from .phrases import RULES
-from .scenario import Item, Items, Scenario, every, linked, same_truth, negated
+from .scenario import Bounds, Item, Items, Scenario, every, linked, same_truth, negated
 from .symbols import Symbol, Symbols
 
 
@@ -49,6 +49,12 @@ def number_in(symbols: Symbols) -> int:
     if lows not in (["#number", "."], ["no", "."]):
         raise UnreadError
     return next((symbol.value for symbol in symbols if symbol.low == "#number"), 0)
+
+
+def bounds_in(symbols: Symbols) -> Bounds:
+    """Read "three", or "more than three"."""
+    found = RULES.parse("bounds", symbols[:-1])
+    return found[0] if found else (number_in(symbols),) * 2
 
 
 def in_order(items: Items, places: Items) -> Formula:

@@ -172,8 +172,9 @@ def _restricted(nominal: Nominal, said: Any) -> Nominal | None:
 
 rule("head", "<set>", Nominal)
 rule("head", "<item> ~no_verb <set>", _modified, cost=0.1)
-rule("head", "<scenario> <start> <number> [<set>]", _first_few)
-rule("head", "<scenario> {odd|even} [<set>]", _by_parity)
+rule("some_places", "<scenario> <start> <number> [<set>]", _first_few)
+rule("some_places", "<scenario> {odd|even} [<set>]", _by_parity)
+rule("head", "<some_places>")
 rule("nominal", "[<number>] <head>", _sized)
 rule("nominal", "<head> <properties>", _restricted, cost=0.2)
 rule("nominal", "other <nominal>", lambda nominal: replace(nominal, is_other=True))

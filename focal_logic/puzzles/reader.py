@@ -29,9 +29,9 @@ OWN_SIDE = "Each one's own left is taken to be the left of the row."
 INWARD = "Everyone in the circle is taken to face its centre."
 _IN_RULES = spellings(
     {
+        "((?:between|separat)[a-z]* .*?)(?: ,)? (?:whichever|regardless of|no matter|whether|in (?:either|some) order)(?: (?!#number:(?!2 )|#ordinal:[2-9])\\S+)*$": r"\1",
         "(?:and|but) no other(?: plural| of| #set)*": "noother",
         r"(?:, )?(?:according to|consistent with|subject to|in accordance with) the following(?: \w+)?": "",
-        "(?:, )?(?:whether or not|regardless of whether) #item(?: [a-z]+)* (?:before|after) #item": "",
         r"(?:by (?:it|him|her)self|on (?:its|his|her) own|(?:all )?alone)": "alone",
         "shares?|shared|sharing": "share",
         "separates?": "between",
@@ -48,11 +48,13 @@ _IN_RULES = spellings(
         "(?<=[a-z] )(?<!immediately )(?:on|to) the (left|right)(?= [,.]| and |$)": "nearer",
         r"^(?:going|counting|moving) (clockwise|anticlockwise) , (.*?) after (.*?) after": r"\2 \1 \3 \1",
         r"^(?:going|counting|moving) (anticlockwise|clockwise) , (.*?) after": r"\2 \1",
-        "the remaining(?= #set is #item$)": "the other",
+        "the remaining(?= (?:#number )?(?:plural )?#set(?:$| is #item$| are [a-z ]*#item))": "the other",
         "together or not at all|always(?: [a-z]+)* together": "must together",
         "whoever|whichever": "every",
         "^(?:assume|suppose) that": "",
         "help eachother": "help",
+        "^if (both )?(#item and #item)((?: [a-z]+)* , (?:then )?)they": r"if \1\2\3\2",
+        "(#item , if) (?:it|he|she)": r"\1",
         "the (?!only|other|same|first|last)[a-z]+(?= who)": "the individual",
         "(?:is|are) (?:left )?out|left out": "is not",
         "kept apart(?: from)?|separate(?= plural)": "different",
@@ -90,7 +92,7 @@ class Reader:
         reduction.respell(self.spellings)
         reduction.respell([*first, *COMMON, *_IN_RULES])
         reduction.find_directions(is_numbered=is_numbered)
-        if [group.nouns for group in self.scenario.attributes] == [[]]:  # Then "the same country" gives its noun.
+        if [group.nouns for group in self.scenario.attributes].count([]) == 1:  # Then "the same country" gives its noun.
             self.nouns = frozenset(re.findall(r"\b(?:same|different) ([a-z]+)", reduction.text)) - MEASURES.keys()
         pronouns = {"he", "she", "it", "they", "him", "them"}
         symbols = reduction.symbols(_VOCABULARY | pronouns | more, self._is_idle)
@@ -162,7 +164,7 @@ class Reader:
         return (FROM_THE_LEFT,) * ({"across", "count"} <= axes and not is_numbered) + (OWN_SIDE,) * ("ownside" in axes)
 
 
-_VOCABULARY = frozenset(RULES.vocabulary | {"must", "can", "any"}) - {"also", "once", "twice", "per"}
+_VOCABULARY = frozenset(RULES.vocabulary | {"must", "can", "any"}) - {"also", "once", "per"}
 
 
 def _with_referents(symbols: Symbols, pronouns: set[str]) -> Symbols:
@@ -173,7 +175,10 @@ def _with_referents(symbols: Symbols, pronouns: set[str]) -> Symbols:
             continue
         earlier = [each for each in symbols[:i] if each.low in ("#item", "#set")]
         is_subject = bool(earlier) and not dropped and all("verb" not in it.gap for it in symbols[: symbols.index(earlier[0]) + 1])
-        if not is_subject or (symbol.low == "it" and "verb" in symbol.gap and symbols[i - 1].low in ("#item", "not")):
+        others = {it.value: it for it in earlier if it.low == "#item" and it.value.group is it.scenario.things}
+        if symbols[i - 1].low in ("#way", "beside") and len(others) == 2 and symbol.low != "them":  # Not the subject.
+            found[i] = replace(next(iter(others.values())), gap=symbol.gap)
+        elif not is_subject or (symbol.low == "it" and "verb" in symbol.gap and symbols[i - 1].low in ("#item", "not")):
             dropped.append(i)
         elif earlier[0].low == "#item":
             if any(each.low == "#item" and each.value.group is earlier[0].value.group and each.value != earlier[0].value for each in earlier) or symbol.low in ("they", "them"):
@@ -187,10 +192,12 @@ def _without_nouns(symbols: Symbols) -> Symbols:
     dropped = []
     for i, (first, second) in enumerate(zip(symbols, symbols[1:], strict=False)):
         pair, is_joined = (first.low, second.low), second.gap <= {"plural", "'s", "of", "the", "in"}
-        if pair == ("#set", "#item") and second.value in first.value and second.gap <= {"of", "in", "the", "for", "with"}:
+        if pair == ("#set", "#item") and second.value in first.value and second.gap <= {"of", "in", "on", "at", "the", "for", "from", "with"}:
             dropped.append(i)
         elif pair == ("#item", "#set") and first.value in second.value and second.gap <= {"plural", "'s"}:
             dropped.append(i + 1)
+        elif pair == ("#item", "#set") and second.gap == {"plural"} and second.value[0].group is first.scenario.order and "place" in first.scenario.order.nouns and symbols[i + 2].low in ("#ordinal", "#way", "#end"):
+            dropped.append(i + 1)  # "Ann places third."
         elif pair == ("#set", "#set") and is_joined and first.value[0].group is second.value[0].group:
             dropped.append(i if set(first.value) > set(second.value) else i + 1)
     cleared = [replace(it, gap=it.gap - {"plural", "'s"}) if i in dropped else it for i, it in enumerate(symbols)]

@@ -10,13 +10,14 @@ from ..text.tagging import Word, Words
 
 ARTICLES, OPENERS = listed("a an the"), listed("— : ( are either namely viz")
 _WEAK_OPENERS = listed("of among from in on only between , sells has have")  # After these, a list needs three names.
-_SHARED = PLACES | CONTAINERS | {"shelf", "drawer", "house"}
+_SHARED = PLACES | CONTAINERS | {"drawer", "house"}
 _STOREYS = ("bottom", "middle", "top")
 _CLOSERS, _LINKS = listed("— ) ; , :"), ("and", "or")
 _TIMES_OF_DAY = listed("morning afternoon evening night")
 _ONE = re.compile(r"(?:one(?: of them)?(?! of)|once|another|the other) (?:(?:is|has|was) )?")  # "One has a dog, one a cat"
 _AFTER_ONE = ARTICLES | listed("for by at from on in")
 _NO_NAME = listed("viz namely different before after immediately exactly between next then so not only except but does do did has have")
+_HOURS = [str(hour) for hour in range(1, 13)] * 2
 _MOST_PLACES = 15
 
 
@@ -53,13 +54,19 @@ def _range(words: Words, start: int) -> Roster | None:
     """Read "1 through 7", "day 1 through day 6", "Monday to Friday" or "first (best) to fifth"."""
     lows = " ".join(word.low for word in words[start : start + 14])
     found = re.match(r"(\S+)(?: [ap]\.m\.)?(?: \( [a-z ]+ \))? (?:through|thru|to|—) (?:the |[a-z]+ (?=\d))?(\S+)", lows)
-    for value_of in (number_of, ordinal_of, WEEKDAYS.get) if found else ():
-        first, last = value_of(found[1]), value_of(found[2])  # type: ignore[index]
-        if first is not None and last is not None and 0 < last - first < _MOST_PLACES:
-            days = [day.capitalize() for day in WEEKDAYS]
-            names = [days[i - 1] if found[1] in WEEKDAYS else str(i) for i in range(first, last + 1)]  # type: ignore[index]
-            end = start + len(found[0].split())  # type: ignore[index]
-            return Roster(start, end, tuple((name,) for name in names), is_ordered=True, is_announced=True)
+    if not found:
+        return None
+    for series in (list(WEEKDAYS), list(MONTHS), _HOURS * (".m." in found[0])):
+        if found[1] in series and found[2] in series[series.index(found[1]) + 1 :]:
+            names = series[series.index(found[1]) : series.index(found[2], series.index(found[1])) + 1]
+            break
+    else:
+        ends = [number_of(end) for end in found.groups()], [ordinal_of(end) for end in found.groups()]
+        first, last = next((pair for pair in ends if None not in pair), (0, 0))
+        names = [str(number) for number in range(first, last + 1)] if last - first < _MOST_PLACES else []  # type: ignore[operator, arg-type]
+    if len(names) > 1:
+        end = start + len(found[0].split())
+        return Roster(start, end, tuple((name.capitalize(),) for name in names), is_ordered=True, is_announced=True)
     return None
 
 
@@ -108,10 +115,10 @@ def _list(words: Words, start: int) -> Roster | None:
             continue
         is_whole = end == len(words) or words[end].low in _CLOSERS
         if is_proper:
-            is_good = is_closed or (is_whole and not (before in OPENERS and words[end:] and words[end].low == ","))
+            is_good = is_closed or ((is_whole or len(spans) > 2) and not (before in OPENERS and words[end:] and words[end].low == ","))
         else:
             has_a_heading = not _is_proper(words[spans[0][0]]) and all(_is_proper(words[a]) or words[a].low.isdigit() for a, _ in spans[1:])
-            is_good = (is_whole or is_closed) and not has_a_heading and (before in OPENERS or (is_closed and len(spans) > 2))
+            is_good = (is_whole or is_closed) and not has_a_heading and (before in OPENERS or (is_closed and (len(spans) > 2 or (is_whole and before == ","))))
             is_good |= is_closed and len(spans) > 2 and words[start].low in ("one", "once")
             if is_good and not is_whole:  # Its last name ran on into the verb.
                 spans[-1] = (spans[-1][0], end := min(end, spans[-1][0] + spans[-2][1] - spans[-2][0]))
@@ -142,7 +149,8 @@ def _roster(words: Words, start: int, end: int, spans: list[tuple[int, int]], *,
     if not all(names) or len(set(keys := short_names(names))) < len(names):
         return None
     firsts = tuple(key[0] for key in keys)
-    is_a_time = [first in {*WEEKDAYS, *MONTHS - {"may", "june", "april"}, *_TIMES_OF_DAY} for first in firsts]
+    is_a_time = [first in {*WEEKDAYS, *MONTHS, *_TIMES_OF_DAY} for first in firsts]
+    is_a_time = is_a_time if sum(is_a_time) > 1 or not {"may", "june", "april"} & set(firsts) else [False]
     ordinals = [ordinal_of(first) for first in firsts]
     if (any(is_a_time) and not all(is_a_time)) or (any(ordinals) and ordinals != list(range(1, len(names) + 1))):
         return None

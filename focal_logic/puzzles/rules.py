@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 from ..formulas import TRUE, Formula, Loose
@@ -87,6 +87,7 @@ def _way(bounds: Bounds | None, sign: int, *, is_own: bool = False) -> Relation:
 def _values(scenario: Scenario, members: Items | None) -> Items:
     """Give the attribute that "the same day" speaks of. Without a noun, there has to be just one."""
     groups = [members[0].group] if members and members[0].group is not scenario.things else scenario.attributes
+    groups = [it for it in groups if not groups[1:] or it is not scenario.order or len(it.names) < len(scenario.things.names)]
     if len(groups) > 1 or len(groups[0].names) == 1:
         raise UnreadError
     return groups[0].items
@@ -260,11 +261,12 @@ rule("property", "<phrase>", _with)
 rule("property", "<relation> <phrase>", _relating)
 rule("property", "no <direction> <phrase>", lambda *parts: _negated(_relating(*parts)))
 rule("property", "<scenario> [together] ~with <phrase>", _together, cost=0.05)
-rule("property", "<somewhere> between <one> and <one>", _in_between)
+rule("property", "<somewhere> between <one> (and|~from) <one>", _in_between)
 rule("property", "separated <one> [~place_noun] <quantified>", lambda other, count: _relating(_separated(count), other))
 rule("property", "<can> only <names>", _only)
-rule("property", "<names> noother", lambda names: _only(False, names))
+rule("property", "<names> (noother|only)", lambda names: _only(False, names))
 
+rule("property", "<some_places>", _one_of, cost=0.05)
 rule("property", "~plural <nominal>", _one_of, cost=0.35)
 rule("property", "<scenario> ~the only [~set] ~own <set>", _alone, cost=-0.2)
 rule("property", "<scenario> [~a <set>] alone", _alone, cost=-0.1)
@@ -352,16 +354,19 @@ def _only_ones(names: Phrase, nominal: Nominal) -> Clause | None:
     return Clause(formula) if names.named and set(names.named) <= set(nominal.items) else None
 
 
-def _not_running(_: bool, members: Items | None, said: Property) -> Clause | None:
-    scenario = (members or said.object.group.items)[0].group.scenario if members or said.object else None
-    if scenario is None or members not in (None, scenario.things.items, scenario.places):
+def _not_running(scenario: Scenario, members: Items | None, relation: Relation) -> Clause | None:
+    """Read "No two consecutive trucks are red"."""
+    if members not in (None, scenario.things.items, scenario.order and scenario.order.items):
         return None
-    pairs = combinations(scenario.things.items, 2)
-    return Clause(every(negated(every([said.of(a), said.of(b), apart(a, b)])) for a, b in pairs))
+    if scenario.order and scenario.order.is_shared:
+        return Clause(every(negated(relation(*pair)) for pair in pairwise(scenario.order.items)))
+    return Clause(every(negated(every([relation(*pair), apart(*pair)])) for pair in combinations(scenario.things.items, 2)))
 
 
 def _outnumbering(word: str, nominal: Nominal, *sides: Property) -> Clause:
     counts = [[every(case) for case in nominal.cases(side.of)] for side in sides]
+    if word.endswith("many"):
+        return Clause(outnumber(counts[0], counts[1] * (1 + ("twice" in word)), 0))
     return Clause(outnumber(*counts[:: 1 if word == "more" else -1]))
 
 
@@ -375,16 +380,20 @@ rule("clause", "[<number>] <set> ~verb <phrase> <chosen>", lambda _, all, it, sa
 rule("clause", "[<number>] <set> , <clause>", lambda count, all, it: it if all == all[0].group.items else None, cost=0.2)
 rule("clause", "<names> ~the only <among>", lambda names, it: _only_ones(names, it), cost=-0.1)
 rule("clause", "~the only <among> ~verb <names>", lambda it, names: _only_ones(names, it), cost=-0.1)
-rule("clause", "other [<number>] <set> ~verb <names>", lambda _, all, it: Clause(TRUE) if all == it.group.items else None)
+rule("clause", "other [~number] ~place_or_thing ~verb ~names", Clause(TRUE))
+rule("clause", "~names ~verb ~the other [~number] ~place_or_thing", Clause(TRUE))
+rule("place_or_thing", "<scenario> <set>", lambda it, members: members == it.things.items or (it.order and members == it.order.items and len(members) == len(it.things.items)) or None)
+rule("clause", "<bounds> [~set] each <names>", lambda bounds, it: Clause(it.of(lambda value: counted((linked(thing, value) for thing in value.group.scenario.things.items), bounds))))
 rule("clause", "<ordinal> <set> ~verb <item>", _naming, cost=-0.5)
-rule("clause", "no <two> consecutive [<set>] <property>", _not_running, cost=-0.2)
+rule("clause", "<scenario> no ~two (consecutive|beside) [<set>] (<both_have>|<joint>)", _not_running, cost=-0.2)
+rule("both_have", "<property>", lambda said: lambda *pair: every(map(said.of, pair)))
 rule("clause", "<subject> ~verb [{not}] [both] <joint>", _mutually, cost=-0.05)
 rule("clause", "<subject> ~verb (<properties> together|together <properties>)", clause, cost=0.1)
 rule("clause", "not <subject> <predicate>", _denied, cost=0.3)
 rule("clause", "<subject> not both|all <predicate>", lambda it, said: _denied(replace(it, link="both"), said))
 rule("clause", "no <number> <among> <joint>", _no_two)
 rule("clause", "only <names> <can> <predicate>", _only_those)
-rule("clause", "{more|fewer} <among> <property> <property>", _outnumbering)
+rule("clause", "[exactly] {more|fewer|many|twice many} <among> <property> <property>", _outnumbering)
 rule("clause", "<names> but not <names> <chosen>", lambda a, b, it: _joined("both", (clause(a, it), _denied(b, it))))
 rule(
     "clause",
@@ -408,6 +417,12 @@ def _joined(link: str, parts: tuple[Any, ...]) -> Clause | None:
     return None if None in parts else Clause(joined(link, [part.formula for part in parts]), link=link)
 
 
+def _but_not(first: Clause, subject: Phrase) -> Clause | None:
+    """Read "A is in room 1, but B is not"."""
+    said = first.said and not first.said.is_empty and _negated(first.said)
+    return _joined("both", (first, clause(subject, said))) if said else None
+
+
 def _nor_that(first: Clause, subject: Phrase) -> Clause | None:
     """Read "A is not in room 1, and neither is B"."""
     return _joined("both", (first, clause(subject, first.said))) if first.said and first.said.is_negated else None
@@ -417,6 +432,8 @@ coordinate("clauses", "clause", grammar=RULES, build=_joined, cost=0.2)
 rule("clauses", "<clause> [,] but <clause>", lambda *parts: _joined("both", parts), cost=0.2)
 rule("nor", "(,|;) nor <clause> [<nor>]", lambda one, rest: (Clause(negated(one.formula)), *(rest or ())))
 rule("clauses", "<clause> [,] and neither <subject> ~echo", _nor_that, cost=-0.1)
+rule("clauses", "<clause> [,] (but|and) <subject> not ~echo", _but_not, cost=-0.1)
+rule("clauses", "<subject> <chosen> , but not <property>", lambda it, said, other: _joined("both", (clause(it, said), _denied(it, other))))
 rule("clauses", "<clause> <nor>", lambda first, rest: _joined("both", (first, *rest)))
 rule("clauses", "<clause> , and <clause>", lambda *parts: _joined("and", parts), cost=0.1)
 rule("condition", "<clauses>")

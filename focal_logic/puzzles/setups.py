@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ..formulas import Premise
 from ..grammar.engine import Chart
 from ..lexicon.closed import FUNCTION_WORDS, WEEKDAYS, listed
+from ..lexicon.guarded import FAR_REACHING
 from ..lexicon.puzzles import CHOOSING, CONTAINERS, IDLE, IDLE_IN_A_SETUP, INTRODUCING, LAYOUTS, MEASURES, PLACES, UNSETTLING
 from ..meaning.scope import UnreadError
 from ..result import Span
@@ -21,12 +22,13 @@ ONE_EACH = "Each of the things is taken to have exactly one {}."
 NO_TIES = "No two are taken to share a {}."
 NO_OTHERS = "The things that are named are taken to be all that there are."
 _LOGIC = listed("not no some if unless either neither nor but or iff onlyif same")
+_VERBS_TOO = listed("stop turn step round level track story shelf")
 _SIDES = "(?:north|south|east|west|forwards?|the same (?:way|direction))"
 _CUES = spellings(
     {
         r"(?:in a manner |in an order )?(?:according to|in accord(?:ance)? with|consistent with|subject to)": "",
         r"(?:the|these) (?:following )?(?:\w+ )?(?:conditions?|rules|restrictions|constraints) (?:must )?apply": "",
-        r"(?:from |with )?(?:the )?#ordinal:1 ((?:\S+ ){0,9}?)(?:to|through|and) (?:the )?(?:#ordinal|last)": r"cue_ordered \1",
+        r"(?:from |with )?(?:the )?(?:#ordinal:1|(?<=from )#number:1) ((?:\S+ ){0,9}?)(?:to|through|and) (?:the )?(?:#ordinal|last|(?<=to )#number)": r"cue_ordered \1",
         r"[(] #ordinal [)]": "cue_ordered",
         "(?:the )?(?:next|#ordinal:1)(?= #number)|from #number:1 end (?:of the [a-z]+ )?to the other": "",
         "with successively numbered .* beside (?:#set )?(?:number )?#number": "",
@@ -38,8 +40,12 @@ _CUES = spellings(
         "after eachother|in (?:turn|sequence|succession)|sequentially|successively|a sequence": "cue_time cue_unshared",
         "(?<!numbered )consecutively(?! numbered)|running order|(?:the|an) order(?: of| in which)?": "cue_time cue_unshared",
         "(?:in )?(?:chronological |numerical )?order|ordered|ordering|chronologically|arrived?": "cue_time",
-        "consecutive(?:ly)?|sequential(?:ly)?|successive": "",
-        "(?:a)?round (?:a|the|her|his|their) (?:(?:circular|round|square) )?(?:[a-z]+ )?table|(?:circular|round|square) (?:[a-z]+ )?table|in a (?:circle|ring)": "cue_circle cue_unshared",
+        "no #number:2 (?:beside|consecutive|successive)": "not",
+        "(?:and )?no (?:#set )?(?:is|are) repeated": "atmost once",
+        "(?:, )?(?:so that|with|and) #set #number (?:is )?beside #set #number": "",
+        "in (?:a )?clockwise (?:order|direction)|clockwise": "cue_clockwise",
+        "beside(?= plural #set)|consecutive(?:ly)?|sequential(?:ly)?|successive": "",
+        "(?:a)?round (?:a|the|her|his|their) (?:(?:circular|round|square) )?(?:[a-z]+ )?table|(?:circular|round|square) (?:[a-z]+ )?table|in a (?:circle|ring)|around a (?:campfire|fire)": "cue_circle cue_unshared",
         "(?:(?:all|every|each) )?(?:facing|faces?|looking) (?:inwards?|it|eachother|(?:towards? )?(?:the|their) (?:middle|table|fire|campfire))": "cue_inward",
         f"(?:(?:all|every|each) )?(?:facing|faces?) {_SIDES}": "",
         "(?:single |straight |horizontal )?row|beside(?! #)|on a (?:bench|shelf)": "cue_row cue_unshared",
@@ -107,6 +113,7 @@ rule("cue", "different [<one_word>] [<members>]", lambda _, members: Cue("differ
 rule("cue", "either <set>", lambda members: Cue("count", members))
 rule("cue", "<end>", lambda direction: Cue("end", direction))
 rule("cue", "once", Cue("once"))
+rule("cue", "atmost once", Cue("once", None, (0, 1)))
 rule("cue", "atleast once", Cue("once", None, (1, MANY)))
 rule("cue", "(no|nor) [every|any] [<set>] twice", lambda _: Cue("once", None, (0, 1)))
 rule("cue", "no [<two>] [<members>] atonce", lambda *_: Cue("cue_turns"))
@@ -147,7 +154,7 @@ class SetUp:
             limits = list(self._limits(found))
         except UnreadError:
             self.compared |= reduction.axes
-            return False
+            return not rosters and _only_introduces(words, reduction.text)
         is_of_a_kind = not rosters and any(isinstance(cue.value, tuple) and cue.kind == "mention" and cue.value != cue.value[0].group.items for cue in found)
         is_story = all(cue.kind in ("mention", "end", "each") for cue in found) and INTRODUCING.isdisjoint(reduction.words.keys() | story)
         if is_of_a_kind or (is_late and not rosters and is_story):
@@ -155,7 +162,7 @@ class SetUp:
         # In "picks four of three boys (...) and three girls (...)", the count is of them all.
         kinds = [items for _, items in rosters.values()]
         found = [cue._replace(value=cue.value[0].group.items) if cue.kind == "count" and cue.value in kinds else cue for cue in found]
-        is_choosing = CHOOSING & story or re.search(r"#number:\d+ (?:\w+ )?of (?:(?!them)\w+ ){0,3}#", reduction.text)
+        is_choosing = CHOOSING & story or len(rosters) > 1 or re.search(r"#number:\d+ (?:\w+ )?of (?:(?!them)\w+ ){0,3}#", reduction.text)
         if (not rosters and any(cue.kind == "share" for cue in found)) or (not is_choosing and any(each is None for each, *_ in limits)):
             return False
         found += [Cue("cue_time"), Cue("cue_unshared")] * (Cue("cue_turns") in found)
@@ -231,6 +238,7 @@ class SetUp:
         ordered = [group for group in ordered if CONTAINERS.isdisjoint(group.nouns)] if ordered[1:] else ordered
         layouts = [name for name in reversed(LAYOUTS) if self.cues(f"cue_{name}")]
         ways = {cue.value: 1 for cue in self.cues("measure")}
+        ways |= {"height": 1} if "tall" in ways else {}
         ends = [cue.value for cue in self.cues("end") if cue.value[0] != "count"]
         if CHOOSING & scenario.story and layouts == ["race"] and size < len(scenario.things.names):
             layouts = []  # A team is picked for a competition.
@@ -250,12 +258,14 @@ class SetUp:
         if len(ordered) != 1:
             return False
         order = scenario.order = ordered[0]
-        layouts = ["floors"] if {"floor", "storey", "story"} & set(order.nouns) or order.names[0].startswith("bottom") else layouts
+        layouts = ["floors"] if {"floor", "storey", "story", "shelf"} & set(order.nouns) or order.names[0].startswith("bottom") else layouts
         scenario.layout = (layouts or ["" if ways else "time"])[0]
-        order.nouns += ["place", "position", "slot"] if PLACES.intersection(order.nouns) - {"place"} else ["place", *sorted(PLACES)]
+        order.nouns += ["place", "position", "slot"] if PLACES.intersection(order.nouns) - {"place"} else ["place", *sorted(PLACES - _VERBS_TOO)]
         name_group(scenario, order)
         is_counted = not is_implicit or scenario.layout not in ("", "stack", "circle")
         scenario.ways = LAYOUTS.get(scenario.layout, {}) | ways | {"count": 1} | ({"time": 1} if is_counted and not is_implicit and scenario.layout != "floors" else {})
+        if scenario.layout == "circle" and not is_implicit:  # Its numbers may run either way.
+            scenario.ways = {"across": -1, "clock": 1} if self.cues("cue_clockwise") else {}
         for axis, sign in reversed(ends):
             if (axis, -sign) not in ends and scenario.ways.get(axis) != sign and not (self.cues("cue_ordered") and axis not in scenario.ways):
                 raise UnreadError
@@ -295,6 +305,13 @@ class SetUp:
             yield Premise(_limit(things, group.items, (int(not scenario.is_optional), 1)), (), (ONE_EACH.format(noun),))
             if len(group.names) >= self.size:
                 yield Premise(_limit(group.items, things, (0, 1)), (), (NO_TIES.format(noun),))
+
+
+def _only_introduces(words: Words, text: str) -> bool:
+    """Say whether a sentence says no more than that the rules follow, whatever its story."""
+    forms = set().union(*(word.forms for word in words))
+    is_plain = forms.isdisjoint(FAR_REACHING - INTRODUCING - listed("so order true according sequence")) and "each" not in forms
+    return is_plain and "following" in forms and not re.search("#(?:item|number|ordinal)", text)
 
 
 def _limit(each: Items, members: Items, bounds: Bounds) -> Any:

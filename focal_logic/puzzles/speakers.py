@@ -33,7 +33,7 @@ _FIRST_PERSON = {
 _TRUTH = spellings(
     {
         "never (?:lies?|lied)|(?:always )?(?:tells?|telling|told|speaks?|speaking|spoke) (?:only )?the truth": "truthful",
-        "never tells? the truth|(?:always )?(?:(?:tells?|telling|told) (?:a lie|lies)|lies?|lied)": "lying",
+        "never tells? the truth|(?:always )?(?:(?:tells?|telling|told) (?:a lie|lies)|lies?|lied|fibbing)": "lying",
         "(?<!be )(?<!following is )true": "truthful",
         "(?<!be )(?<!following is )false|a lie": "lying",
         "innocent": "not guilty",
@@ -55,7 +55,7 @@ def read_speakers(context: str, tagger: Tagger) -> Puzzle | None:
     rest = _SPEECH.sub(lambda found: "\n" * len(found[0]), context)
     others = [(span, words_of(rest[slice(*span)], tagger)) for span in find_sentences(rest)]
     lows = {word.stem for text in (rest, *(said for *_, said in speeches)) for word in words_of(text, tagger)}
-    has_types = bool(lows & listed("knight knave truth-teller truthteller honest")) or "liars" in rest
+    has_types = bool(lows & listed("knight knave truth-teller truthteller honest")) or "liars" in rest or ("liar" in lows and "always" in rest)
     if not speeches or not (has_types or len(speeches) > 1) or lows & _OTHER_TYPES:
         return None
     scenario = _scenario(speeches, [words for _, words in others], tagger, has_types=has_types)

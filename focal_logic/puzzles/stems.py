@@ -15,7 +15,7 @@ from ..grammar.questions import ANY, CANNOT, MAY, MUST, Judge, Wanted
 from ..lexicon.closed import listed
 from ..meaning.scope import UnreadError
 from ..text.tagging import Words
-from .options import ended, in_order, items_of, number_in, table, with_and
+from .options import bounds_in, ended, in_order, items_of, number_in, table, with_and
 from .phrases import RULES
 from .puzzle import Asked
 from .reader import Reader
@@ -67,6 +67,8 @@ _SPELLINGS = spellings(
         "if substituted for the (?:condition|constraint|restriction|rule|information|requirement) that": "substituted",
         "would have the same effect .*": "effect",
         "consists? of": "consist",
+        "these(?= plural)|(?:on|in) it$": "",
+        "membership|composition|makeup|itinerary|timetable|distribution|placement|contents|the way": "arrangement",
         "it can be determined|only #number:1(?= arrangement)": "determined",
     }
 )
@@ -288,7 +290,7 @@ class Stem:
 
     def how_many(self, noun: Symbols, body: Symbols) -> Asked:
         formulas = self._each(self._members(noun), body).values()
-        return Asked(read=lambda option: counted(formulas, (number_in(option),) * 2))
+        return Asked(read=lambda option: counted(formulas, bounds_in(option)))
 
     def respectively(self, places: Symbols, modal: Symbols) -> Asked:
         """Read "The songs that are second and third, respectively, could be"."""
@@ -299,18 +301,19 @@ class Stem:
         """Read a stem that each option completes, or whose "which" it replaces."""
         if after[:1] and after[0].low == "#set" and len(hole) == 1 and {"can", "must"} & {it.low for it in after[1:2]}:
             after = after[1:]
-        before = before[bool(before) and before[0].low == "arrangement" and self.reader.scenario.is_optional :]
+        if self.reader.scenario.is_optional and before[:1] and before[0].low in ("arrangement", "other"):  # "The other members are"
+            before = before[1 + (before[0].low == "other" and [it.low for it in before[1:2]] == ["#set"]) :]
         lows = [symbol.low for symbol in (*before, *after)]
         modals = [i for i, low in enumerate(lows) if low in ("can", "must")]
         modals += [i + 1 for i in modals if lows[i + 1 : i + 2] == ["not"]]
         wanted = _wanted([Symbol(lows[i]) for i in modals])
-        if not _WORDS.isdisjoint(lows) or ("any" in lows and wanted != CANNOT) or not (hole or modals or before[-1:]):
+        if not _WORDS.isdisjoint(lows) or ("any" in lows and wanted != CANNOT) or not (hole or modals or before or self.reader.scenario.is_optional):
             raise UnreadError
         marked = without((*before, Symbol("hole"), *after, Symbol(".")), [i + (i >= len(before)) for i in modals])
         cut, scenario = [symbol.low for symbol in marked].index("hole"), self.reader.scenario
         before, after = marked[:cut], marked[cut + 1 : -1]
         is_plural = bool(hole) and "are" in marked[cut + 1].gap | marked[cut].gap
-        wants_all = not modals and not before and (is_plural or (scenario.is_optional and not after))
+        wants_all = bool(hole) and not modals and not before and (is_plural or (scenario.is_optional and not after))
 
         def read(option: Symbols) -> Formula:
             if before and after and option[-2].low == "#end":  # "Second to the left" of the other.
@@ -345,11 +348,11 @@ _MODAL, _ANY, _NOUN = "((?:can|must) (?:not )?)", r"((?:\S+ )*?)", "(?:number )?
 # The symbols that only name a puzzle's parts, in a stem whose options are whole arrangements.
 _NAMING = "(?:(?:set|number|ordinal|end|item|,|and|each|arrangement|respectively|complete|partial|fitting|can|they|it|other|pair) )"
 _SHAPES: list[tuple[str, Callable[..., Asked]]] = [
-    ("wh ((?:can |must )?(?:not )?)(true |false )", Stem.statements),
+    ("wh (?:set )?((?:can |must )?(?:not )?)(true |false )", Stem.statements),
     (f"wh , substituted {_ANY}(?:, )?effect ", Stem.substitute),
     (f"{_NAMING}*(?:determined |exactly number arrangement ){_NAMING}*if wh true ", Stem.determined),
     (f"howmany arrangement {_NAMING}*", Stem.solutions),
-    (f"wh complete (?:set )*?(set )?(?:, )?{_ANY}{_MODAL}{_ANY}", Stem.possibilities),
+    (f"wh complete (?:set )*?(set )?(?:arrangement )?(?:, )?{_ANY}{_MODAL}{_ANY}", Stem.possibilities),
     (f"wh {_MODAL}(?:fitting )?complete (?:each )?(set )((?:(?!arrangement|ordinal|end|,)\\S+ )*?(?:item |not |number )(?:set )?)", Stem.full_list),
     (f"{_ANY}{_MODAL}consist ", Stem.consisting),
     (f"(?:wh )?(maximum |minimum ){_NOUN}{_ANY}(can |$){_ANY}", Stem.most),

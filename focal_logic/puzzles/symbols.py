@@ -54,6 +54,10 @@ COMMON = spellings(
         "could|may|might": "can",
         "never": "not",
         "or else": "or",
+        "(lift|take|took|set|get|got|drop|kick)(s|ped|ping|ting|ed|ing)? off|at all": r"\1\2",
+        "those(?= of)": "",
+        "the #number:1(?= who| with| in| that)": "the individual",
+        "(#ordinal|last|final|the) #number:1(?! of| #set)": r"\1",
         "(?<!plural )#set (plural #set)": r"\1",
         "(#item) #number:1(?! [#a-z])|(#item) #number:1(?= is| and| but)": r"\1\2",
         "but never both": "but not both",
@@ -68,13 +72,13 @@ COMMON = spellings(
         "(?:a )?more small number of": "fewer",
         "(?:takes?|took|taking) place": "is",
         "a total of|precisely|(?:only|just)(?= #number)": "exactly",
-        r"(#number) and exactly #number": r"exactly \1",
+        r"(#number:1) and exactly #number:1": r"exactly \1",
         "at least|no (?:fewer|less) than": "atleast",
         "at most|not? more than|up to(?= #number)|a maximum of": "atmost",
         "more than(?= #number)": "morethan",
         "(?:fewer|less) than(?= #number)": "fewerthan",
-        "each other|#number another": "eachother",
-        "nobody|nothing|none|no #number(?! #set)": "no",
+        "each other|#number:1 another": "eachother",
+        "nobody|nothing|none|no #number:1(?! #set)": "no",
         "every(?:one|body|thing)": "every",
         "any(?:one|body|thing)": "any",
         "some(?:one|body|thing)": "some",
@@ -84,10 +88,11 @@ COMMON = spellings(
         "right(?= (?:before|after|behind|above|below|under|next|beside|in front|ahead))": "immediately",
         "next to last|penultimate": "#ordinal:2 last",
         "(?:immediately )?(?:next (?:door )?to|beside|adjacent|side by side|on either side of|(?:a |the )?neighbou?rs?)": "beside",
-        "(?:immediately )?(?:opposite|across from)": "opposite",
+        "(?:immediately )?(?:opposite|across (?:the table )?from)": "opposite",
         "(costs?|costing) (the )?(more|less|most|least)": r"is \2\3 expensive",
         "(weighs?|weighed) (the )?(more|less|most|least)": r"is \2\3 heavy",
         "(scored?|scores) (the )?(more|less|most|least)(?! high| low)": r"\1 \2\3 high",
+        "((?:more|less) (expensive|heavy|high) than #item (?:but|and) (?:more|less))(?= than)": r"\1 \2",
     }
 )
 _DIRECTIONS = spellings(
@@ -99,7 +104,7 @@ _DIRECTIONS = spellings(
         "follows?|followed": "is after",
         "beats?": "is more win",
         "beaten by": "less win",
-        "wins?|won|winner": "is most win",
+        "(?:wins?|won)(?! an? | any | no | more | #| exactly | atleast | morethan )|winner": "is most win",
         "in front(?= of)|more (?:close|near) to the front": "ahead",
         "more (?:close|near) to the (?:back|rear)": "behind",
         "(?:the )?head of the": "front",
@@ -113,7 +118,7 @@ _DIRECTIONS = spellings(
         "(left|right|west|east|front|back|top|bottom) end": r"far \1",
         "(?:(?:#number:1|either|any) of the|an|#number:1|either)(?: #number:2| extreme| far)* ends?(?: #set)?": "anend",
         "neither (?:extreme )?end": "not anend",
-        "(?:at|on) the (?:extreme )?ends": "anend",
+        "(?:at|on) the (?:#number:2 )?(?:extreme )?ends": "anend",
     }
 )
 
