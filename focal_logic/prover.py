@@ -91,7 +91,9 @@ class Prover:
     def _prove_batch(self, batch: Sequence[tuple[str, str, Sequence[str]]]) -> Iterator[Result]:
         splits = [_split(*asked) for asked in batch]
         puzzled = [self._as_a_puzzle(split, asked) for split, asked in zip(splits, batch, strict=True)]
-        readable = [s for s, found in zip(splits, puzzled, strict=True) if isinstance(s, _Split) and not (found and found.basis)]
+        readable = [
+            s for s, found in zip(splits, puzzled, strict=True) if isinstance(s, _Split) and not (found and found.basis)
+        ]
         sentences = [tokens for split in readable for tokens, *_ in split.passage + split.question]
         sentences += [tokens for split in readable for tokens in split.options]
         tagged = load_tagger(self.spacy_model).tag(sentences) if readable else {}

@@ -27,8 +27,16 @@ rule("which_follow", f"(both|all [three|four]) [[of] [the] (conclusions|them|abo
 rule("which_follow", f"(neither|none) [[of] [the] (conclusion|conclusions|them|these|above)] [{_FOLLOW}]", frozenset())
 rule("which_follow", f"neither <numeral> nor <numeral> [{_FOLLOW}]", lambda *_: frozenset())
 rule("which_follow", f"either <numeral> or <numeral> [{_FOLLOW}]", lambda first, second: first + second)
-rule("granting", "(taking|assuming|if) the [given|two|three] statements (to be|are|as) true [<despite>] ,", lambda _: True)
-rule("despite", "(even if they (are|seem [to be]) at variance with|[,] (disregarding|ignoring)) commonly known facts", True)
+rule(
+    "granting",
+    "(taking|assuming|if) the [given|two|three] statements (to be|are|as) true [<despite>] ,",
+    lambda _: True,
+)
+rule(
+    "despite",
+    "(even if they (are|seem [to be]) at variance with|[,] (disregarding|ignoring)) commonly known facts",
+    True,
+)
 rule(
     "of_conclusions",
     "[<granting>] [decide|state] which [of the [given|following|above|numbered|two|three]] conclusion|conclusions "
@@ -46,7 +54,9 @@ rule(
 )
 
 
-def about_numbered_statements(context: str, question: str, options: Sequence[str], tagger: Tagger, ask: Ask) -> Result | None:
+def about_numbered_statements(
+    context: str, question: str, options: Sequence[str], tagger: Tagger, ask: Ask
+) -> Result | None:
     """Answer such a question by asking plain ones. Give None for any other question."""
 
     def words(text: str) -> Words:
@@ -62,12 +72,19 @@ def about_numbered_statements(context: str, question: str, options: Sequence[str
     meant = [next(iter(parse("which_follow", words(option))), None) for option in options]
     if before or not 1 < len(conclusions) <= len(_NUMERALS) or None in meant:
         return left_open(options, "The conclusions or the options could not be read.")
-    results = [ask(passage, f"{text.rstrip('.')}. Does it follow from the statements alone?", ["Yes", "No"]) for text in conclusions]
+    results = [
+        ask(passage, f"{text.rstrip('.')}. Does it follow from the statements alone?", ["Yes", "No"])
+        for text in conclusions
+    ]
     right: object = frozenset(i for i, result in enumerate(results) if result.label == 0)
-    pairs = [it for it in meant if isinstance(it, tuple) and max(it) < len(conclusions) and all(results[i].label for i in it)]
+    pairs = [
+        it for it in meant if isinstance(it, tuple) and max(it) < len(conclusions) and all(results[i].label for i in it)
+    ]
     for first, second in pairs:  # "Either I or II" is right where neither follows, but one of them has to be true.
         either = f"Does it follow from the statements alone that {conclusions[first].rstrip('.')}, or {conclusions[second].rstrip('.')}?"
-        results.append(ask(passage, re.sub(r"(?<=that |, or )(All|Some|No)\b", lambda it: it[0].lower(), either), ["Yes", "No"]))
+        results.append(
+            ask(passage, re.sub(r"(?<=that |, or )(All|Some|No)\b", lambda it: it[0].lower(), either), ["Yes", "No"])
+        )
         right = (first, second) if results[-1].label == 0 and not right else right if results[-1].label else None
     if failed := next((result for result in results if result.label is None), None):
         return replace(left_open(options, failed.reason or ""), unread=failed.unread)

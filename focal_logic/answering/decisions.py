@@ -8,7 +8,6 @@ from ..formulas import PERSON, Atom, Gap, Place, parts_of
 from ..grammar.questions import MAY, MUST, Wanted
 from ..matching.matcher import Matcher
 from ..matching.paraphrases import paraphrases
-from ..meaning.places import LAYOUT
 from ..result import Grounds, Result, Shown, Span, Verdict, left_open
 from ..solving.session import Budget
 from .examining import Examination, Outcome, merged
@@ -42,7 +41,6 @@ def _contradiction(examination: Examination, options: Sequence[str]) -> Result:
     atoms, scales = parts_of(Atom, *formulas), {part.scale for part in parts_of(Gap | Place, *formulas)}
     is_plain = all(atom.time.tense == "present" and atom.predicate != PERSON for atom in atoms)
     is_plain &= all(scale.name not in ("time", "across", "depth", "east", "good", "strong") for scale in scales)
-    is_plain &= not (any(scale.name == LAYOUT for scale in scales) and any(c.assumptions for c in problem.claims if c))
     if problem.unread or not is_plain or any(premise.assumptions for premise in clashing):
         return left_open(options, "As it was read, the passage contradicts itself. The reading may be at fault.")
     spans: tuple[Span, ...] = tuple(sorted(span for premise in clashing for span in premise.spans))

@@ -68,10 +68,7 @@ class Examination:
         ):
             return Outcome("unread")
         notes = [claim.assumptions, *(premise.assumptions for premise in used), (ELSEWHERE,) * bool(problem.unread)]
-        setup = [premise for premise in used if premise.spans and premise.spans not in [p.spans for p in proof]]
-        return Outcome(
-            verdict, Grounds(proof=in_order_of_use([*setup, *proof], claim.formula), assumptions=merged(notes))
-        )
+        return Outcome(verdict, Grounds(proof=in_order_of_use(proof, claim.formula), assumptions=merged(notes)))
 
     @cached_property
     def doubt(self) -> str | None:
@@ -79,16 +76,11 @@ class Examination:
         problem = self.problem
         if problem.unread:
             return "A sentence of the passage could not be read."
-        if problem.setting and not problem.setting.layout and not problem.setting.differ:
-            return "The first sentence may say more of the order than was read."
         undecided = [i for i, outcome in enumerate(self.outcomes) if outcome.verdict == "may"]
         asked = [claim.formula for i in undecided if (claim := problem.claims[i])]
-        setup = [
-            premise.formula
-            for premise in problem.premises
-            if premise.spans and premise.spans not in [p.spans for p in problem.stated]
-        ]
-        if found := next(doubts([*setup, *(premise.formula for premise in problem.stated)], asked, is_formal=self.task.is_formal), None):
+        if found := next(
+            doubts([premise.formula for premise in problem.stated], asked, is_formal=self.task.is_formal), None
+        ):
             return found
         if suspected := list(suspicions(problem.stated, [claim.formula for claim in problem.claims if claim])):
             theory = Theory(problem.premises, [*self.offers, *suspected], problem.claims, self.budget)

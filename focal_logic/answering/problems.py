@@ -8,8 +8,7 @@ from ..matching.conventions import conventions, meanings
 from ..matching.orders import Orders, find_orders
 from ..matching.times import RUN_ITS_COURSE, at_other_times
 from ..meaning.clauses import Reading, read
-from ..meaning.places import LAYOUT
-from ..meaning.setting import Setting
+from ..meaning.scope import Discourse
 from ..result import OpenError
 from ..solving.theory import Claim
 from ..text.tagging import Words
@@ -29,7 +28,6 @@ class Problem:
     """
 
     task: Task
-    setting: Setting | None
     stated: list[Premise]
     premises: list[Premise]
     offers: list[Premise]
@@ -44,10 +42,9 @@ class Problem:
 
 def pose(sentences: Sequence[Sentence], question: Sequence[Sentence], options: Sequence[Words]) -> Problem:
     task = task_of(question, options, sentences[-1] if sentences else None)
-    passage = read_passage(sentences[:-1] if task.uses_the_conclusion else sentences)
-    discourse, setting = passage.discourse, passage.discourse.setting
-    unread = [sentence for sentence, reading in passage.readings if reading is None]
-    told = [((sentence.span,), reading) for sentence, reading in passage.readings if reading and sentence.span]
+    passage = read_passage(sentences[:-1] if task.uses_the_conclusion else sentences, discourse := Discourse())
+    unread = [sentence for sentence, reading in passage if reading is None]
+    told = [((sentence.span,), reading) for sentence, reading in passage if reading and sentence.span]
     for trees in task.supposed:
         if (reading := read(trees, discourse)) is None:
             raise OpenError("What the question supposes could not be read.", spans_of(unread))
@@ -55,25 +52,12 @@ def pose(sentences: Sequence[Sentence], question: Sequence[Sentence], options: S
     asked = [read(trees, discourse, is_asked=True) for trees in task.claims]
 
     readings = [*(reading for _, reading in told), *filter(None, asked)]
-    formulas, spans = [reading.formula for reading in readings], spans_of(passage.setup)
-    if setting and not setting.members:  # Its things are those of the clues, if there are just so many.
-        clues = [part for part in parts_of(Gap | Place, *formulas[: len(told)]) if part.scale.name == LAYOUT]
-        setting = replace(setting, members=tuple(things_of(*clues)))
-        if len(setting.members) != setting.size:
-            raise OpenError("The passage does not name just as many things as it counts.", spans_of(unread))
+    formulas = [reading.formula for reading in readings]
     try:
-        if any(
-            len(things) != count
-            for count in discourse.ranked_counts
-            for things in [things_of(*parts_of(Gap | Place, *formulas))]
-        ):
-            raise OpenError("The question may be about only some of the things.")
-        orders = find_orders(formulas, setting, spans, asks_who=task.kind == "who")
-        _check_ranked(task, asked, orders, formulas, discourse.ranked_nouns | {task.noun}, setting)
+        orders = find_orders(formulas, asks_who=task.kind == "who")
+        _check_ranked(task, asked, orders, formulas, discourse)
     except OpenError as error:
         raise OpenError(error.reason, spans_of(unread)) from None
-    if not any(premise.spans for premise in orders.premises):  # The set-up is only read for what it says of an order.
-        unread, setting = [*passage.setup, *unread], None
 
     times = list(dict.fromkeys([Time(), *(atom.time for atom in parts_of(Atom, *formulas))]))
     stated = [Premise(orders.spelled_out(reading.formula), own, reading.assumptions) for own, reading in told]
@@ -88,16 +72,12 @@ def pose(sentences: Sequence[Sentence], question: Sequence[Sentence], options: S
         *(premise.formula for premise in premises),
         *(part for r in asked if r for part in (r.formula, r.presupposed)),
     ]
-    for meaning in meanings(whole, setting):
+    for meaning in meanings(whole):
         (offers if meaning.assumptions else premises).append(meaning)
     offers += conventions(stated, whole, with_members=not task.asks_what_exists)
-    claims = [
-        Claim(orders.spelled_out(r.formula), r.presupposed, (*r.assumptions, *orders.assumptions)) if r else None
-        for r in asked
-    ]
+    claims = [Claim(orders.spelled_out(r.formula), r.presupposed, r.assumptions) if r else None for r in asked]
     return Problem(
         task=task,
-        setting=setting,
         stated=stated,
         premises=premises,
         offers=offers,
@@ -112,16 +92,17 @@ def _check_ranked(
     asked: Sequence[Reading | None],
     orders: Orders,
     formulas: Sequence[Formula],
-    nouns: set[str],
-    setting: Setting | None,
+    discourse: Discourse,
 ) -> None:
     """Refuse "the tallest dog" and "Who is the tallest?" where some of the ranked things may be of another kind."""
+    nouns = discourse.ranked_nouns | {task.noun}
     classed = [
         atom for atom in parts_of(Atom, *formulas) if atom.predicate.kind == "noun" and isinstance(atom.terms[0], Thing)
     ]
     is_mixed = any(atom.predicate.words[-1] in nouns for atom in classed) and bool(orders.members or task.noun)
     places = parts_of(Place, *formulas)
-    if places and not setting:
+    is_mixed |= bool(discourse.ranked_counts - {len(things_of(*parts_of(Gap | Place, *formulas)))})
+    if places:
         ranked = {thing for scale in orders.members.values() for thing in scale}
         offered = things_of(*parts_of(Gap | Place, *(reading.formula for reading in asked if reading)))
         others = ranked - set(offered) if task.kind == "who" else set()

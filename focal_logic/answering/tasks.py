@@ -83,7 +83,7 @@ def _choosing(stems: Sequence[Stem], options: Sequence[Words]) -> Task:
         claims = [[Simple(it, stem.asked.predicate) for it in _named(option) for stem in stems] for option in options]  # type: ignore[union-attr]
         return replace(task, claims=claims, kind="who", noun=asked.noun, needs_every_option=True)  # type: ignore[arg-type]
     if isinstance(asked, InOrder):
-        lists = [parse("bare_members", option) for option in options]
+        lists = [parse("members", option) for option in options]
         if len({len(found[0]) for found in lists if found}) > 1:
             raise OpenError(NOT_READ)
         orders = [[_in_order(things, asked) for things in found] for found in lists]

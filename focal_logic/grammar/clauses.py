@@ -4,6 +4,7 @@ from typing import Any
 
 from ..lexicon import verbs
 from ..lexicon.nouns import ACTS
+from .coordination import coordinate
 from .engine import rule
 from .predicates import BE
 from .trees import (
@@ -23,7 +24,6 @@ from .trees import (
     Simple,
     agree,
 )
-from .coordination import coordinate
 
 _WHEN = "{today|yesterday|tomorrow|tonight}"
 _BE = "{is|are|was|were}"
@@ -191,7 +191,15 @@ rule("heading", "also ,", True)
 rule("sentence", "[<heading>] <statement>", lambda _, statement: statement)
 rule("sentence", "[~heading] <statement> ; <sentence>", lambda *parts: Joined("both", parts))
 rule("conclusion", "(therefore [,]|so [,]|thus [,]|hence [,]|conclusion :|it follows that) <statement>")
-rule("title", "(assume|take) [that] the [given] statements (are|to be|as) true [even if they seem [to be] at variance (with|from) commonly known facts]", True)
+rule(
+    "title",
+    "(assume|take) [that] the [given] statements (are|to be|as) true [even if they seem [to be] at variance (with|from) commonly known facts]",
+    True,
+)
 rule("title", "(facts|premises|statements|rules|clues)", True)
-rule("title", "(consider|read) (the [following]|these) [<number>] facts|premises|statements|claims|rules|clues [to be true]", True)
+rule(
+    "title",
+    "(consider|read) (the [following]|these) [<number>] facts|premises|statements|claims|rules|clues [to be true]",
+    True,
+)
 rule("heading", "(consider|read) the [following] statements :", True)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from ..text.tagging import Words
-from . import clauses, noun_phrases, positions, predicates, questions, setups, words  # noqa: F401
+from . import clauses, noun_phrases, positions, predicates, questions, words  # noqa: F401
 from .engine import ENGLISH
 
 

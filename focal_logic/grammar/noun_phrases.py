@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..lexicon.nouns import LABELLED, TIMES
+from .coordination import coordinate
 from .engine import rule
 from .trees import (
     Action,
@@ -19,7 +20,6 @@ from .trees import (
     Quantified,
     agree,
 )
-from .coordination import coordinate
 
 PERSON, THING = Nominal(("person",), 0, False), Nominal(("thing",), 0, False)
 _OWN_PREPOSITIONS = "{of|at|for}"  # "A student at Yale" is more than a student who is at Yale.
@@ -185,6 +185,11 @@ for _pattern, _conjunction in (("at least one", "any"), ("exactly one", "one"), 
         f"{_pattern} of <named>",
         lambda named, kind=_conjunction: Joined(kind, named.parts) if isinstance(named, Joined) else None,
     )
+
+rule("member", "<name>")
+rule("member", "[{the}] <head>", lambda word, head, text: Described(head, word or "", text), quotes=True)
+rule("members", "<member> (,|[,] and) <member>", lambda *members: members)
+rule("members", "<member> , <members>", lambda first, rest: (first, *rest))
 
 rule("one_named", "<definite>")
 rule("one_named", "{the|this|that} <short_nominal>", _described, quotes=True)

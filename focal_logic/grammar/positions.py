@@ -1,12 +1,12 @@
-"""Comparisons and places. What they mean depends on the verb and on the set-up, which `meaning/places.py` applies."""
+"""Comparisons and places. What they mean depends on the verb, which `meaning/places.py` applies."""
 
 from dataclasses import replace
 from typing import Any
 
 from ..lexicon.nouns import SLOTS
+from .coordination import coordinate
 from .engine import rule
 from .trees import Apart, Between, Compared, Joined, Negated, Placed, Positioned, Way
-from .coordination import coordinate
 
 _LINE = "(row|line|queue|pile|stack|shelf|table|list)"
 _SIDES = {"left": 1, "right": -1}

@@ -7,9 +7,9 @@ from ..lexicon import verbs
 from ..lexicon.closed import PARTICLES
 from ..lexicon.guarded import GUARDED
 from ..lexicon.nouns import TIMES
+from .coordination import coordinate
 from .engine import rule
 from .trees import Action, Always, Described, Finite, Is, IsA, Joined, Negated, Nominal, Quantified, agree
-from .coordination import coordinate
 
 _EMPHASIS = "[also|definitely|certainly|really]"
 BE = {

@@ -37,7 +37,7 @@ IDLE = listed(
     "a an the in on at to for by with of from during into onto along through as than 's there also too definitely "
     "always who whom which that whose his her its their own is are am was were be been being will shall do does did "
     "has have had very far extreme furthest farthest somewhere among amongst up out row line queue pile stack shelf "
-    "table list sequence order schedule ranking arrangement race time bench street building week kind type sort side"
+    "table list sequence order schedule ranking arrangement race tournament contest competition time bench street building week kind type sort side"
 )
 # Guarded words that are mere story in a set-up, where nothing has been placed yet.
 IDLE_IN_A_SETUP = listed(

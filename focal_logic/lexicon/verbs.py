@@ -33,7 +33,6 @@ PLAIN = listed("like love hate see chase eat need visit help trust admire teach 
 # The verbs with which a word of place or time makes an order. "Looks after" makes none.
 PLACING = listed("be sit stand lie live hang park place locate situate seat occupy stack wait")
 RACING = listed("finish come place rank take")
-NEUTRAL = listed("be come go hold schedule give occur happen")  # They stand for whatever a set-up's things do in turn.
 TIMED = listed(
     "finish arrive leave start begin speak perform sing play present interview bear build serve wake depart land "
     "open close join die publish"

@@ -12,7 +12,6 @@ from ..formulas import (
     Atom,
     Distinct,
     Formula,
-    Gap,
     Loose,
     Not,
     Predicate,
@@ -32,7 +31,6 @@ from ..formulas import (
 from ..lexicon import adjectives
 from ..lexicon.closed import listed
 from ..lexicon.nouns import ANIMALS, LIFELESS, PEOPLE
-from ..meaning.setting import Setting
 from ..solving.theory import can_apply
 
 HAS_MEMBERS = "Each kind that the passage speaks of is taken to have members."
@@ -53,7 +51,7 @@ def distinct_atoms(formulas: Sequence[Formula]) -> list[Atom]:
     return list(dict.fromkeys(of_anything(atom) for atom in parts_of(Atom, *formulas) if atom.terms))
 
 
-def meanings(formulas: Sequence[Formula], setting: Setting | None) -> Iterator[Premise]:
+def meanings(formulas: Sequence[Formula]) -> Iterator[Premise]:
     """Yield the premises that the words of a question bring with them. Some of them are assumptions."""
     things, atoms = things_of(*formulas), distinct_atoms(formulas)
     facts: list[Formula] = []
@@ -61,7 +59,7 @@ def meanings(formulas: Sequence[Formula], setting: Setting | None) -> Iterator[P
         names = [thing for thing in things if not thing.noun and not thing.parts]
         # "Curie" may be Marie Curie.
         apart = [a for a in names if not any(set(a.name.split()) < set(b.name.split()) for b in names)]
-        facts += [Distinct(tuple(apart)), Distinct(setting.members if setting else ())]
+        facts += [Distinct(tuple(apart))]
     if any(atom.predicate == MEANT for atom in atoms):
         facts += [Atom(MEANT, (thing,)) for thing in things]
     for atom in atoms:
@@ -70,11 +68,6 @@ def meanings(formulas: Sequence[Formula], setting: Setting | None) -> Iterator[P
             parts = Predicate("adjective", (first,)), Predicate("noun", tuple(noun))
             both = And(tuple(replace(atom, predicate=part) for part in parts))
             facts += [for_all(atom, both, atom)] * (not atom.predicate.modal and None not in noun)
-    for rule in parts_of(Quantifier, *formulas):
-        if setting and parts_of(Gap, rule):  # "No book is left of B", on a shelf of books.
-            nouns = [atom for atom in parts_of(Atom, rule.condition) if atom.predicate.kind == "noun"]
-            kinds = [atom for atom in nouns if setting.story.issuperset(atom.predicate.words)]
-            facts += [replace(kind, terms=(member,)) for kind in kinds for member in setting.members]
     yield from (Premise(fact, is_free=True) for fact in facts)
     if any(atom.predicate == PERSON for atom in atoms):
         yield from _people(formulas, things, atoms)

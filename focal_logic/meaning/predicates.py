@@ -39,7 +39,7 @@ from ..grammar.trees import (
 )
 from ..lexicon import verbs
 from ..lexicon.nouns import GENDERED
-from .places import IN_SPACE, LAYOUT, as_a_place, check_orderable, scale_of
+from .places import IN_SPACE, check_orderable, scale_of
 from .scope import Mention, UnreadError
 from .things import Context, NounPhrases, with_article
 
@@ -69,8 +69,6 @@ class Predicates(NounPhrases):
             case IsA(nominal) if not (nominal.relation or nominal.restrictions):
                 atom = Atom(Predicate("noun", nominal.words, context.modal), (subject,), context.time)
                 return Leaf(atom, subject, Wording("be", with_article(nominal.words), context.time, context.modal))
-            case Is(other) if other.nominal.words == ("winner",) and self._is_a_race():
-                return self._action(Action("win", ()), subject, context)
             case Is(other) if not context.modal and context.time.tense == "present":
                 return Leaf(Same((subject, self.term(other))), subject, Wording("be", other.text))
             case Action():
@@ -79,9 +77,6 @@ class Predicates(NounPhrases):
                 return self._relation(relation, verb, subject, context)
         raise UnreadError
 
-    def _is_a_race(self) -> bool:
-        return bool((setting := self.scope.discourse.setting) and setting.layout == "race")
-
     def _finite(self, tree: Finite, subject: Term, context: Context) -> Formula:
         modal, body, discourse = tree.modal, tree.body, self.scope.discourse
         inner = body.body if isinstance(body, Negated) else body
@@ -89,9 +84,7 @@ class Predicates(NounPhrases):
         is_a_state = isinstance(inner, IsA) or (
             isinstance(inner, Action) and inner.verb == "be" and len(inner.parts) == 1
         )
-        if is_certain and discourse.setting and isinstance(inner, Positioned):
-            modal = ""  # A clue of a puzzle.
-        elif (
+        if (
             is_certain
             and self.scope.is_asked
             and not discourse.has_modals
@@ -115,8 +108,7 @@ class Predicates(NounPhrases):
             if i == len(tree.parts):
                 kind, start = ("adjective", ()) if tree.verb == "be" else ("verb", (tree.verb,))
                 predicate = Predicate(kind, (*start, *words), context.modal)  # type: ignore[arg-type]
-                atom = Atom(predicate, terms[::-1] if tree.is_passive else terms, context.time)
-                return as_a_place(atom, self.scope.discourse.setting)
+                return Atom(predicate, terms[::-1] if tree.is_passive else terms, context.time)
             if isinstance(part := tree.parts[i], str):
                 return build(i + 1, (*words, part), terms)
             is_last_object = len(tree.parts) == 1
@@ -167,7 +159,6 @@ class Predicates(NounPhrases):
         if isinstance(tree, Negated):
             return Not(self._relation(tree.body, verb, subject, replace(context, is_negated=True)))
         scale, sign = scale_of(getattr(tree, "way", None), verb, context.time.tense, self.scope)
-        setting = self.scope.discourse.setting
 
         def before(first: Term, second: Term, relation: Any = ">", size: int = 0) -> Formula:
             check_orderable(scale, first, second)
@@ -184,7 +175,7 @@ class Predicates(NounPhrases):
             return formula
 
         match tree:
-            case Compared(other=other, gap=gap) if gap is None or scale.name in (LAYOUT, *IN_SPACE):
+            case Compared(other=other, gap=gap) if gap is None or scale.name in IN_SPACE:
                 if isinstance(other, Quantified) and other.determiner in ("every", "each", "all", "any"):
                     other = replace(other, determiner="every")  # Who is taller than every girl may be a girl.
                     return self.noun_phrase(
@@ -192,9 +183,7 @@ class Predicates(NounPhrases):
                     )
                 return self._against(other, compared, subject, context)
             case Placed(_, number, noun, among) if isinstance(subject, Thing) and noun not in GENDERED:
-                if (noun and not setting and noun != subject.noun) or (
-                    number == 0 and setting and setting.size % 2 == 0
-                ):
+                if noun and noun != subject.noun:
                     raise UnreadError
                 self.scope.discourse.ranked_nouns.add(noun)
                 self.scope.discourse.ranked_counts.update([among] if among else [])

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from ..formulas import TRUE, Formula, Quantifier, Term, Thing, Variable
 from ..lexicon.nouns import FEMALE, LIFELESS, MALE, PEOPLE
-from .setting import Setting
 
 
 class UnreadError(Exception):
@@ -51,7 +50,6 @@ class Discourse:
         ranked_counts: Likewise the numbers of "the tallest of the three".
     """
 
-    setting: Setting | None = None
     names: list[Mention] = field(default_factory=list)
     recent: list[Mention] = field(default_factory=list)
     is_whole: bool = True

@@ -106,10 +106,10 @@ class NounPhrases:
 
     def term(self, tree: Any, *, subject: Term | None = None) -> Term:
         """Give the one thing that a name, a description or a pronoun stands for."""
-        scope, setting = self.scope, self.scope.discourse.setting
+        scope = self.scope
         match tree:
             case Name(key, text):
-                thing = (setting and setting.member(key)) or Thing(key, text=text)
+                thing = Thing(key, text=text)
                 if key not in MONTHS and key not in WEEKDAYS:
                     scope.mentions.append(Mention(thing, key.split()[0], is_name=True))
                 return thing
@@ -123,7 +123,7 @@ class NounPhrases:
         raise UnreadError
 
     def _described(self, tree: Described, nominal: Nominal, determiner: str) -> Term:
-        scope, noun, setting = self.scope, nominal.words[-1], self.scope.discourse.setting
+        scope, noun = self.scope, nominal.words[-1]
         is_simple = not nominal.relation and not nominal.restrictions
         earlier = [m.term for m in scope.mentions if m.word == noun and isinstance(m.term, Variable)]
         if earlier and determiner:  # "If a pupil is late, the pupil waits."
@@ -140,13 +140,10 @@ class NounPhrases:
             thing = Thing(tree.text.lower())
         elif nominal.relation:
             owner = self.term(nominal.relation[1])
-            if setting and owner in setting.members and noun in setting.story and len(words) == 1:
-                return owner  # "Ann's interview", where people are interviewed in turn.
             thing = Thing(" ".join([*words, nominal.relation[0]]), (owner,))
         else:
             thing = Thing(" ".join([determiner, *words]).strip())
         thing = replace(thing, text=tree.text, noun=noun, is_plural=nominal.is_plural)
-        thing = (setting and is_simple and setting.member(thing.name)) or thing
         if determiner and not nominal.is_plural and is_ground(thing):
             scope.presupposed.append(self.kind(Nominal(nominal.words, nominal.adjectives, False), thing, STANDING))
         is_stuff = not determiner and noun not in MALE | FEMALE  # "Chess" is no "he", while "tom" is.

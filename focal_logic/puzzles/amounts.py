@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
-from ..formulas import And, Formula, Linear, Or, Unknown
+from ..formulas import Formula, Linear, Or, Unknown
 from ..grammar.engine import Grammar
 from ..lexicon.closed import FUNCTION_WORDS, listed
 from ..lexicon.guarded import KINSHIP
@@ -18,13 +18,35 @@ from .rosters import number_of, ordinal_of
 AMOUNTS = Grammar()
 rule, word = AMOUNTS.rule, AMOUNTS.word
 ALL, PRONOUN, TOTAL = "*all", "*pronoun", "*total"  # Every thing of the passage, "she", and the length of a row.
-_TENS = {name: 10 * i for i, name in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), start=2)}
+_TENS = {
+    name: 10 * i for i, name in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), start=2)
+}
 _NOUNS = {"age": "age", "price": "price", "cost": "price", "weight": "weight", "height": "height", "score": "score"}
 _NOUNS |= {"mark": "score", "salary": "earn"}
 _QUALITIES = {"old": ("age", 1), "young": ("age", -1), "expensive": ("price", 1), "dear": ("price", 1)}
-_QUALITIES |= {"cheap": ("price", -1), "heavy": ("weight", 1), "light": ("weight", -1), "tall": ("height", 1), "short": ("height", -1)}
-_VERBS = {"cost": "price", "weigh": "weight", "score": "score", "earn": "earn", "have": "have", "own": "have", "hold": "have", "contain": "have"}
-_VERBS |= {verb: verb for verb in listed("get receive collect read sell spend save pay eat pick buy employ make bake plant catch close win")}
+_QUALITIES |= {
+    "cheap": ("price", -1),
+    "heavy": ("weight", 1),
+    "light": ("weight", -1),
+    "tall": ("height", 1),
+    "short": ("height", -1),
+}
+_VERBS = {
+    "cost": "price",
+    "weigh": "weight",
+    "score": "score",
+    "earn": "earn",
+    "have": "have",
+    "own": "have",
+    "hold": "have",
+    "contain": "have",
+}
+_VERBS |= {
+    verb: verb
+    for verb in listed(
+        "get receive collect read sell spend save pay eat pick buy employ make bake plant catch close win"
+    )
+}
 _MONEY, _CENTS = listed("£ $ € ₹ ₱ ¥ rs pound dollar euro rupee"), listed("p c pence cent")
 
 
@@ -121,10 +143,21 @@ def _label(it: Word) -> Readings:
 word("ordinal")(lambda it: [(number, 0) for number in [ordinal_of(it.low)] if number])
 word("measure")(lambda it: [(_of(_NOUNS[it.stem]), 0)] if it.stem in _NOUNS else [])
 word("quality")(lambda it: [(_of(_QUALITIES[it.low][0]), 0)] if _QUALITIES.get(it.low, ("", 0))[1] > 0 else [])
-word("more")(lambda it: [((_of(kind), sign), 0) for kind, sign in [_QUALITIES[it.grade]]] if it.grade in _QUALITIES and it.low.endswith("r") else [])
+word("more")(
+    lambda it: (
+        [((_of(kind), sign), 0) for kind, sign in [_QUALITIES[it.grade]]]
+        if it.grade in _QUALITIES and it.low.endswith("r")
+        else []
+    )
+)
 word("verb")(lambda it: [(_of(_VERBS[verb]), 0) for verb, _ in it.verbs[:1] if verb in _VERBS])
 word("currency")(lambda it: [(1, 0)] * (it.stem in _MONEY) + [(Fraction(1, 100), 0)] * (it.stem in _CENTS))
-word("unit")(lambda it: [(_of("age") if it.stem == "year" else Amount() if it.stem in ("mark", "point") else _of(it.stem, "unit"), 0.1)] * (it.is_opaque and it.is_noun and it.text.islower() and it.stem not in _MONEY | _CENTS))
+word("unit")(
+    lambda it: (
+        [(_of("age") if it.stem == "year" else Amount() if it.stem in ("mark", "point") else _of(it.stem, "unit"), 0.1)]
+        * (it.is_opaque and it.is_noun and it.text.islower() and it.stem not in _MONEY | _CENTS)
+    )
+)
 
 
 def _thing(*labels: Word | None) -> Amount | None:
@@ -133,9 +166,19 @@ def _thing(*labels: Word | None) -> Amount | None:
     return unknown(found[-1].low if found[-1].text[0].isupper() else " ".join(label.stem for label in found))
 
 
-rule("thing", "<label>", lambda it: _thing(it) if it.text[0].isupper() and (it.stem == it.low or not it.is_first or not it.is_known) else None)
+rule(
+    "thing",
+    "<label>",
+    lambda it: (
+        _thing(it) if it.text[0].isupper() and (it.stem == it.low or not it.is_first or not it.is_known) else None
+    ),
+)
 rule("thing", "(a|an|the|one|his|her|their) <label> [<label>]", _thing, cost=0.1)
-rule("thing", "[mr|mrs|ms] <label> <label>", lambda one, two: _thing(two) if one.text[0].isupper() and two.text[0].isupper() else None)
+rule(
+    "thing",
+    "[mr|mrs|ms] <label> <label>",
+    lambda one, two: _thing(two) if one.text[0].isupper() and two.text[0].isupper() else None,
+)
 rule("thing", "mr|mrs|ms <label>", _thing)
 rule("thing", "<label> <label>", lambda one, two: _thing(two) if len(two.text) == 1 else None, cost=0.1)
 rule("thing", "he|she", unknown(PRONOUN))
@@ -143,17 +186,30 @@ rule("term", "<thing>")
 rule("term", "<thing> 's [present|current] <measure>", _total)
 rule("term", "the [present|current] <measure> of <thing>", _total)
 rule("term", "that of <thing>")
-rule("term", "<number> <label> [<label>]", lambda count, *labels: _thing(*labels) * count if count > 1 else None, cost=0.2)
+rule(
+    "term",
+    "<number> <label> [<label>]",
+    lambda count, *labels: _thing(*labels) * count if count > 1 else None,
+    cost=0.2,
+)
 rule("terms", "<term> [,] and <term>", _total)
 rule("terms", "<term> , <terms>", _total)
 rule("terms", "<label> <terms>", lambda noun, them: them if noun.stem != noun.low else None, cost=0.5)
-rule("all", "[the] (their|the) [<number>] [present|current] <measure>", lambda count, measure: replace(unknown(ALL) + measure, counted=frozenset([int(count)] if count else [])))
+rule(
+    "all",
+    "[the] (their|the) [<number>] [present|current] <measure>",
+    lambda count, measure: replace(unknown(ALL) + measure, counted=frozenset([int(count)] if count else [])),
+)
 rule("all", "the [present|current] <measure> of <several>", _total)
 rule("sum", "the sum|total of (<all>|<terms>)")
 rule("sum", "their total|combined <measure>", lambda measure: unknown(ALL) + measure)
 rule("sum", "the total|combined <measure> of <terms>", _total)
 rule("quantity", "(<term>|<sum>)")
-rule("pair", "the difference (between|in) the <measure> of <thing> and <thing>", lambda measure, one, two: one - two + measure)
+rule(
+    "pair",
+    "the difference (between|in) the <measure> of <thing> and <thing>",
+    lambda measure, one, two: one - two + measure,
+)
 rule("pair", "the difference between <term> and <term>", lambda one, two: one - two)
 rule("several", "<terms>")
 rule("several", "(they|the two|both)", unknown(ALL))
@@ -177,7 +233,11 @@ rule("as_much", "as many|much as <other>")
 rule("value", "[exactly] <amount> [<quality>]", _total)
 rule("value", "[exactly] <times> (<as_much>|<other>)", lambda factor, amount: amount * factor)
 rule("value", "[exactly] (<as_much>|the same <measure> as <other>)", _total)
-rule("value", "[exactly] <amount> <comparative> than (<other>|<value>)", lambda gap, more, other: other + gap * more[1] + more[0])
+rule(
+    "value",
+    "[exactly] <amount> <comparative> than (<other>|<value>)",
+    lambda gap, more, other: other + gap * more[1] + more[0],
+)
 rule("value", "<comparative> than <other> by <amount>", lambda more, other, gap: other + gap * more[1] + more[0])
 
 
@@ -189,7 +249,9 @@ def _beyond(subject: Amount, verb: Amount, more: tuple[Amount, int], other: Amou
     return Equation(((subject - other) * more[1] + verb + more[0],), ">")
 
 
-def _relative(subject: Amount, verb: Amount, value: Amount, again: Amount, second: Amount) -> tuple[Equation, ...] | None:
+def _relative(
+    subject: Amount, verb: Amount, value: Amount, again: Amount, second: Amount
+) -> tuple[Equation, ...] | None:
     """Read "Ann is two years older than Ben, who is ten"."""
     names = [name for name, _ in value.weights if name]
     return (_equal(subject, verb, value), _equal(unknown(names[0]), again, second)) if len(names) == 1 else None
@@ -203,7 +265,19 @@ def _ranked(thing: Amount, gap: Fraction, way: str, other: Amount, *place: Any) 
 def _placed(thing: Amount, number: int, end: str) -> Equation:
     is_from_the_start = end in ("left", "front", "top")
     place = constant(number) if is_from_the_start else unknown(TOTAL) + constant(1 - number)
-    return Equation((thing - place + _of("across" if end in ("left", "right") else end if end in ("front", "top") else {"back": "front"}.get(end, "top")),))
+    return Equation(
+        (
+            thing
+            - place
+            + _of(
+                "across"
+                if end in ("left", "right")
+                else end
+                if end in ("front", "top")
+                else {"back": "front"}.get(end, "top")
+            ),
+        )
+    )
 
 
 def _parted(count: Fraction) -> Equation:
@@ -217,15 +291,39 @@ rule("clause", "<quantity> <is> <comparative> than <other>", _beyond)
 rule("clause", "<several> ~together <is> <value>", _equal)
 rule("clause", "~together [,] <several> <is> <value>", _equal)
 rule("clause", "<several> <is> (<value> ~together|a total of <value>)", _equal)
-rule("clause", "<terms> <verb> <amount>", lambda it, verb, value: _equal(it, verb, value) if verb == _of("price") else None)
-rule("clause", "(<all>|<terms>) [together] ((add|adds) up to|total|totals|sum to) <amount>", lambda it, value: _equal(it, Amount(), value))
+rule(
+    "clause",
+    "<terms> <verb> <amount>",
+    lambda it, verb, value: _equal(it, verb, value) if verb == _of("price") else None,
+)
+rule(
+    "clause",
+    "(<all>|<terms>) [together] ((add|adds) up to|total|totals|sum to) <amount>",
+    lambda it, value: _equal(it, Amount(), value),
+)
 rule("clauses", "<clause>", lambda it: (it,))
-rule("clauses", "~thing (buys|bought) one of each and (pays|paid|spends|spent) <amount>", lambda sum: (_equal(unknown(ALL), _of("price"), sum),))
-rule("clauses", "<thing> <is> <value> [,] (and|but) [<is>] <value>", lambda it, verb, one, again, two: (_equal(it, verb, one), _equal(it, again or verb, two)))
+rule(
+    "clauses",
+    "~thing (buys|bought) one of each and (pays|paid|spends|spent) <amount>",
+    lambda sum: (_equal(unknown(ALL), _of("price"), sum),),
+)
+rule(
+    "clauses",
+    "<thing> <is> <value> [,] (and|but) [<is>] <value>",
+    lambda it, verb, one, again, two: (_equal(it, verb, one), _equal(it, again or verb, two)),
+)
 rule("clauses", "<thing> <is> <value> , who|which <is> <value>", _relative)
-rule("clauses", "<thing> <is> <comparative> than <other> [,] (and|but) <comparative> than <other>", lambda it, verb, *sides: (_beyond(it, verb, *sides[:2]), _beyond(it, verb, *sides[2:])))
+rule(
+    "clauses",
+    "<thing> <is> <comparative> than <other> [,] (and|but) <comparative> than <other>",
+    lambda it, verb, *sides: (_beyond(it, verb, *sides[:2]), _beyond(it, verb, *sides[2:])),
+)
 rule("clauses", f"<thing> is <number> ranks|places {{above|below}} <thing> [and [is] <ordinal> {_END}]", _ranked)
-rule("clauses", f"<thing> (is|ranks|stands|is ranked|'s (rank|position) is) <ordinal> {_END} [and <ordinal> {_END}]", lambda it, one, end, two, other: (_placed(it, one, end), *([_placed(it, two, other)] if two else [])))
+rule(
+    "clauses",
+    f"<thing> (is|ranks|stands|is ranked|'s (rank|position) is) <ordinal> {_END} [and <ordinal> {_END}]",
+    lambda it, one, end, two, other: (_placed(it, one, end), *([_placed(it, two, other)] if two else [])),
+)
 rule("clauses", "there are|is [exactly] <number> <label> between (them|the two)", lambda count, _: (_parted(count),))
 rule("when", "(in|after) <number> years|year ['s] [time]")
 rule("when", "<number> years|year (from now|later|hence)")
@@ -233,29 +331,62 @@ rule("when", "<number> years|year ago", lambda years: -years)
 
 
 def _moved(years: Fraction, equations: tuple[Equation, ...]) -> tuple[Equation, ...] | None:
-    return (replace(equations[0], amounts=(equations[0].amounts[0] + _of("age"),), years=years),) if len(equations) == 1 else None
+    return (
+        (replace(equations[0], amounts=(equations[0].amounts[0] + _of("age"),), years=years),)
+        if len(equations) == 1
+        else None
+    )
 
 
 rule("dated", "[(now|today|at present) [,]] <clauses> [now|today]")
 rule("dated", "(at|in) (a|an|the) ~label [~label] [~label] [,] <clauses>", lambda *found: found[-1])
-rule("dated", "in a row|class|queue|line of <number> <label> [,] <clauses>", lambda size, _, told: (Equation((unknown(TOTAL) - constant(size),)), *told))
+rule(
+    "dated",
+    "in a row|class|queue|line of <number> <label> [,] <clauses>",
+    lambda size, _, told: (Equation((unknown(TOTAL) - constant(size),)), *told),
+)
 rule("dated", "no two <label> have the same rank", lambda _: (Equation((Amount(),)),))
-rule("dated", "in a row|class|queue|line [of <label>] [with no (ties|tied ranks)] [,] <clauses>", lambda _, equations: equations)
+rule(
+    "dated",
+    "in a row|class|queue|line [of <label>] [with no (ties|tied ranks)] [,] <clauses>",
+    lambda _, equations: equations,
+)
 rule("dated", "<when> [,] <clauses>", _moved)
 rule("dated", "<clauses> <when>", lambda equations, years: _moved(years, equations))
 rule("sentence", "<dated>")
-rule("sentence", "<dated> (,|;|[,] (and|while|but)) <sentence>", lambda first, rest: None if first[0].years else first + rest)
+rule(
+    "sentence",
+    "<dated> (,|;|[,] (and|while|but)) <sentence>",
+    lambda first, rest: None if first[0].years else first + rest,
+)
 
 rule("could", "{could|can|must}")
-rule("asked", "how <quality> (is|was|will) <thing> [be] [now|today] [<when>]", lambda quality, it, years: (Equation((it + quality,), years=years or Fraction(0)), "must"))
+rule(
+    "asked",
+    "how <quality> (is|was|will) <thing> [be] [now|today] [<when>]",
+    lambda quality, it, years: (Equation((it + quality,), years=years or Fraction(0)), "must"),
+)
 rule("asked", "(what (is|are)|find) <quantity> [now]", lambda it: (Equation((it,)), "must"))
-rule("asked", f"what is <thing> 's rank|position {_END}", lambda it, end: (Equation((_placed(it, 0, end).amounts[0] * (1 if end in ("left", "front", "top") else -1),)), "must"))
+rule(
+    "asked",
+    f"what is <thing> 's rank|position {_END}",
+    lambda it, end: (
+        Equation((_placed(it, 0, end).amounts[0] * (1 if end in ("left", "front", "top") else -1),)),
+        "must",
+    ),
+)
 rule("option", "<ordinal>", constant)
 rule("asked", "what is <pair>", lambda it: (Equation((it, it * -1)), "must"))
 rule("asked", "which of (the following|these) <could> be <quantity>", lambda modal, it: (Equation((it,)), modal))
-rule("asked", "how (much|many) [<unit>] (does|do|did|would) (<term>|<several>) <verb> [~together]", lambda unit, it, verb: (Equation((it + unit + verb,)), "must"))
+rule(
+    "asked",
+    "how (much|many) [<unit>] (does|do|did|would) (<term>|<several>) <verb> [~together]",
+    lambda unit, it, verb: (Equation((it + unit + verb,)), "must"),
+)
 rule("asked", "how much (is|are) <term>", lambda it: (Equation((it + _of("price"),)), "must"))
-rule("asked", "how many <label> are [there] in the row|class|queue|line", lambda _: (Equation((unknown(TOTAL),)), "must"))
+rule(
+    "asked", "how many <label> are [there] in the row|class|queue|line", lambda _: (Equation((unknown(TOTAL),)), "must")
+)
 rule("question", "<asked>", lambda asked: ((), *asked))
 rule("question", "if <sentence> , [then] <asked>", lambda told, asked: (told, *asked))
 rule("option", "<amount> [<quality>]", _total)

@@ -1,27 +1,25 @@
 """Answers a question about a puzzle. A puzzle checks its own reading: it has a solution, and just one option fits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from ..answering.decisions import Decision
-from ..answering.passages import Sentence
 from ..answering.tasks import Task
-from ..formulas import Formula, Loose, Premise, all_of, parts_of
+from ..formulas import Loose, Premise, parts_of
 from ..grammar.english import parse
-from ..grammar.questions import ANY, CANNOT, MAY, MUST, Judge
+from ..grammar.questions import MAY, MUST
 from ..matching.conventions import strictly
 from ..meaning.scope import UnreadError
 from ..result import OpenError, Result, left_open
 from ..solving.session import Budget
-from ..text.tagging import Words
+from ..text.tagging import Tagger, Words
 from .examining import PuzzleExamination
 from .games import read_game
 from .puzzle import Asked, Puzzle
 from .speakers import read_speakers
 from .sums import read_sums
-from functools import lru_cache
-from ..text.tagging import Tagger
 
 SUSPECT = "As it was read, the puzzle has {}. The reading may be at fault."
 
@@ -44,7 +42,11 @@ def answer_puzzle(puzzle: Puzzle, question: Sequence[Words], options: Sequence[W
         if strict := _strict(puzzle):
             other = _decided(strict, asked, readings, task, texts)
             if result.label is None or other.label not in (None, result.label):
-                return other if result.label is None else left_open(texts, "The answer turns on how loosely a rule is meant.")
+                return (
+                    other
+                    if result.label is None
+                    else left_open(texts, "The answer turns on how loosely a rule is meant.")
+                )
     except UnreadError:
         raise OpenError("The question about the puzzle could not be read.") from None
     return result
@@ -57,13 +59,17 @@ def _task(asked: Asked, readings: list[Any], roles: list[Any], options: Sequence
         if not set(roles) <= meanings.keys():
             raise UnreadError
         return Task(claims=[], picks=[(0, meanings[role]) for role in roles], kind="judgement"), readings
-    roles = [None if it is not None and len(words) == 1 else role for it, role, words in zip(readings, roles, options, strict=True)]
+    roles = [
+        None if it is not None and len(words) == 1 else role
+        for it, role, words in zip(readings, roles, options, strict=True)
+    ]
     has_claims = asked.kind == "claims"
     task = Task(
         claims=[],
         picks=[role or (i, asked.wanted if has_claims else MUST) for i, role in enumerate(roles)],
         kind="statements" if has_claims else "judgement",
-        needs_every_option=not has_claims or any(len(words) < 3 for words, role in zip(options, roles, strict=True) if not role),
+        needs_every_option=not has_claims
+        or any(len(words) < 3 for words, role in zip(options, roles, strict=True) if not role),
     )
     return task, [None if role else it for it, role in zip(readings, roles, strict=True)]
 
@@ -77,7 +83,11 @@ def _decided(puzzle: Puzzle, asked: Asked, readings: Sequence[Any], task: Task, 
     result = decision.result(texts)
     if result.label is not None and (len(decision.fitting) < 2 or "all" in decision.roles):
         return result
-    reason = result.reason if "unread" in decision.verdicts else SUSPECT.format("several right options" if decision.fitting else "no right option")
+    reason = (
+        result.reason
+        if "unread" in decision.verdicts
+        else SUSPECT.format("several right options" if decision.fitting else "no right option")
+    )
     return replace(left_open(texts, str(reason)), verdicts=result.verdicts, grounds=result.grounds)
 
 

@@ -7,8 +7,7 @@ from typing import Any
 
 from ..answering.examining import Outcome, merged
 from ..answering.tasks import Task
-from ..formulas import TRUE, Formula, Not, Premise
-from ..grammar.questions import MUST, Role
+from ..formulas import TRUE, Premise
 from ..meaning.scope import UnreadError
 from ..result import Grounds
 from ..solving.session import Budget, Session
@@ -55,18 +54,27 @@ class PuzzleExamination:
             return [self._tested(claim) for claim in range(len(self.readings))]
         if self.asked.kind == "values":
             tested = [self._tested(claim) for claim in range(len(self.asked.candidates))]
-            fitting = [it for it, outcome in zip(self.asked.candidates, tested, strict=True) if outcome.verdict in self.asked.wanted]
+            fitting = [
+                it
+                for it, outcome in zip(self.asked.candidates, tested, strict=True)
+                if outcome.verdict in self.asked.wanted
+            ]
             spans = tuple(sorted({span for outcome in tested for span in outcome.grounds.proof}))
             grounds = Grounds(proof=spans, assumptions=merged(outcome.grounds.assumptions for outcome in tested))
             is_right = [it == self.asked.answer(fitting) for it in self.readings]
         else:
             used = [self.theory.premises[i] for i in self.theory.used]
             spans = tuple(sorted({span for premise in used for span in premise.spans}))
-            grounds = Grounds(proof=spans, assumptions=merged([self.puzzle.assumptions, *(p.assumptions for p in used)]))
+            grounds = Grounds(
+                proof=spans, assumptions=merged([self.puzzle.assumptions, *(p.assumptions for p in used)])
+            )
             is_right = self._counted()
         if not grounds.proof:  # Where nothing is ruled out, the set-up alone gives the answer.
             grounds = replace(grounds, proof=tuple(sorted({span for it in self.puzzle.frame for span in it.spans})))
-        verdicts: list[Any] = ["unread" if it is None else "must" if right else "cannot" for it, right in zip(self.readings, is_right, strict=True)]
+        verdicts: list[Any] = [
+            "unread" if it is None else "must" if right else "cannot"
+            for it, right in zip(self.readings, is_right, strict=True)
+        ]
         return [Outcome(verdict, grounds) for verdict in verdicts]
 
     def _counted(self) -> list[bool]:
@@ -83,4 +91,7 @@ class PuzzleExamination:
         """Show an arrangement in which a claim is true, or false."""
         self.theory.find(number, true=true)
         headings, *rows = table = self.puzzle.reader.table(self.theory.session)
-        return Grounds(counterexample=tuple(f"{row[0]}: {', '.join(filter(None, row[1:])) or 'none'}." for row in rows), arrangement=table)
+        return Grounds(
+            counterexample=tuple(f"{row[0]}: {', '.join(filter(None, row[1:])) or 'none'}." for row in rows),
+            arrangement=table,
+        )

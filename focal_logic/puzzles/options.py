@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..formulas import Formula
 from ..meaning.scope import UnreadError
 from .phrases import RULES
-from .scenario import Bounds, Item, Items, Scenario, every, linked, same_truth, negated
+from .scenario import Bounds, Item, Items, Scenario, every, linked, negated
 from .symbols import Symbol, Symbols
 
 
@@ -66,18 +66,33 @@ def in_order(items: Items, places: Items) -> Formula:
 def table(symbols: Symbols, scenario: Scenario, *, is_partial: bool) -> Formula:
     """Read "Monday: A, B; Tuesday: C". A full table also says that nothing else is under its headings."""
     colons = [i for i, symbol in enumerate(symbols) if symbol.low == ":"]
-    starts = [i - 1 - (i > 1 and "#set" in (symbols[i - 2].low, symbols[i - 1].low) and "#item" not in (symbols[i - 2].low, symbols[i - 1].low) and symbols[i - 2].low not in ",;") for i in colons]
+    starts = [
+        i
+        - 1
+        - (
+            i > 1
+            and "#set" in (symbols[i - 2].low, symbols[i - 1].low)
+            and "#item" not in (symbols[i - 2].low, symbols[i - 1].low)
+            and symbols[i - 2].low not in ",;"
+        )
+        for i in colons
+    ]
     if starts[0]:
         raise UnreadError
     rows: dict[Item, Items] = {}
     for start, colon, end in zip(starts, colons, [*starts[1:], len(symbols)], strict=True):
-        (heading,), cells = items_of(symbols[start:colon], scenario), [it for it in symbols[colon + 1 : end] if it.low != ";"]
+        (heading,), cells = (
+            items_of(symbols[start:colon], scenario),
+            [it for it in symbols[colon + 1 : end] if it.low != ";"],
+        )
         rows[heading] = items_of(cells, scenario)
     if any(cell.group is heading.group for heading, cells in rows.items() for cell in cells):
         raise UnreadError
     groups = {cell.group for cells in rows.values() for cell in cells}
     is_full = not is_partial and len(groups) == 1 and set(rows) == set(next(iter(rows)).group.items)
-    others = [(heading, it) for heading, cells in rows.items() for group in groups for it in group.items if it not in cells]
+    others = [
+        (heading, it) for heading, cells in rows.items() for group in groups for it in group.items if it not in cells
+    ]
     return every(
         [
             *(linked(heading, cell) for heading, cells in rows.items() for cell in cells),

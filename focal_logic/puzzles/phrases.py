@@ -162,7 +162,11 @@ def _modified(value: Item, members: Items) -> Nominal | None:
 
 def _by_parity(scenario: Scenario, word: str, members: Items | None) -> Nominal | None:
     numbers = {it: number_of(it.group.names[it.number].split()[-1]) for it in members or scenario.places}
-    return None if None in numbers.values() else Nominal(tuple(it for it, n in numbers.items() if (n or 0) % 2 == (word == "odd")))
+    return (
+        None
+        if None in numbers.values()
+        else Nominal(tuple(it for it, n in numbers.items() if (n or 0) % 2 == (word == "odd")))
+    )
 
 
 def _restricted(nominal: Nominal, said: Any) -> Nominal | None:
@@ -179,8 +183,14 @@ rule("nominal", "[<number>] <head>", _sized)
 rule("nominal", "<head> <properties>", _restricted, cost=0.2)
 rule("nominal", "other <nominal>", lambda nominal: replace(nominal, is_other=True))
 rule("among", "<nominal>")
-rule("among", "[<number>] [<set>] <names>", lambda count, _, it: _sized(count, Nominal(it.named)) if it.named[1:] else None)
-rule("among", "<scenario> [{other}] ~spaced", lambda it, other: Nominal(it.things.items, is_other=bool(other)), cost=0.4)
+rule(
+    "among",
+    "[<number>] [<set>] <names>",
+    lambda count, _, it: _sized(count, Nominal(it.named)) if it.named[1:] else None,
+)
+rule(
+    "among", "<scenario> [{other}] ~spaced", lambda it, other: Nominal(it.things.items, is_other=bool(other)), cost=0.4
+)
 rule("among", "<scenario> ~verb <property>", lambda it, said: _restricted(Nominal(it.things.items), said), cost=0.6)
 rule("among", "<scenario> <number>", lambda it, count: _sized(count, Nominal(it.things.items)), cost=0.4)
 
@@ -226,8 +236,15 @@ def _with_others(first: Phrase, second: Phrase | None, bounds: Bounds, members: 
 
 
 rule("one", "~the ~singular <nominal>", _described, cost=0.1)
-rule("one", "<item> ~s <set>", lambda owner, members: name(owner) if members[0].group is not owner.group else None, cost=-0.1)
-rule("one", "<item> ~no_verb <set>", lambda it, members: name(it) if members[0].group is not it.group else None, cost=0.4)
+rule(
+    "one",
+    "<item> ~s <set>",
+    lambda owner, members: name(owner) if members[0].group is not owner.group else None,
+    cost=-0.1,
+)
+rule(
+    "one", "<item> ~no_verb <set>", lambda it, members: name(it) if members[0].group is not it.group else None, cost=0.4
+)
 rule("one", "~a ~singular <nominal>", lambda nominal: replace(count_of((1, MANY), nominal), link="one"), cost=0.1)
 RULES.word("singular", width=0)(_in_the_gap("plural", is_wanted=False))
 rule("quantified", "<one>")

@@ -38,7 +38,9 @@ class Asked:
 
 
 class QuestionReader(Protocol):
-    def posed(self, question: Sequence[Words], options: Sequence[Words], roles: Sequence[Any]) -> tuple[Asked, list[Any]]:
+    def posed(
+        self, question: Sequence[Words], options: Sequence[Words], roles: Sequence[Any]
+    ) -> tuple[Asked, list[Any]]:
         """Read a stem, and give each option's claim or value, or None. A judgement has just one claim."""
 
     def table(self, session: Session) -> Table:

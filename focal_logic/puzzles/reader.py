@@ -3,29 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
-from ..formulas import Atom, Formula, Not, Premise
+from ..formulas import Formula, Not
 from ..lexicon import verbs
 from ..lexicon.closed import NUMBERS
-from ..lexicon.puzzles import CHOOSING, DOING, FAMILIES, IDLE, INCLUDING, INTRODUCING, MEASURES, NEUTRAL, PLACES
+from ..lexicon.nouns import GENDERED
+from ..lexicon.puzzles import CHOOSING, DOING, FAMILIES, IDLE, INCLUDING, MEASURES, NEUTRAL, PLACES
+from ..meaning.places import OWN_SIDE
 from ..meaning.scope import UnreadError
-from ..result import Span, Table
 from ..solving.session import Budget, Session
-from ..solving.theory import Theory
-from ..text.sentences import find_sentences
 from ..text.tagging import Tagger, Word, Words
 from ..text.tokens import tokenise
 from . import rules  # noqa: F401
-from .declarations import declare
 from .phrases import RULES
-from .rosters import rosters_in
-from .scenario import Group, Item, Scenario, has, same_truth
-from .setups import SetUp
+from .scenario import Scenario, same_truth
 from .symbols import COMMON, Reduction, Spellings, Symbol, Symbols, spellings, without
 
 FROM_THE_LEFT = "Places are taken to be counted from the left."
-OWN_SIDE = "Each one's own left is taken to be the left of the row."
 INWARD = "Everyone in the circle is taken to face its centre."
 _IN_RULES = spellings(
     {
@@ -44,8 +38,8 @@ _IN_RULES = spellings(
         "the remaining(?= #number)|exactly once|numbered|whole|entire": "",
         "the #number:1(?= )": "the",
         "(any|each|every) #number:1": r"\1",
-        r"(counting )?from the (left|right|front|back|top|bottom) , (#item is (?:the )?#ordinal)": r"\3 \2",
-        "(?<=[a-z] )(?<!immediately )(?:on|to) the (left|right)(?= [,.]| and |$)": "nearer",
+        r"(counting )?from the (left|right|front|back|top|bottom) , ((?:the )?#item is (?:the )?#ordinal)": r"\3 \2",
+        "(?<=[a-z] )(?<!immediately )(?<!far )(?:on|to) the (left|right)(?= [,.]| and |$)": "nearer",
         r"^(?:going|counting|moving) (clockwise|anticlockwise) , (.*?) after (.*?) after": r"\2 \1 \3 \1",
         r"^(?:going|counting|moving) (anticlockwise|clockwise) , (.*?) after": r"\2 \1",
         "the remaining(?= (?:#number )?(?:plural )?#set(?:$| is #item$| are [a-z ]*#item))": "the other",
@@ -53,6 +47,7 @@ _IN_RULES = spellings(
         "whoever|whichever": "every",
         "^(?:assume|suppose) that": "",
         "help eachother": "help",
+        "((?:most|least) [a-z]+) of (?:them all|them|all)$": r"\1",
         "^if (both )?(#item and #item)((?: [a-z]+)* , (?:then )?)they": r"if \1\2\3\2",
         "(#item , if) (?:it|he|she)": r"\1",
         "the (?!only|other|same|first|last)[a-z]+(?= who)": "the individual",
@@ -92,8 +87,12 @@ class Reader:
         reduction.respell(self.spellings)
         reduction.respell([*first, *COMMON, *_IN_RULES])
         reduction.find_directions(is_numbered=is_numbered)
-        if [group.nouns for group in self.scenario.attributes].count([]) == 1:  # Then "the same country" gives its noun.
+        if [group.nouns for group in self.scenario.attributes].count(
+            []
+        ) == 1:  # Then "the same country" gives its noun.
             self.nouns = frozenset(re.findall(r"\b(?:same|different) ([a-z]+)", reduction.text)) - MEASURES.keys()
+        if not self.scenario.things.nouns:  # Then "which runner" gives theirs.
+            self.nouns |= set(re.findall(r"(?:wh|#ordinal:\d+(?= [a-z]+ from)) ([a-z]+)", reduction.text)) - GENDERED
         pronouns = {"he", "she", "it", "they", "him", "them"}
         symbols = reduction.symbols(_VOCABULARY | pronouns | more, self._is_idle)
         return tuple(self._directed(_without_nouns(_with_referents(symbols, pronouns))))
@@ -101,7 +100,11 @@ class Reader:
     def _is_idle(self, piece: str, word: Word | None) -> bool:
         scenario, forms = self.scenario, set(word.forms) if word else {piece}
         is_a_selection = len(scenario.attributes[0].names) == 1
-        if piece in IDLE or piece in ("ownside", "a.m.", "p.m.") or forms & (PLACES | (INCLUDING if is_a_selection else NEUTRAL)):
+        if (
+            piece in IDLE
+            or piece in ("ownside", "a.m.", "p.m.")
+            or forms & (PLACES | (INCLUDING if is_a_selection else NEUTRAL))
+        ):
             return True
         if piece in ("you", "we") or (word and word.is_noun and piece in self.nouns):
             return True
@@ -118,7 +121,9 @@ class Reader:
         for symbol, after in zip(symbols, [*symbols[1:], symbols[-1]], strict=True):
             if symbol.low in ("#way", "#end"):
                 axis, sign = symbol.value
-                if axis not in self.scenario.ways or (symbol.low == "#way" and symbol.gap & (PLACES - {"week", "year"})):
+                if axis not in self.scenario.ways or (
+                    symbol.low == "#way" and symbol.gap & (PLACES - {"week", "year"})
+                ):
                     raise UnreadError
                 self.axes |= {axis, *(symbol.gap & {"ownside"})}
                 symbol = replace(symbol, value=sign * self.scenario.ways[axis])
@@ -133,7 +138,8 @@ class Reader:
         modals = [
             i
             for i, low in enumerate(lows)
-            if low == "must" or (low == "can" and (is_limited or not {"not", "no", "neither", "atmost"}.isdisjoint(lows)))
+            if low == "must"
+            or (low == "can" and (is_limited or not {"not", "no", "neither", "atmost"}.isdisjoint(lows)))
         ]
         if {"must", "not", "together"} <= set(lows):  # "Must not be together" is no demand to be so.
             symbols = tuple(replace(it, low="can") if it.low == "must" else it for it in symbols)
@@ -174,14 +180,21 @@ def _with_referents(symbols: Symbols, pronouns: set[str]) -> Symbols:
         if symbol.low not in pronouns:
             continue
         earlier = [each for each in symbols[:i] if each.low in ("#item", "#set")]
-        is_subject = bool(earlier) and not dropped and all("verb" not in it.gap for it in symbols[: symbols.index(earlier[0]) + 1])
+        is_subject = (
+            bool(earlier)
+            and not dropped
+            and all("verb" not in it.gap for it in symbols[: symbols.index(earlier[0]) + 1])
+        )
         others = {it.value: it for it in earlier if it.low == "#item" and it.value.group is it.scenario.things}
         if symbols[i - 1].low in ("#way", "beside") and len(others) == 2 and symbol.low != "them":  # Not the subject.
             found[i] = replace(next(iter(others.values())), gap=symbol.gap)
         elif not is_subject or (symbol.low == "it" and "verb" in symbol.gap and symbols[i - 1].low in ("#item", "not")):
             dropped.append(i)
         elif earlier[0].low == "#item":
-            if any(each.low == "#item" and each.value.group is earlier[0].value.group and each.value != earlier[0].value for each in earlier) or symbol.low in ("they", "them"):
+            if any(
+                each.low == "#item" and each.value.group is earlier[0].value.group and each.value != earlier[0].value
+                for each in earlier
+            ) or symbol.low in ("they", "them"):
                 raise UnreadError
             found[i] = replace(earlier[0], gap=symbol.gap)
     return without(tuple(found), dropped)
@@ -192,12 +205,14 @@ def _without_nouns(symbols: Symbols) -> Symbols:
     dropped = []
     for i, (first, second) in enumerate(zip(symbols, symbols[1:], strict=False)):
         pair, is_joined = (first.low, second.low), second.gap <= {"plural", "'s", "of", "the", "in"}
-        if pair == ("#set", "#item") and second.value in first.value and second.gap <= {"of", "in", "on", "at", "the", "for", "from", "with"}:
+        if (
+            pair == ("#set", "#item")
+            and second.value in first.value
+            and second.gap <= {"of", "in", "on", "at", "the", "for", "from", "with"}
+        ):
             dropped.append(i)
         elif pair == ("#item", "#set") and first.value in second.value and second.gap <= {"plural", "'s"}:
             dropped.append(i + 1)
-        elif pair == ("#item", "#set") and second.gap == {"plural"} and second.value[0].group is first.scenario.order and "place" in first.scenario.order.nouns and symbols[i + 2].low in ("#ordinal", "#way", "#end"):
-            dropped.append(i + 1)  # "Ann places third."
         elif pair == ("#set", "#set") and is_joined and first.value[0].group is second.value[0].group:
             dropped.append(i if set(first.value) > set(second.value) else i + 1)
     cleared = [replace(it, gap=it.gap - {"plural", "'s"}) if i in dropped else it for i, it in enumerate(symbols)]
@@ -208,6 +223,10 @@ def _with_any(symbols: Symbols) -> Symbols:
     """ "Any" means some after a denial or an "if" in its clause, and otherwise every."""
     found, is_some = [], False
     for symbol in symbols:
-        is_some = symbol.low in ("not", "no", "neither", "if", "unless") or (is_some and symbol.low not in (",", "then"))
+        is_some = symbol.low in ("not", "no", "neither", "if", "unless") or (
+            is_some and symbol.low not in (",", "then")
+        )
         found.append(replace(symbol, low="some" if is_some else "every") if symbol.low == "any" else symbol)
-    return without(tuple(found), [i for i, it in enumerate(symbols) if it.low == "any" and symbols[i + 1].low == "#item"])
+    return without(
+        tuple(found), [i for i, it in enumerate(symbols) if it.low == "any" and symbols[i + 1].low == "#item"]
+    )

@@ -29,7 +29,9 @@ from .scenario import (
     some,
 )
 
-SIDE_BY_SIDE = 'Without "somewhere", a thing that is between others or at one\'s side is taken to be right next to them.'
+SIDE_BY_SIDE = (
+    'Without "somewhere", a thing that is between others or at one\'s side is taken to be right next to them.'
+)
 Relation = Callable[[Item, Item], Formula]
 
 
@@ -87,7 +89,9 @@ def _way(bounds: Bounds | None, sign: int, *, is_own: bool = False) -> Relation:
 def _values(scenario: Scenario, members: Items | None) -> Items:
     """Give the attribute that "the same day" speaks of. Without a noun, there has to be just one."""
     groups = [members[0].group] if members and members[0].group is not scenario.things else scenario.attributes
-    groups = [it for it in groups if not groups[1:] or it is not scenario.order or len(it.names) < len(scenario.things.names)]
+    groups = [
+        it for it in groups if not groups[1:] or it is not scenario.order or len(it.names) < len(scenario.things.names)
+    ]
     if len(groups) > 1 or len(groups[0].names) == 1:
         raise UnreadError
     return groups[0].items
@@ -113,7 +117,9 @@ def _between(middle: Item, first: Item, second: Item, bounds: Bounds = (1, MANY)
     if middle in (first, second):
         return ITSELF
     bounds = (1, 1) if middle.group.scenario.layout == "circle" else bounds
-    return some(every([ahead(a, middle, bounds), ahead(middle, b, bounds)]) for a, b in ((first, second), (second, first)))
+    return some(
+        every([ahead(a, middle, bounds), ahead(middle, b, bounds)]) for a, b in ((first, second), (second, first))
+    )
 
 
 def _in_between(is_loose: bool | None, one: Phrase, two: Phrase) -> Property:
@@ -286,7 +292,13 @@ rule("properties", "<signed> [,] but <signed>", lambda *parts: _conjoined("both"
 rule(  # "In the morning, on the same day as Ann"
     "properties",
     "<property> [,] ~no_verb ~preposition <property>",
-    lambda *parts: _conjoined("and", parts) if parts[0].object and parts[0].object.named and not (parts[1].object and parts[1].object.group is parts[1].object.group.scenario.things) else None,
+    lambda *parts: (
+        _conjoined("and", parts)
+        if parts[0].object
+        and parts[0].object.named
+        and not (parts[1].object and parts[1].object.group is parts[1].object.group.scenario.things)
+        else None
+    ),
     cost=0.8,
 )
 RULES.word("preposition", width=0)(lambda it: [(True, 0)] * bool(it.gap & {"in", "on", "at", "with", "by", "to"}))
@@ -360,7 +372,9 @@ def _not_running(scenario: Scenario, members: Items | None, relation: Relation) 
         return None
     if scenario.order and scenario.order.is_shared:
         return Clause(every(negated(relation(*pair)) for pair in pairwise(scenario.order.items)))
-    return Clause(every(negated(every([relation(*pair), apart(*pair)])) for pair in combinations(scenario.things.items, 2)))
+    return Clause(
+        every(negated(every([relation(*pair), apart(*pair)])) for pair in combinations(scenario.things.items, 2))
+    )
 
 
 def _outnumbering(word: str, nominal: Nominal, *sides: Property) -> Clause:
@@ -376,14 +390,35 @@ rule("joint", "[~place_noun] separated [eachother] <quantified>", _separated)
 rule("joint", "<scenario> <bounds> <set> apart", _so_far)
 rule("joint", "<quantified> common", _in_common)
 rule("clause", "<subject> [each|both|all] ~verb <predicate> [each]", clause)
-rule("clause", "[<number>] <set> ~verb <phrase> <chosen>", lambda _, all, it, said: clause(it, said) if all == it.group.items else None, cost=0.2)
-rule("clause", "[<number>] <set> , <clause>", lambda count, all, it: it if all == all[0].group.items else None, cost=0.2)
+rule(
+    "clause",
+    "[<number>] <set> ~verb <phrase> <chosen>",
+    lambda _, all, it, said: clause(it, said) if all == it.group.items else None,
+    cost=0.2,
+)
+rule(
+    "clause", "[<number>] <set> , <clause>", lambda count, all, it: it if all == all[0].group.items else None, cost=0.2
+)
 rule("clause", "<names> ~the only <among>", lambda names, it: _only_ones(names, it), cost=-0.1)
 rule("clause", "~the only <among> ~verb <names>", lambda it, names: _only_ones(names, it), cost=-0.1)
 rule("clause", "other [~number] ~place_or_thing ~verb ~names", Clause(TRUE))
 rule("clause", "~names ~verb ~the other [~number] ~place_or_thing", Clause(TRUE))
-rule("place_or_thing", "<scenario> <set>", lambda it, members: members == it.things.items or (it.order and members == it.order.items and len(members) == len(it.things.items)) or None)
-rule("clause", "<bounds> [~set] each <names>", lambda bounds, it: Clause(it.of(lambda value: counted((linked(thing, value) for thing in value.group.scenario.things.items), bounds))))
+rule(
+    "place_or_thing",
+    "<scenario> <set>",
+    lambda it, members: (
+        members == it.things.items
+        or (it.order and members == it.order.items and len(members) == len(it.things.items))
+        or None
+    ),
+)
+rule(
+    "clause",
+    "<bounds> [~set] each <names>",
+    lambda bounds, it: Clause(
+        it.of(lambda value: counted((linked(thing, value) for thing in value.group.scenario.things.items), bounds))
+    ),
+)
 rule("clause", "<ordinal> <set> ~verb <item>", _naming, cost=-0.5)
 rule("clause", "<scenario> no ~two (consecutive|beside) [<set>] (<both_have>|<joint>)", _not_running, cost=-0.2)
 rule("both_have", "<property>", lambda said: lambda *pair: every(map(said.of, pair)))
@@ -433,7 +468,11 @@ rule("clauses", "<clause> [,] but <clause>", lambda *parts: _joined("both", part
 rule("nor", "(,|;) nor <clause> [<nor>]", lambda one, rest: (Clause(negated(one.formula)), *(rest or ())))
 rule("clauses", "<clause> [,] and neither <subject> ~echo", _nor_that, cost=-0.1)
 rule("clauses", "<clause> [,] (but|and) <subject> not ~echo", _but_not, cost=-0.1)
-rule("clauses", "<subject> <chosen> , but not <property>", lambda it, said, other: _joined("both", (clause(it, said), _denied(it, other))))
+rule(
+    "clauses",
+    "<subject> <chosen> , but not <property>",
+    lambda it, said, other: _joined("both", (clause(it, said), _denied(it, other))),
+)
 rule("clauses", "<clause> <nor>", lambda first, rest: _joined("both", (first, *rest)))
 rule("clauses", "<clause> , and <clause>", lambda *parts: _joined("and", parts), cost=0.1)
 rule("condition", "<clauses>")
@@ -476,11 +515,27 @@ rule("statement", "<clauses>")
 rule("statement", "{if|unless} <condition> (, [then]|then) <clauses>", lambda link, a, b: _linked(link, b, a))
 rule("statement", "{if} <clause> (, [then]|then) [so] <subject> [{not}] ~echo", _repeating, cost=-0.1)
 rule("statement", "{if} <clause> (, [then]|then) so <clauses>", lambda link, a, b: _linked(link, b, a), cost=0.1)
-rule("statement", "if ~a <nominal> <properties> (, [then]|then) (it <nothing>|~that <set>) <properties>", lambda a, b, c, d: _general(a, b, c or None, d), cost=-1)
+rule(
+    "statement",
+    "if ~a <nominal> <properties> (, [then]|then) (it <nothing>|~that <set>) <properties>",
+    lambda a, b, c, d: _general(a, b, c or None, d),
+    cost=-1,
+)
 rule("statement", "if <subject> (~a|some) <set> (, [then]|then) <subject> [{not}] ~that <set>", _likewise, cost=-1)
 RULES.word("nothing", width=0)(lambda _: [((), 0)])
 rule("statement", "<clause> [,] {if|unless|onlyif|iff} <condition>", lambda a, link, b: _linked(link, a, b))
-rule("statement", "<clause> [,] {if|onlyif|iff} <subject>", lambda a, link, it: a.said and not a.said.is_empty and (b := clause(it, a.said)) and not a.said.is_negated and _linked(link, a, b) or None)
+rule(
+    "statement",
+    "<clause> [,] {if|onlyif|iff} <subject>",
+    lambda a, link, it: (
+        a.said
+        and not a.said.is_empty
+        and (b := clause(it, a.said))
+        and not a.said.is_negated
+        and _linked(link, a, b)
+        or None
+    ),
+)
 rule("sentence", "<statement> [,] .", lambda it: it.formula)
 rule("sentence", "<statement> ; [and] <sentence>", lambda first, rest: every([first.formula, rest]))
 rule("bare", "<names> .")

@@ -108,7 +108,9 @@ def counted(parts: Iterable[Formula], bounds: Bounds) -> Formula:
     summands, (least, most) = tuple((1, part) for part in parts if part != FALSE), bounds
     if least == most:
         return Linear(summands, "=", least)
-    return every([Linear(summands, ">=", least)] * (least > 0) + [Linear(summands, "<=", most)] * (most < len(summands)))
+    return every(
+        [Linear(summands, ">=", least)] * (least > 0) + [Linear(summands, "<=", most)] * (most < len(summands))
+    )
 
 
 def outnumber(more: Iterable[Formula], fewer: Iterable[Formula], by: int | None = None) -> Formula:

@@ -9,7 +9,18 @@ from ..formulas import Premise
 from ..grammar.engine import Chart
 from ..lexicon.closed import FUNCTION_WORDS, WEEKDAYS, listed
 from ..lexicon.guarded import FAR_REACHING
-from ..lexicon.puzzles import CHOOSING, CONTAINERS, IDLE, IDLE_IN_A_SETUP, INTRODUCING, LAYOUTS, MEASURES, PLACES, UNSETTLING
+from ..lexicon.puzzles import (
+    CHOOSING,
+    CONTAINERS,
+    IDLE,
+    IDLE_IN_A_SETUP,
+    INTRODUCING,
+    LAYOUTS,
+    MEASURES,
+    PLACES,
+    UNSETTLING,
+)
+from ..matching.orders import NO_OTHERS
 from ..meaning.scope import UnreadError
 from ..result import Span
 from ..text.tagging import Word, Words
@@ -20,7 +31,6 @@ from .symbols import COMMON, Reduction, spellings
 
 ONE_EACH = "Each of the things is taken to have exactly one {}."
 NO_TIES = "No two are taken to share a {}."
-NO_OTHERS = "The things that are named are taken to be all that there are."
 _LOGIC = listed("not no some if unless either neither nor but or iff onlyif same")
 _VERBS_TOO = listed("stop turn step round level track story shelf")
 _SIDES = "(?:north|south|east|west|forwards?|the same (?:way|direction))"
@@ -139,8 +149,10 @@ class SetUp:
         story: set[str] = set()
 
         def is_idle(piece: str, word: Word | None) -> bool:
-            story.update(word.forms if word and piece not in FUNCTION_WORDS else ())
-            is_plain = piece in IDLE | IDLE_IN_A_SETUP or piece in FUNCTION_WORDS or not piece[0].isalnum() or piece == "must"
+            story.update(() if piece in FUNCTION_WORDS else word.forms if word else [piece])
+            is_plain = (
+                piece in IDLE | IDLE_IN_A_SETUP or piece in FUNCTION_WORDS or not piece[0].isalnum() or piece == "must"
+            )
             is_story = word is not None and (word.is_opaque or not IDLE_IN_A_SETUP.isdisjoint(word.forms))
             return piece not in _LOGIC and UNSETTLING.isdisjoint([piece, word and word.stem]) and (is_plain or is_story)
 
@@ -155,15 +167,29 @@ class SetUp:
         except UnreadError:
             self.compared |= reduction.axes
             return not rosters and _only_introduces(words, reduction.text)
-        is_of_a_kind = not rosters and any(isinstance(cue.value, tuple) and cue.kind == "mention" and cue.value != cue.value[0].group.items for cue in found)
-        is_story = all(cue.kind in ("mention", "end", "each") for cue in found) and INTRODUCING.isdisjoint(reduction.words.keys() | story)
+        is_of_a_kind = not rosters and any(
+            isinstance(cue.value, tuple) and cue.kind == "mention" and cue.value != cue.value[0].group.items
+            for cue in found
+        )
+        is_story = all(cue.kind in ("mention", "end", "each") for cue in found) and INTRODUCING.isdisjoint(
+            reduction.words.keys() | story
+        )
         if is_of_a_kind or (is_late and not rosters and is_story):
             return False
         # In "picks four of three boys (...) and three girls (...)", the count is of them all.
         kinds = [items for _, items in rosters.values()]
-        found = [cue._replace(value=cue.value[0].group.items) if cue.kind == "count" and cue.value in kinds else cue for cue in found]
-        is_choosing = CHOOSING & story or len(rosters) > 1 or re.search(r"#number:\d+ (?:\w+ )?of (?:(?!them)\w+ ){0,3}#", reduction.text)
-        if (not rosters and any(cue.kind == "share" for cue in found)) or (not is_choosing and any(each is None for each, *_ in limits)):
+        found = [
+            cue._replace(value=cue.value[0].group.items) if cue.kind == "count" and cue.value in kinds else cue
+            for cue in found
+        ]
+        is_choosing = (
+            CHOOSING & story
+            or len(rosters) > 1
+            or re.search(r"#number:\d+ (?:\w+ )?of (?:(?!them)\w+ ){0,3}#", reduction.text)
+        )
+        if (not rosters and any(cue.kind == "share" for cue in found)) or (
+            not is_choosing and any(each is None for each, *_ in limits)
+        ):
             return False
         found += [Cue("cue_time"), Cue("cue_unshared")] * (Cue("cue_turns") in found)
         measures = [Cue("measure", MEASURES[word]) for word in story if word in MEASURES]
@@ -201,13 +227,19 @@ class SetUp:
             told.append(Premise(_limit(each, members, bounds), (span,)))
         if len(scenario.attributes) > 1 and (scenario.is_optional or any(it.is_shared for it in scenario.attributes)):
             raise UnreadError
-        is_closed = not is_implicit or self.cues("all", "cue_whole", "cue_circle", "cue_row", "measure") or scenario.layout in ("time", "line", "stack")
+        is_closed = (
+            not is_implicit
+            or self.cues("all", "cue_whole", "cue_circle", "cue_row", "measure")
+            or scenario.layout in ("time", "line", "stack")
+        )
         return told, list(self._conventions()), [] if is_closed else [NO_OTHERS]
 
     def _limits(self, cues: Sequence[Cue]) -> Iterator[tuple[Items | None, Items, Bounds]]:
         """Bind each count to the nearest "each" of another group. One without any says how many are chosen."""
         things = self.scenario.things.items
-        mentions = [(i, cue.value) for i, cue in enumerate(cues) if cue.kind in ("all", "mention", "each") and cue.value]
+        mentions = [
+            (i, cue.value) for i, cue in enumerate(cues) if cue.kind in ("all", "mention", "each") and cue.value
+        ]
         eaches = [
             (i, cue.value or next((it for j, it in reversed(mentions) if j < i), things))
             for i, cue in enumerate(cues)
@@ -228,7 +260,9 @@ class SetUp:
                 yield min(others, key=lambda other: other[:2])[2], members, cue.bounds
             elif members[0].group is not things[0].group:
                 yield things, members, cue.bounds
-            elif members != things or cue.bounds != (1, 1) or not eaches:  # But "one talk for each speaker" says nothing.
+            elif (
+                members != things or cue.bounds != (1, 1) or not eaches
+            ):  # But "one talk for each speaker" says nothing.
                 yield None, members, cue.bounds
 
     def _find_order(self, size: int) -> bool:
@@ -244,7 +278,11 @@ class SetUp:
             layouts = []  # A team is picked for a competition.
         layouts = ["time"] if layouts == ["race", "time"] and "race" not in scenario.story else layouts
         layouts = layouts or ["time"] * bool(self.cues("cue_ordered"))
-        if not (scenario.attributes or layouts or ways) and len(self.compared) == 1 and size == len(scenario.things.names):
+        if (
+            not (scenario.attributes or layouts or ways)
+            and len(self.compared) == 1
+            and size == len(scenario.things.names)
+        ):
             ways = dict.fromkeys(self.compared - {"across", "depth", "height", "east", "clock", "count", "win"}, 1)
         is_implicit = not ordered and bool(layouts or ways or self.cues(*(f"cue_{day}" for day in WEEKDAYS)))
         if is_implicit and scenario.attributes and layouts in (["race"], ["time"]) and not self.cues("cue_unshared"):
@@ -258,16 +296,33 @@ class SetUp:
         if len(ordered) != 1:
             return False
         order = scenario.order = ordered[0]
-        layouts = ["floors"] if {"floor", "storey", "story", "shelf"} & set(order.nouns) or order.names[0].startswith("bottom") else layouts
+        layouts = (
+            ["floors"]
+            if {"floor", "storey", "story", "shelf"} & set(order.nouns) or order.names[0].startswith("bottom")
+            else layouts
+        )
         scenario.layout = (layouts or ["" if ways else "time"])[0]
-        order.nouns += ["place", "position", "slot"] if PLACES.intersection(order.nouns) - {"place"} else ["place", *sorted(PLACES - _VERBS_TOO)]
+        order.nouns += (
+            ["place", "position", "slot"]
+            if PLACES.intersection(order.nouns) - {"place"}
+            else ["place", *sorted(PLACES - _VERBS_TOO)]
+        )
         name_group(scenario, order)
         is_counted = not is_implicit or scenario.layout not in ("", "stack", "circle")
-        scenario.ways = LAYOUTS.get(scenario.layout, {}) | ways | {"count": 1} | ({"time": 1} if is_counted and not is_implicit and scenario.layout != "floors" else {})
+        scenario.ways = (
+            LAYOUTS.get(scenario.layout, {})
+            | ways
+            | {"count": 1}
+            | ({"time": 1} if is_counted and not is_implicit and scenario.layout != "floors" else {})
+        )
         if scenario.layout == "circle" and not is_implicit:  # Its numbers may run either way.
             scenario.ways = {"across": -1, "clock": 1} if self.cues("cue_clockwise") else {}
         for axis, sign in reversed(ends):
-            if (axis, -sign) not in ends and scenario.ways.get(axis) != sign and not (self.cues("cue_ordered") and axis not in scenario.ways):
+            if (
+                (axis, -sign) not in ends
+                and scenario.ways.get(axis) != sign
+                and not (self.cues("cue_ordered") and axis not in scenario.ways)
+            ):
                 raise UnreadError
             scenario.ways[axis] = sign
         scenario.may_tie = is_implicit and not self.cues("cue_unshared", "different")
@@ -291,7 +346,11 @@ class SetUp:
                     yield from ((span, group.items, things, (0, 1)) for group in scenario.attributes)
                 elif cue.kind == "different":
                     is_own = cue.value and cue.value[0].group is not scenario.things
-                    if cue.value == things and all(it.value in (None, things) for it in cues if it.kind == "each") and any(it.kind == "each" for it in cues):
+                    if (
+                        cue.value == things
+                        and all(it.value in (None, things) for it in cues if it.kind == "each")
+                        and any(it.kind == "each" for it in cues)
+                    ):
                         continue  # "Each of six vans sells a different one of six foods", which then name the vans.
                     if not is_own and len(scenario.attributes) > 1:
                         raise UnreadError
@@ -310,7 +369,10 @@ class SetUp:
 def _only_introduces(words: Words, text: str) -> bool:
     """Say whether a sentence says no more than that the rules follow, whatever its story."""
     forms = set().union(*(word.forms for word in words))
-    is_plain = forms.isdisjoint(FAR_REACHING - INTRODUCING - listed("so order true according sequence")) and "each" not in forms
+    is_plain = (
+        forms.isdisjoint(FAR_REACHING - INTRODUCING - listed("so order true according sequence"))
+        and "each" not in forms
+    )
     return is_plain and "following" in forms and not re.search("#(?:item|number|ordinal)", text)
 
 
@@ -335,7 +397,9 @@ def _merged(symbols: Sequence[Any]) -> list[Any]:
     kept: list[Any] = []
     for symbol in symbols:
         is_again = kept and symbol.low == kept[-1].low == "#set" and symbol.value == kept[-1].value
-        kept += [] if is_again else [type(symbol)(symbol.low.removesuffix("_"), symbol.value, symbol.gap, symbol.scenario)]
+        kept += (
+            [] if is_again else [type(symbol)(symbol.low.removesuffix("_"), symbol.value, symbol.gap, symbol.scenario)]
+        )
     return kept
 
 

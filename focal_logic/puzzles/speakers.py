@@ -44,7 +44,10 @@ _TRUTH = spellings(
         "these(?= (?:#number )?plural)": "the",
     }
 )
-_TYPES = {"truthful": listed("knight honest truth-teller truthteller truthful"), "lying": listed("knave liar fibber dishonest lying")}
+_TYPES = {
+    "truthful": listed("knight honest truth-teller truthteller truthful"),
+    "lying": listed("knave liar fibber dishonest lying"),
+}
 _OF_SPEECH = listed("say said statement state claim tell speak reply answer label follow following either or one other")
 _OTHER_TYPES = listed("spy normal random randomly alternate alternator joker day monday night mood")
 
@@ -55,7 +58,11 @@ def read_speakers(context: str, tagger: Tagger) -> Puzzle | None:
     rest = _SPEECH.sub(lambda found: "\n" * len(found[0]), context)
     others = [(span, words_of(rest[slice(*span)], tagger)) for span in find_sentences(rest)]
     lows = {word.stem for text in (rest, *(said for *_, said in speeches)) for word in words_of(text, tagger)}
-    has_types = bool(lows & listed("knight knave truth-teller truthteller honest")) or "liars" in rest or ("liar" in lows and "always" in rest)
+    has_types = (
+        bool(lows & listed("knight knave truth-teller truthteller honest"))
+        or "liars" in rest
+        or ("liar" in lows and "always" in rest)
+    )
     if not speeches or not (has_types or len(speeches) > 1) or lows & _OTHER_TYPES:
         return None
     scenario = _scenario(speeches, [words for _, words in others], tagger, has_types=has_types)
@@ -67,7 +74,12 @@ def read_speakers(context: str, tagger: Tagger) -> Puzzle | None:
         return None
     # Where truth belongs to statements and not to people, whoever is silent has neither value.
     sizes = [(int(has_types or thing in speakers),) * 2 for thing in things.items]
-    frame = [Premise(every(counted((has(it, v) for v in truth), size) for it, size in zip(things.items, sizes, strict=True)), is_free=True)]  # type: ignore[arg-type]
+    frame = [
+        Premise(
+            every(counted((has(it, v) for v in truth), size) for it, size in zip(things.items, sizes, strict=True)),
+            is_free=True,
+        )
+    ]  # type: ignore[arg-type]
     reader = Reader(scenario, [frame[0].formula], spellings=_TRUTH)
     left, culprits = [], []
     for span, words in others:
@@ -75,7 +87,9 @@ def read_speakers(context: str, tagger: Tagger) -> Puzzle | None:
             left.append((span, words))
         elif has_types:
             frame.append(Premise(frame[0].formula, (span,)))
-        elif re.search(r"\b(?:one of|one (?:person|of them)|only one|exactly one)\b", rest[slice(*span)], re.IGNORECASE):
+        elif re.search(
+            r"\b(?:one of|one (?:person|of them)|only one|exactly one)\b", rest[slice(*span)], re.IGNORECASE
+        ):
             culprits.append(span)
     if not has_types:
         frame.append(Premise(counted(map(chosen, things.items), (1, 1)), tuple(culprits[:1])))
@@ -94,16 +108,36 @@ def read_speakers(context: str, tagger: Tagger) -> Puzzle | None:
     )
 
 
-def _scenario(speeches: Sequence[tuple[Span, str, str]], others: Sequence[Words], tagger: Tagger, *, has_types: bool) -> Scenario | None:
+def _scenario(
+    speeches: Sequence[tuple[Span, str, str]], others: Sequence[Words], tagger: Tagger, *, has_types: bool
+) -> Scenario | None:
     """Gather the people: those of a roster, those who speak, and those who are spoken of."""
-    listed_names = [" ".join(name) for words in others for roster in rosters_in(words) for name in roster.names if name[0][0].isupper() and not roster.is_ordered]
+    listed_names = [
+        " ".join(name)
+        for words in others
+        for roster in rosters_in(words)
+        for name in roster.names
+        if name[0][0].isupper() and not roster.is_ordered
+    ]
     names = list(dict.fromkeys([*listed_names, *(name for _, name, _ in speeches)]))
     spoken = (word for *_, said in speeches for word in words_of(said, tagger)[1:] if word.text[0].isupper())
-    names += list(dict.fromkeys(word.text for word in spoken if word.text != "I" and word.text not in " ".join(names).split()))
-    if not 1 < len(names) <= MOST_THINGS or any(name.lower() in FUNCTION_WORDS - {"a", "will", "may"} for name in names):
+    names += list(
+        dict.fromkeys(word.text for word in spoken if word.text != "I" and word.text not in " ".join(names).split())
+    )
+    if not 1 < len(names) <= MOST_THINGS or any(
+        name.lower() in FUNCTION_WORDS - {"a", "will", "may"} for name in names
+    ):
         return None
-    nouns = [b.stem for words in others for a, b in zip(words, words[1:], strict=False) if number_of(a.low) == len(names) and b.stem != b.low]
-    things, truth = Group(names, [*nouns[:1], "person", "statement", "label", "inscription", "sign"]), Group(["truthful", "lying"])
+    nouns = [
+        b.stem
+        for words in others
+        for a, b in zip(words, words[1:], strict=False)
+        if number_of(a.low) == len(names) and b.stem != b.low
+    ]
+    things, truth = (
+        Group(names, [*nouns[:1], "person", "statement", "label", "inscription", "sign"]),
+        Group(["truthful", "lying"]),
+    )
     guilt = [] if has_types else [Group(["guilty"], is_shared=True)]
     scenario = Scenario(things=things, attributes=[*guilt, truth], is_optional=not has_types)
     for group in (things, *scenario.attributes):
@@ -115,11 +149,27 @@ def _scenario(speeches: Sequence[tuple[Span, str, str]], others: Sequence[Words]
 
 def _is_story(words: Words, scenario: Scenario) -> bool:
     """Say whether a sentence only introduces the people, the deed, or what knights and knaves are. Note its words."""
-    rosters = {roster.start: (roster.end, scenario.things.items) for roster in rosters_in(words) if roster.names[0][0][0].isupper() or roster.is_ordered}
+    rosters = {
+        roster.start: (roster.end, scenario.things.items)
+        for roster in rosters_in(words)
+        if roster.names[0][0][0].isupper() or roster.is_ordered
+    }
     reduction = Reduction(words, scenario, rosters)
-    if re.fullmatch(r"#item:\d+ (?:says nothing|said nothing|makes no #set:\d+|(?:is|stays|remains) silent)", reduction.text):
+    if re.fullmatch(
+        r"#item:\d+ (?:says nothing|said nothing|makes no #set:\d+|(?:is|stays|remains) silent)", reduction.text
+    ):
         return True
-    reduction.respell([*_TRUTH, *spellings({"#number:1 or the other|(?:each|every) #number:1|no #number:1 else": "", "#number:2 (?:kinds|types|sorts|tribes)": ""})])
+    reduction.respell(
+        [
+            *_TRUTH,
+            *spellings(
+                {
+                    "#number:1 or the other|(?:each|every) #number:1|no #number:1 else": "",
+                    "#number:2 (?:kinds|types|sorts|tribes)": "",
+                }
+            ),
+        ]
+    )
     values = [reduction.value_of(piece) for piece in reduction.text.split()]
     truths = [value.number for value in values if hasattr(value, "group") and value.group is scenario.attributes[-1]]
     is_named = any(hasattr(value, "group") and value.group is scenario.things for value in values)
@@ -130,8 +180,14 @@ def _is_story(words: Words, scenario: Scenario) -> bool:
         return False
     unlisted = [reduction.words.get(piece) for piece in reduction.text.split() if piece[0].isalpha()]
     for word in filter(None, unlisted):
-        is_plain = word.low in FUNCTION_WORDS - listed("not no if unless neither nor never") or word.low in ("exactly", "last", "always")
+        is_plain = word.low in FUNCTION_WORDS - listed("not no if unless neither nor never") or word.low in (
+            "exactly",
+            "last",
+            "always",
+        )
         if not (word.is_opaque or is_plain or word.forms & (IDLE_IN_A_SETUP | _OF_SPEECH | listed("have do"))):
             return False
-    scenario.story.update(form for word in filter(None, unlisted) if word.low not in FUNCTION_WORDS for form in word.forms)
+    scenario.story.update(
+        form for word in filter(None, unlisted) if word.low not in FUNCTION_WORDS for form in word.forms
+    )
     return True

@@ -5,9 +5,8 @@ Most stems have a hole, which each option fills in turn: "Which must be third?" 
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, Literal
 
 from ..formulas import TRUE, Formula
 from ..grammar.english import parse
@@ -16,10 +15,9 @@ from ..lexicon.closed import listed
 from ..meaning.scope import UnreadError
 from ..text.tagging import Words
 from .options import bounds_in, ended, in_order, items_of, number_in, table, with_and
-from .phrases import RULES
 from .puzzle import Asked
 from .reader import Reader
-from .scenario import Item, Items, ahead, chosen, counted, every, linked, negated, same_truth, some
+from .scenario import Item, Items, ahead, chosen, counted, every, linked, negated, same_truth
 from .symbols import Symbol, Symbols, spellings, without
 
 _THESE = "(?:the following|these|them|the (?:above|below))"
@@ -87,13 +85,22 @@ def read_stem(reader: Reader, words: Words | None) -> Asked:
         return Stem(reader).statements((), (Symbol("true"),))
     symbols = reader.symbols(words, _SPELLINGS, _WORDS)[:-1]
     stem, lows = Stem(reader), [symbol.low for symbol in symbols]
-    splits = [(symbols[1:i], symbols[i + 1 :]) for i, low in enumerate(lows) if lows[0] == "if" and low in (",", "then")]
+    splits = [
+        (symbols[1:i], symbols[i + 1 :]) for i, low in enumerate(lows) if lows[0] == "if" and low in (",", "then")
+    ]
     splits += [(symbols[i + 1 :], symbols[:i]) for i, low in enumerate(lows) if i and low == "if" and "wh" in lows[:i]]
     for condition, rest in splits:
-        condition = tuple(symbol for i, symbol in enumerate(condition) if symbol.low != "if" or condition[i - 1].low != "and")
+        condition = tuple(
+            symbol for i, symbol in enumerate(condition) if symbol.low != "if" or condition[i - 1].low != "and"
+        )
         if _WORDS.isdisjoint(symbol.low for symbol in condition) and (supposed := stem.statement(condition)):
             rest = rest[rest[0].low == "then" :] if rest else rest
-            if rest and rest[0].low not in ("and", "or", "but") and (asked := stem.asked(rest)) and (asked.kind != "claims" or stem.is_whole(rest)):
+            if (
+                rest
+                and rest[0].low not in ("and", "or", "but")
+                and (asked := stem.asked(rest))
+                and (asked.kind != "claims" or stem.is_whole(rest))
+            ):
                 return replace(asked, supposed=supposed)
     if lows[:1] == ["if"] or not (asked := stem.asked(symbols)):
         raise UnreadError
@@ -116,7 +123,10 @@ def read_judged(reader: Reader, question: Sequence[Words]) -> tuple[Formula, Ask
     if lows[0] == "if" and lows.count(",") == 1 and words[[word.low for word in words].index(",") + 1].low in _ASKING:
         supposed, symbols = Stem(reader).claim(symbols[1 : lows.index(",")]), symbols[lows.index(",") + 1 :]
     if symbols[0].low in ("can", "must"):
-        judge, symbols = Judge(None, *((MUST | MAY, CANNOT) if symbols[0].low == "can" else (MUST, ANY - MUST))), symbols[1:]
+        judge, symbols = (
+            Judge(None, *((MUST | MAY, CANNOT) if symbols[0].low == "can" else (MUST, ANY - MUST))),
+            symbols[1:],
+        )
     if words[0].low in _ASKING and "not" in lows:
         raise UnreadError
     return Stem(reader).claim(symbols), Asked(judge=judge, supposed=supposed)
@@ -204,8 +214,13 @@ class Stem:
     def arrangement(self, hole: Symbols, rest: Symbols) -> Asked:
         """Read "could be the order of the talks, from first to last", whose options each give a whole arrangement."""
         scenario, lows = self.reader.scenario, [symbol.low for symbol in rest]
-        modal = [it for i, it in enumerate(rest) if it.low in ("can", "must") and it.low not in lows[:i] or it.low == "not"]
-        is_partial, is_of_a_kind = "partial" in lows, any(it.low == "#set" and it.value != it.value[0].group.items for it in rest)
+        modal = [
+            it for i, it in enumerate(rest) if it.low in ("can", "must") and it.low not in lows[:i] or it.low == "not"
+        ]
+        is_partial, is_of_a_kind = (
+            "partial" in lows,
+            any(it.low == "#set" and it.value != it.value[0].group.items for it in rest),
+        )
         if "not" in lows and lows[lows.index("not") - 1] != "can":
             raise UnreadError
 
@@ -226,9 +241,13 @@ class Stem:
             try:
                 return read(option)
             except UnreadError:
-                if {"fitting", "arrangement"} & set(lows) and any(it.low == "#item" and "finite" in after.gap for it, after in pairwise(option)):
+                if {"fitting", "arrangement"} & set(lows) and any(
+                    it.low == "#item" and "finite" in after.gap for it, after in pairwise(option)
+                ):
                     return self.claim(option)
-                return self.with_a_hole((), hole, tuple(it for it in rest if it.low not in ("pair", "partial"))).read(option)
+                return self.with_a_hole((), hole, tuple(it for it in rest if it.low not in ("pair", "partial"))).read(
+                    option
+                )
 
         return Asked(read=read_either_way, wanted=_wanted(modal))
 
@@ -237,11 +256,15 @@ class Stem:
         scenario, lows = self.reader.scenario, [symbol.low for symbol in stem]
         places, numbers = scenario.places, [it for it in stem if it.low == "#number"]
         marks = [it for it in stem if it.low in ("#end", "#ordinal", "#item")]
-        marks = marks or numbers[-max(len(items), 2) if "respectively" in lows and len(items) < len(places) else -2 :] * (len(numbers) > 1 and numbers[-1].value != numbers[-2].value)
+        marks = marks or numbers[
+            -max(len(items), 2) if "respectively" in lows and len(items) < len(places) else -2 :
+        ] * (len(numbers) > 1 and numbers[-1].value != numbers[-2].value)
         named = tuple(item for mark in marks for item in items_of([mark], scenario))
         if len(named) == len(items) < len(places) and {"respectively", "arrangement"} & set(lows):
             return in_order(items, named)
-        if named not in ((), (places[0], places[-1]), (places[-1], places[0])) or (scenario.layout == "circle" and not named):
+        if named not in ((), (places[0], places[-1]), (places[-1], places[0])) or (
+            scenario.layout == "circle" and not named
+        ):
             raise UnreadError
         self.reader.axes |= set() if named else {"count"}
         items = items[:: -1 if named and named[0].number else 1]
@@ -280,13 +303,23 @@ class Stem:
         if noun and noun[0].value != places:
             raise UnreadError
         asked = self._candidates((Symbol("#set", places),), *parts)
-        return replace(asked, read=lambda it: items_of(it, self.reader.scenario), answer=lambda found: tuple(found[:: end[0].value][:1]))
+        return replace(
+            asked,
+            read=lambda it: items_of(it, self.reader.scenario),
+            answer=lambda found: tuple(found[:: end[0].value][:1]),
+        )
 
     def most(self, word: Symbols, noun: Symbols, before: Symbols, modal: Symbols, after: Symbols) -> Asked:
         formulas = self._each(self._members(noun), _joined(before, modal, after)).values()
         counts = {count: counted(formulas, (count, count)) for count in range(len(formulas) + 1)}
         pick = max if word[0].low in ("maximum", "atmost") else min
-        return Asked(kind="values", read=number_in, wanted=MUST | MAY, candidates=counts, answer=lambda found: pick(found, default=None))
+        return Asked(
+            kind="values",
+            read=number_in,
+            wanted=MUST | MAY,
+            candidates=counts,
+            answer=lambda found: pick(found, default=None),
+        )
 
     def how_many(self, noun: Symbols, body: Symbols) -> Asked:
         formulas = self._each(self._members(noun), body).values()
@@ -301,13 +334,19 @@ class Stem:
         """Read a stem that each option completes, or whose "which" it replaces."""
         if after[:1] and after[0].low == "#set" and len(hole) == 1 and {"can", "must"} & {it.low for it in after[1:2]}:
             after = after[1:]
-        if self.reader.scenario.is_optional and before[:1] and before[0].low in ("arrangement", "other"):  # "The other members are"
+        if (
+            self.reader.scenario.is_optional and before[:1] and before[0].low in ("arrangement", "other")
+        ):  # "The other members are"
             before = before[1 + (before[0].low == "other" and [it.low for it in before[1:2]] == ["#set"]) :]
         lows = [symbol.low for symbol in (*before, *after)]
         modals = [i for i, low in enumerate(lows) if low in ("can", "must")]
         modals += [i + 1 for i in modals if lows[i + 1 : i + 2] == ["not"]]
         wanted = _wanted([Symbol(lows[i]) for i in modals])
-        if not _WORDS.isdisjoint(lows) or ("any" in lows and wanted != CANNOT) or not (hole or modals or before or self.reader.scenario.is_optional):
+        if (
+            not _WORDS.isdisjoint(lows)
+            or ("any" in lows and wanted != CANNOT)
+            or not (hole or modals or before or self.reader.scenario.is_optional)
+        ):
             raise UnreadError
         marked = without((*before, Symbol("hole"), *after, Symbol(".")), [i + (i >= len(before)) for i in modals])
         cut, scenario = [symbol.low for symbol in marked].index("hole"), self.reader.scenario
@@ -319,10 +358,21 @@ class Stem:
             if before and after and option[-2].low == "#end":  # "Second to the left" of the other.
                 option = (*option[:-2], replace(option[-2], low="#way"), option[-1])
             option = (replace(option[0], gap=option[0].gap | marked[cut].gap), *option[1:])
-            if any(symbol.low == "only" for symbol in option[-2:]) or (wants_all and all(it.low in ("#item", ",", "and", ".") and "finite" not in it.gap for it in option)):
-                return self._exactly(items := items_of(option, scenario), self._each(items[0].group.items if items else scenario.things.items, (*before, *after)))
+            if any(symbol.low == "only" for symbol in option[-2:]) or (
+                wants_all and all(it.low in ("#item", ",", "and", ".") and "finite" not in it.gap for it in option)
+            ):
+                return self._exactly(
+                    items := items_of(option, scenario),
+                    self._each(items[0].group.items if items else scenario.things.items, (*before, *after)),
+                )
             try:
-                if hole and not modals and not before and any("finite" in it.gap for it in option[1:]) and set(lows) <= {"#item", "and", ",", "#set"}:
+                if (
+                    hole
+                    and not modals
+                    and not before
+                    and any("finite" in it.gap for it in option[1:])
+                    and set(lows) <= {"#item", "and", ",", "#set"}
+                ):
                     return self.claim(option)  # "What are A and B?"
                 return self._filled(before, with_and(option), after)
             except UnreadError:  # "Juice and a bagel" are of two attributes.
@@ -353,7 +403,10 @@ _SHAPES: list[tuple[str, Callable[..., Asked]]] = [
     (f"{_NAMING}*(?:determined |exactly number arrangement ){_NAMING}*if wh true ", Stem.determined),
     (f"howmany arrangement {_NAMING}*", Stem.solutions),
     (f"wh complete (?:set )*?(set )?(?:arrangement )?(?:, )?{_ANY}{_MODAL}{_ANY}", Stem.possibilities),
-    (f"wh {_MODAL}(?:fitting )?complete (?:each )?(set )((?:(?!arrangement|ordinal|end|,)\\S+ )*?(?:item |not |number )(?:set )?)", Stem.full_list),
+    (
+        f"wh {_MODAL}(?:fitting )?complete (?:each )?(set )((?:(?!arrangement|ordinal|end|,)\\S+ )*?(?:item |not |number )(?:set )?)",
+        Stem.full_list,
+    ),
     (f"{_ANY}{_MODAL}consist ", Stem.consisting),
     (f"(?:wh )?(maximum |minimum ){_NOUN}{_ANY}(can |$){_ANY}", Stem.most),
     (f"(?:can )?(atmost |atleast )howmany {_NOUN}()(){_ANY}", Stem.most),

@@ -1,6 +1,5 @@
 """Makes a puzzle of a passage about amounts, and reads its stem and its options."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,7 +11,6 @@ from ..result import Table
 from ..solving.session import Session
 from ..text.sentences import find_sentences
 from ..text.tagging import Tagger, Words
-from ..text.tokens import tokenise
 from .amounts import AMOUNTS, TOTAL, Equation, formula_of
 from .puzzle import Asked, Puzzle
 from .reader import words_of
@@ -41,16 +39,23 @@ class Sums:
             raise UnreadError
         return all_of(formula_of(equation, self.things) for equation in equations)
 
-    def posed(self, question: Sequence[Words], options: Sequence[Words], roles: Sequence[Any]) -> tuple[Asked, list[Any]]:
+    def posed(
+        self, question: Sequence[Words], options: Sequence[Words], roles: Sequence[Any]
+    ) -> tuple[Asked, list[Any]]:
         if len(question) != 1 or "yes" in roles or not (found := _parsed("question", question[0])):
             raise UnreadError
         told, asked, modal = found
         amounts = [_parsed("option", option) for option in options]
-        claims = [it and self.formula([replace(asked, amounts=tuple(each - it for each in asked.amounts))]) for it in amounts]
+        claims = [
+            it and self.formula([replace(asked, amounts=tuple(each - it for each in asked.amounts))]) for it in amounts
+        ]
         return Asked(wanted=MUST if modal == "must" else MUST | MAY, supposed=self.formula(told)), claims
 
     def table(self, session: Session) -> Table:
-        return (("", dict(self.measures).get("measure", "")), *((it, f"{float(session.number(Unknown(it))):g}") for it in self.things))
+        return (
+            ("", dict(self.measures).get("measure", "")),
+            *((it, f"{float(session.number(Unknown(it))):g}") for it in self.things),
+        )
 
 
 def read_sums(context: str, tagger: Tagger) -> Puzzle | None:
@@ -72,6 +77,8 @@ def read_sums(context: str, tagger: Tagger) -> Puzzle | None:
     numbers = [Unknown(name) for name in sums.things]
     frame = [Linear(((1, number),), ">=", 0) for number in numbers]
     frame += [Linear(((1, Unknown(TOTAL)), (-1, number)), ">=", 0) for number in numbers]
-    is_whole = ("measure", "age") in sums.measures or ("measure", "have") in sums.measures and "unit" in dict(sums.measures)
+    is_whole = (
+        ("measure", "age") in sums.measures or ("measure", "have") in sums.measures and "unit" in dict(sums.measures)
+    )
     offers = [Premise(all_of(map(Whole, numbers)), assumptions=(WHOLE,))] * is_whole
     return Puzzle(reader=sums, frame=[Premise(all_of(frame), is_free=True)], rules=rules, offers=offers)

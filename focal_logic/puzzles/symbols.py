@@ -126,7 +126,9 @@ _DIRECTIONS = spellings(
 class Reduction:
     """One sentence on its way to symbols. In its `text`, a name is a tag such as `#item:0`, whose value is listed."""
 
-    def __init__(self, words: Words, scenario: Scenario, rosters: Mapping[int, tuple[int, Items]] | None = None) -> None:
+    def __init__(
+        self, words: Words, scenario: Scenario, rosters: Mapping[int, tuple[int, Items]] | None = None
+    ) -> None:
         self.scenario, self.words = scenario, {word.low: word for word in words}
         self.values: list[Any] = [*range(MOST_NUMBERS)]
         self.axes: set[str] = set()
@@ -149,6 +151,10 @@ class Reduction:
         return f"#{kind}:{len(self.values) - 1}"
 
     def _name(self, words: Words, start: int) -> tuple[int, Item | Items | None]:
+        if words[start].stem == "place" and any(
+            ordinal_of(word.low) or word.grade for word in words[start + 1 : start + 2]
+        ):
+            return start + 1, None  # "Ann places third."
         for end in range(min(start + 4, len(words)), start, -1):
             *first, last = words[start:end]
             for form in (last.low, last.stem, f"{last.low}s", f"{last.low}es"):
@@ -170,7 +176,9 @@ class Reduction:
             self.text = " ".join(pattern.sub(new, self.text).split())
         for piece in set(self.text.split()) - self.words.keys():  # A spelling may stand for a name.
             if named := self.scenario.names.get((piece,)):
-                self.text = re.sub(rf"\b{piece}\b", self.tag("item" if isinstance(named, Item) else "set", named), self.text)
+                self.text = re.sub(
+                    rf"\b{piece}\b", self.tag("item" if isinstance(named, Item) else "set", named), self.text
+                )
 
     def value_of(self, piece: str) -> Any:
         return self.values[int(piece.partition(":")[2])] if re.fullmatch(r"#\w+:\d+", piece) else None

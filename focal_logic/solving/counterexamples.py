@@ -29,7 +29,6 @@ from .theory import Claim
 MAX_SENTENCES = 8
 _WITNESS = Thing("the one in question", text="it")
 _HEADINGS = {
-    "layout": "from the first place to the last",
     "time": "from first to last",
     "across": "from left to right",
     "depth": "from front to back",

@@ -11,7 +11,6 @@ from ..formulas import (
     Or,
     Place,
     Premise,
-    Ranking,
     is_rule,
     parts_of,
     signed,
@@ -31,9 +30,9 @@ def _is_fact(formula: Formula) -> bool:
 
 
 def in_order_of_use(premises: Sequence[Premise], claim: Formula) -> tuple[Span, ...]:
-    """Start from the set-up, and then from a fact or from the claim's own start. Go on by what brings in least."""
-    ordered = [premise for premise in premises if parts_of(Ranking, premise.formula)]
-    symbols = {premise: set(_symbols(premise.formula)) for premise in premises if premise not in ordered}
+    """Start from a fact or from the claim's own start. Go on by what brings in least."""
+    ordered: list[Premise] = []
+    symbols = {premise: set(_symbols(premise.formula)) for premise in premises}
     known: set[object] = set()
     start = _symbols(claim)[:1]
 
