@@ -13,7 +13,7 @@ from .answering.passages import Sentence
 from .answering.problems import pose
 from .matching.matcher import Matcher
 from .puzzles.answering import answer_puzzle, read_puzzle
-from .puzzles.reader import words_of
+from .puzzles.symbols import words_of
 from .result import OpenError, Result, Span, left_open
 from .solving.session import LimitError
 from .text.sentences import find_sentences

@@ -30,23 +30,25 @@ PLACES = listed(
     "place position seat chair space spot slot floor storey story day week month year hour track lane stall step "
     "stop turn round level shelf"
 )
-CONTAINERS = listed("group team room car table class box crate bag boat committee panel shift van tent cabin")
-ANYONE = listed("person one item thing member individual")
+CONTAINERS = listed(
+    "department group team room car table class box crate bag boat committee panel shift van tent cabin"
+)
+ANYONE = listed("person item thing member individual")
 # Words that add nothing to a rule.
 IDLE = listed(
-    "a an the in on at to for by with of from during into onto along through as than 's there also too definitely "
-    "always who whom which that whose his her its their own is are am was were be been being will shall do does did "
+    "a an the in on at to for by with of from during into onto along through as than 's there too definitely always "
+    "who whom which that whose his her its their own you we is are am was were be been being will shall do does did "
     "has have had very far extreme furthest farthest somewhere among amongst up out row line queue pile stack shelf "
-    "table list sequence order schedule ranking arrangement race tournament contest competition time bench street building week kind type sort side"
+    "table list sequence order schedule ranking arrangement race tournament contest competition time bench street "
+    "building week kind type sort side ownside a.m. p.m."
 )
 # Guarded words that are mere story in a set-up, where nothing has been placed yet.
 IDLE_IN_A_SETUP = listed(
-    "certain single following condition rule restriction constraint requirement numbered number together then now "
-    "today tomorrow tonight yesterday currently recently final side around sister brother sibling cousin parent "
-    "mother father grandma total state report equally evenly separate just already over under position species "
-    "statement use appear common remaining exclusively alone next middle north south tie rank apply only rare various "
-    "previously recent since soon become "
-    "suspect row line order sequence relative following mean enough pair couple provided"
+    "certain single following condition rule restriction constraint requirement statement numbered number together "
+    "then now today tomorrow tonight yesterday currently recently recent previously since soon final side around "
+    "sister brother sibling cousin parent mother father grandma relative total state report equally evenly separate "
+    "just already over under position species use appear common remaining exclusively alone next middle north south "
+    "rank apply only rare various become suspect row line order sequence mean enough pair couple provided"
 )
 # In a set-up, these may bring in things that have no name, or an arrangement that is no single line or circle.
 UNSETTLING = listed(
@@ -63,8 +65,9 @@ FAMILIES = [
 ]
 # Before a colon, these say that the rules follow.
 INTRODUCING = listed(
-    "condition rule restriction constraint requirement specification following follow apply hold met known obtain "
-    "statement information govern conform satisfy observe satisfied observed determined established true case fact clue guideline criterion way"
+    "condition rule restriction constraint requirement specification guideline criterion statement information fact "
+    "clue following follow apply hold met known obtain govern conform satisfy satisfied observe observed determined "
+    "established true case way"
 )
 # The directions that a word can have, with 1 for the end where counting usually starts.
 WAYS = {

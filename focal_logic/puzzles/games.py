@@ -20,14 +20,15 @@ from ..solving.theory import Theory
 from ..text.sentences import find_sentences
 from ..text.tagging import Tagger, Words
 from ..text.tokens import tokenise
+from .cues import read_cues
 from .declarations import declare
 from .puzzle import Asked, Puzzle
-from .reader import Reader, words_of
+from .reader import Reader
 from .rosters import rosters_in
 from .scenario import Group, Item, Scenario, has
 from .setups import SetUp
 from .stems import read_judged, read_stem
-from .symbols import Reduction
+from .symbols import Reduction, words_of
 
 _MARK = re.compile(r"\s*\(?(?:\d|[ivx]{1,4}|[IVX]{1,3})\)\s*")
 
@@ -156,9 +157,13 @@ def read_game(context: str, tagger: Tagger) -> Puzzle | None:
     has_begun = False
     for number, (span, words) in enumerate(parts):
         own = {each.roster.start: (each.roster.end, each.items) for each in rosters if each.sentence == number}
-        has_begun |= not own and "#item" in Reduction(words, scenario).text
-        if not setup.read(words, span, own, is_late=has_begun):
+        reduction = Reduction(words, scenario, own)
+        has_begun |= not own and "#item" in reduction.text
+        if (cues := read_cues(reduction, own, is_late=has_begun)) is not None:
+            setup.sentences[span] = cues
+        else:
             left.append((span, words))
+            setup.compared |= reduction.axes
     try:
         frame, offers, assumptions = setup.premises()
     except UnreadError:

@@ -7,7 +7,7 @@ from ..formulas import Formula
 from ..meaning.scope import UnreadError
 from .phrases import RULES
 from .scenario import Bounds, Item, Items, Scenario, every, linked, negated
-from .symbols import Symbol, Symbols
+from .symbols import Symbol, Symbols, lows_of
 
 
 def ended(symbols: Sequence[Symbol], scenario: Scenario) -> Symbols:
@@ -17,7 +17,7 @@ def ended(symbols: Sequence[Symbol], scenario: Scenario) -> Symbols:
 def items_of(symbols: Sequence[Symbol], scenario: Scenario) -> Items:
     """Read a list such as "A, B and C", "days 1, 3" or "A only"."""
     symbols = [symbol for symbol in symbols if symbol.low not in (".", "only", "both")]
-    if [symbol.low for symbol in symbols] == ["no"]:
+    if lows_of(symbols) == ["no"]:
         return ()
     items, start = [], 0
     for end in range(len(symbols) + 1):
@@ -37,7 +37,7 @@ def items_of(symbols: Sequence[Symbol], scenario: Scenario) -> Items:
 
 def with_and(symbols: Symbols) -> Symbols:
     """Write the list "A, B, C" as "A, B and C"."""
-    lows = [symbol.low for symbol in symbols]
+    lows = lows_of(symbols)
     if "," not in lows or {"and", "or", "nor"} & set(lows):
         return symbols
     last = len(lows) - 1 - lows[::-1].index(",")

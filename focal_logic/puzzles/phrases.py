@@ -147,7 +147,7 @@ rule("bounds", "<number> or more", lambda number: (number, MANY))
 rule("bounds", "morethan <number>", lambda number: (number + 1, MANY))
 rule("bounds", "atmost <number>", lambda number: (0, number))
 rule("bounds", "fewerthan <number>", lambda number: (0, number - 1))
-rule("bounds", "atleast <number> [,] and|but atmost <number> [,]", lambda *bounds: bounds)
+rule("bounds", "atleast <number> [,] [and|but] atmost <number> [,]", lambda *bounds: bounds)
 rule("bounds", "[either] <number> or <number>", lambda least, most: (least, most) if most == least + 1 else None)
 
 
@@ -192,7 +192,8 @@ rule(
     "among", "<scenario> [{other}] ~spaced", lambda it, other: Nominal(it.things.items, is_other=bool(other)), cost=0.4
 )
 rule("among", "<scenario> ~verb <property>", lambda it, said: _restricted(Nominal(it.things.items), said), cost=0.6)
-rule("among", "<scenario> <number>", lambda it, count: _sized(count, Nominal(it.things.items)), cost=0.4)
+rule("everything", "<scenario> <number>", lambda it, count: _sized(count, Nominal(it.things.items)))
+rule("among", "<everything>", cost=0.4)
 
 
 def count_of(bounds: Bounds, nominal: Nominal) -> Phrase:

@@ -3,153 +3,90 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from ..formulas import Formula, Not
-from ..lexicon import verbs
-from ..lexicon.closed import NUMBERS
+from ..lexicon import phrases, verbs
+from ..lexicon import puzzles as known
+from ..lexicon.closed import listed
 from ..lexicon.nouns import GENDERED
-from ..lexicon.puzzles import CHOOSING, DOING, FAMILIES, IDLE, INCLUDING, MEASURES, NEUTRAL, PLACES
 from ..meaning.places import OWN_SIDE
 from ..meaning.scope import UnreadError
 from ..solving.session import Budget, Session
-from ..text.tagging import Tagger, Word, Words
-from ..text.tokens import tokenise
-from . import rules  # noqa: F401
-from .phrases import RULES
+from ..text.tagging import Word, Words
 from .scenario import Scenario, same_truth
-from .symbols import COMMON, Reduction, Spellings, Symbol, Symbols, spellings, without
+from .sentences import RULES
+from .symbols import Reduction, Symbol, Symbols, lows_of, without
 
 FROM_THE_LEFT = "Places are taken to be counted from the left."
 INWARD = "Everyone in the circle is taken to face its centre."
-_IN_RULES = spellings(
-    {
-        "((?:between|separat)[a-z]* .*?)(?: ,)? (?:whichever|regardless of|no matter|whether|in (?:either|some) order)(?: (?!#number:(?!2 )|#ordinal:[2-9])\\S+)*$": r"\1",
-        "(?:and|but) no other(?: plural| of| #set)*": "noother",
-        r"(?:, )?(?:according to|consistent with|subject to|in accordance with) the following(?: \w+)?": "",
-        r"(?:by (?:it|him|her)self|on (?:its|his|her) own|(?:all )?alone)": "alone",
-        "shares?|shared|sharing": "share",
-        "separates?": "between",
-        "consecutively(?: numbered)?": "consecutive",
-        "faces?|facing": "opposite",
-        "in common": "common",
-        "(?:the )?same number of": "same count",
-        "(?:exactly )?as many": "many",
-        "it is (?:not the case|false) that": "not",
-        "the remaining(?= #number)|exactly once|numbered|whole|entire": "",
-        "the #number:1(?= )": "the",
-        "(any|each|every) #number:1": r"\1",
-        r"(counting )?from the (left|right|front|back|top|bottom) , ((?:the )?#item is (?:the )?#ordinal)": r"\3 \2",
-        "(?<=[a-z] )(?<!immediately )(?<!far )(?:on|to) the (left|right)(?= [,.]| and |$)": "nearer",
-        r"^(?:going|counting|moving) (clockwise|anticlockwise) , (.*?) after (.*?) after": r"\2 \1 \3 \1",
-        r"^(?:going|counting|moving) (anticlockwise|clockwise) , (.*?) after": r"\2 \1",
-        "the remaining(?= (?:#number )?(?:plural )?#set(?:$| is #item$| are [a-z ]*#item))": "the other",
-        "together or not at all|always(?: [a-z]+)* together": "must together",
-        "whoever|whichever": "every",
-        "^(?:assume|suppose) that": "",
-        "help eachother": "help",
-        "((?:most|least) [a-z]+) of (?:them all|them|all)$": r"\1",
-        "^if (both )?(#item and #item)((?: [a-z]+)* , (?:then )?)they": r"if \1\2\3\2",
-        "(#item , if) (?:it|he|she)": r"\1",
-        "the (?!only|other|same|first|last)[a-z]+(?= who)": "the individual",
-        "(?:is|are) (?:left )?out|left out": "is not",
-        "kept apart(?: from)?|separate(?= plural)": "different",
-        "(?:all and only|exactly) the same(?! number)": "alike",
-        "(?<=numbered )((?:exactly )?#number )(more|less)(?= than)": r"\1\2 high",
-        "not ((?:[a-z]+ )*)until": r"\1after",
-        "(?:(?:intermediate )?(?:in (?:[a-z]+|#set) )?|in )between (?:them|their(?: plural)?(?: #set| [a-z]+))": "inbetween",
-    }
-)
-
-
-def words_of(text: str, tagger: Tagger) -> Words:
-    """Split a text into words, and also "three-day" and "higher-numbered" into two."""
-    apart = rf"(?i)(?:(?<=\d)|{'|'.join(f'(?<={word})' for word in [*NUMBERS, 'er', 'est'])})-(?=[a-z])|-(?=place\b|numbered\b)"
-    text = re.sub(r"(?<=\d)(?=(?:p|c|kg|g|cm|m)\b)|(?<=\bRs)\.", " ", text)
-    text = re.sub(r"(?<=\w)-(?:person|member|man)\b", " heads", text)
-    return tagger.look_up(tokenise(re.sub(apart, " ", re.sub(r"(?<=\d)[-–](?=\d)", " to ", text))))
+_PRONOUNS = listed("he she it they him them")
+_VOCABULARY = (RULES.vocabulary | _PRONOUNS | {"must", "can", "any"}) - {"once", "per"}
 
 
 @dataclass
 class Reader:
-    """Reads rules, stems and options against a scenario, and notes the directions and the verbs that they use."""
+    """Reads rules, stems and options, and notes the `axes` of direction and the `doings`, or verbs, that they use."""
 
     scenario: Scenario
     frame: Sequence[Formula] = ()
-    spellings: Spellings = ()
+    own_phrases: str = ""
     axes: set[str] = field(default_factory=set)
     doings: set[str] = field(default_factory=set)
-    nouns: frozenset[str] = frozenset()
 
-    def symbols(self, words: Words, first: Spellings = (), more: frozenset[str] = frozenset()) -> Symbols:
-        """Reduce a sentence. A stem has spellings that come `first`, and `more` words of its own."""
-        reduction = Reduction(words, self.scenario)
-        is_numbered = "numbered" in reduction.words
-        reduction.respell(self.spellings)
-        reduction.respell([*first, *COMMON, *_IN_RULES])
-        reduction.find_directions(is_numbered=is_numbered)
-        if [group.nouns for group in self.scenario.attributes].count(
-            []
-        ) == 1:  # Then "the same country" gives its noun.
-            self.nouns = frozenset(re.findall(r"\b(?:same|different) ([a-z]+)", reduction.text)) - MEASURES.keys()
-        if not self.scenario.things.nouns:  # Then "which runner" gives theirs.
-            self.nouns |= set(re.findall(r"(?:wh|#ordinal:\d+(?= [a-z]+ from)) ([a-z]+)", reduction.text)) - GENDERED
-        pronouns = {"he", "she", "it", "they", "him", "them"}
-        symbols = reduction.symbols(_VOCABULARY | pronouns | more, self._is_idle)
-        return tuple(self._directed(_without_nouns(_with_referents(symbols, pronouns))))
+    def symbols(self, words: Words, first: str = "", more: frozenset[str] = frozenset()) -> Symbols:
+        """Reduce a sentence. A stem has phrases that come `first`, and `more` symbols of its own."""
+        reduction, nouns = Reduction(words, self.scenario), set[str]()
+        reduction.respell(self.own_phrases)
+        reduction.respell(first, phrases.COMMON, phrases.RULES)
+        reduction.find_directions(is_numbered="numbered" in reduction.words)
+        # "The same country" and "which runner" give their noun to a group that has none.
+        if sum(not group.nouns for group in self.scenario.attributes) == 1:
+            nouns |= set(re.findall(r"\b(?:same|different) ([a-z]+)", reduction.text)) - known.MEASURES.keys()
+        if not self.scenario.things.nouns:
+            nouns |= set(re.findall(r"(?:wh|#ordinal:\d+(?= [a-z]+ from)) ([a-z]+)", reduction.text)) - GENDERED
+        symbols = reduction.symbols(_VOCABULARY | more, lambda piece, word: self._is_idle(piece, word, nouns))
+        return tuple(self._directed(_without_nouns(_with_referents(symbols))))
 
-    def _is_idle(self, piece: str, word: Word | None) -> bool:
-        scenario, forms = self.scenario, set(word.forms) if word else {piece}
-        is_a_selection = len(scenario.attributes[0].names) == 1
-        if (
-            piece in IDLE
-            or piece in ("ownside", "a.m.", "p.m.")
-            or forms & (PLACES | (INCLUDING if is_a_selection else NEUTRAL))
-        ):
+    def _is_idle(self, piece: str, word: Word | None, nouns: set[str]) -> bool:
+        story, is_a_selection = self.scenario.story, self.scenario.is_a_selection
+        forms, neutral = set(word.forms) if word else {piece}, known.INCLUDING if is_a_selection else known.NEUTRAL
+        if piece in known.IDLE or forms & (known.PLACES | neutral) or (word and word.is_noun and piece in nouns):
             return True
-        if piece in ("you", "we") or (word and word.is_noun and piece in self.nouns):
-            return True
-        if any(forms & family and len(family & scenario.story) > 1 for family in FAMILIES):
+        if any(forms & family and len(family & story) > 1 for family in known.FAMILIES):
             return False  # The story has an attribute that no roster declared.
         forms |= {piece.removesuffix("er"), piece.removesuffix("r")}  # A drinker drinks.
-        doing = forms & (DOING | CHOOSING)
-        is_told = forms & scenario.story or any(len(piece) > 5 and told[:5] == piece[:5] for told in scenario.story)
-        self.doings |= forms & ((DOING - CHOOSING) if is_a_selection else verbs.TIMED)
-        return bool(doing or (is_told and word and (word.is_opaque or forms & scenario.story)))
+        self.doings |= forms & (known.DOING - known.CHOOSING if is_a_selection else verbs.TIMED)
+        is_akin = word is not None and word.is_opaque and len(piece) > 5 and piece[:5] in {it[:5] for it in story}
+        return is_akin or bool(forms & (known.DOING | known.CHOOSING | story))
 
     def _directed(self, symbols: Symbols) -> Iterator[Symbol]:
         """Turn each direction into 1 for the start of the order, or -1 for its end."""
-        for symbol, after in zip(symbols, [*symbols[1:], symbols[-1]], strict=True):
+        if {"#end", "#way"}.isdisjoint(lows := lows_of(symbols)) and ("#ordinal" in lows or "#number" in lows[-2:]):
+            self.axes.add("count")
+        for symbol in symbols:
             if symbol.low in ("#way", "#end"):
                 axis, sign = symbol.value
-                if axis not in self.scenario.ways or (
-                    symbol.low == "#way" and symbol.gap & (PLACES - {"week", "year"})
-                ):
+                lost_a_place = symbol.low == "#way" and symbol.gap & (known.PLACES - {"week", "year"})
+                if axis not in self.scenario.ways or lost_a_place:  # "The day before" is more than "before".
                     raise UnreadError
                 self.axes |= {axis, *(symbol.gap & {"ownside"})}
                 symbol = replace(symbol, value=sign * self.scenario.ways[axis])
-            elif symbol.low in ("#ordinal", "#number") and not any(it.low in ("#end", "#way") for it in symbols):
-                self.axes |= {"count"} if symbol.low == "#ordinal" or after.low == "." else set()
             yield symbol
 
     def formula(self, symbols: Symbols) -> Formula | None:
-        """Read a statement. Its cheapest readings have to mean the same."""
-        lows = [symbol.low for symbol in symbols]
-        is_limited = not {"only", "onlyif"}.isdisjoint(lows)
-        modals = [
-            i
-            for i, low in enumerate(lows)
-            if low == "must"
-            or (low == "can" and (is_limited or not {"not", "no", "neither", "atmost"}.isdisjoint(lows)))
-        ]
+        """Read a statement. Its cheapest readings have to mean the same. "Can" is read only where it restricts."""
+        lows = lows_of(symbols)
+        modals = {"must", *["can"] * bool({"only", "onlyif", "not", "no", "neither", "atmost"} & set(lows))}
         if {"must", "not", "together"} <= set(lows):  # "Must not be together" is no demand to be so.
             symbols = tuple(replace(it, low="can") if it.low == "must" else it for it in symbols)
-        found = list(dict.fromkeys(RULES.parse("sentence", _with_any(without(symbols, modals)))))
-        if len(found) > 1:
-            differ = [Not(same_truth(found[0], other)) for other in found[1:]]
-            session, size = Session([*self.frame, *differ], Budget()), len(self.frame)
-            if any(session.clash([*range(size), size + i]) is None for i in range(len(differ))):
-                return None
-        return found[0] if found else None
+        symbols = _with_any(without(symbols, [i for i, low in enumerate(lows) if low in modals]))
+        first, *others = dict.fromkeys(RULES.parse("sentence", symbols)) or [None]
+        if first and others:
+            session = Session([*self.frame, *(Not(same_truth(first, other)) for other in others)], Budget())
+            size = len(self.frame)
+            return None if any(session.clash([*range(size), size + i]) is None for i in range(len(others))) else first
+        return first
 
     def statement(self, words: Words) -> Formula | None:
         try:
@@ -159,74 +96,58 @@ class Reader:
 
     def assumptions(self) -> tuple[str, ...]:
         """Say what the directions take for granted, or raise `UnreadError` if they may be of more than one order."""
-        scenario, axes = self.scenario, self.axes
-        is_only_an_order = scenario.attributes == [scenario.order] or len(scenario.attributes[0].names) == 1
-        is_new = bool(self.doings - scenario.story and scenario.story & verbs.TIMED)
-        if len(axes & {"across", "depth", "east"}) > 1 or (is_only_an_order and (len(self.doings) > 1 or is_new)):
+        scenario, axes, story = self.scenario, self.axes, self.scenario.story
+        has_one_relation = scenario.attributes == [scenario.order] or scenario.is_a_selection
+        has_two_verbs = len(self.doings) > 1 or bool(self.doings - story and story & verbs.TIMED)
+        if len(axes & {"across", "depth", "east"}) > 1 or (has_one_relation and has_two_verbs):
             raise UnreadError
         if scenario.layout == "circle":
-            return (INWARD,) * ("across" in axes and "inward" not in scenario.story)
-        is_numbered = "left" in scenario.story
-        return (FROM_THE_LEFT,) * ({"across", "count"} <= axes and not is_numbered) + (OWN_SIDE,) * ("ownside" in axes)
+            return (INWARD,) * ("across" in axes and "inward" not in story)
+        is_counted = {"across", "count"} <= axes and "left" not in story
+        return (FROM_THE_LEFT,) * is_counted + (OWN_SIDE,) * ("ownside" in axes)
 
 
-_VOCABULARY = frozenset(RULES.vocabulary | {"must", "can", "any"}) - {"also", "once", "per"}
-
-
-def _with_referents(symbols: Symbols, pronouns: set[str]) -> Symbols:
-    """Replace a pronoun with the sentence's subject, if that is its one candidate. One with none is the story's actor."""
-    found, dropped = list(symbols), []
+def _with_referents(symbols: Symbols) -> Symbols:
+    """Replace each pronoun with its one candidate. One that has none is the story's actor, and is left out."""
+    found, dropped = list(symbols), list[int]()
     for i, symbol in enumerate(symbols):
-        if symbol.low not in pronouns:
+        if symbol.low not in _PRONOUNS:
             continue
-        earlier = [each for each in symbols[:i] if each.low in ("#item", "#set")]
-        is_subject = (
-            bool(earlier)
-            and not dropped
-            and all("verb" not in it.gap for it in symbols[: symbols.index(earlier[0]) + 1])
-        )
-        others = {it.value: it for it in earlier if it.low == "#item" and it.value.group is it.scenario.things}
-        if symbols[i - 1].low in ("#way", "beside") and len(others) == 2 and symbol.low != "them":  # Not the subject.
-            found[i] = replace(next(iter(others.values())), gap=symbol.gap)
-        elif not is_subject or (symbol.low == "it" and "verb" in symbol.gap and symbols[i - 1].low in ("#item", "not")):
+        start = next((j for j in range(i) if symbols[j].low in ("#item", "#set")), i)
+        first, before = symbols[start], symbols[i - 1].low
+        items = {it.value: it for it in symbols[:i] if it.low == "#item"}
+        things = [it for item, it in items.items() if item.group is it.scenario.things]
+        has_a_subject = start < i and not dropped and all("verb" not in it.gap for it in symbols[: start + 1])
+        if before in ("#way", "beside") and len(things) == 2 and symbol.low != "them":  # It is not its own subject.
+            found[i] = replace(things[0], gap=symbol.gap)
+        elif not has_a_subject or (symbol.low == "it" and "verb" in symbol.gap and before in ("#item", "not")):
             dropped.append(i)
-        elif earlier[0].low == "#item":
-            if any(
-                each.low == "#item" and each.value.group is earlier[0].value.group and each.value != earlier[0].value
-                for each in earlier
-            ) or symbol.low in ("they", "them"):
+        elif first.low == "#item":
+            if sum(item.group is first.value.group for item in items) > 1 or symbol.low in ("they", "them"):
                 raise UnreadError
-            found[i] = replace(earlier[0], gap=symbol.gap)
+            found[i] = replace(first, gap=symbol.gap)
     return without(tuple(found), dropped)
 
 
 def _without_nouns(symbols: Symbols) -> Symbols:
     """Leave out a noun that only repeats what a name or another noun says, as in "dog P" and "kinds of fruit"."""
     dropped = []
-    for i, (first, second) in enumerate(zip(symbols, symbols[1:], strict=False)):
-        pair, is_joined = (first.low, second.low), second.gap <= {"plural", "'s", "of", "the", "in"}
-        if (
-            pair == ("#set", "#item")
-            and second.value in first.value
-            and second.gap <= {"of", "in", "on", "at", "the", "for", "from", "with"}
-        ):
+    for i, (one, two) in enumerate(pairwise(symbols)):
+        pair, joins = (one.low, two.low), two.gap - {"plural", "'s"}
+        if pair == ("#set", "#item") and two.value in one.value and two.gap <= listed("of in on at the for from with"):
             dropped.append(i)
-        elif pair == ("#item", "#set") and first.value in second.value and second.gap <= {"plural", "'s"}:
+        elif pair == ("#item", "#set") and one.value in two.value and not joins:
             dropped.append(i + 1)
-        elif pair == ("#set", "#set") and is_joined and first.value[0].group is second.value[0].group:
-            dropped.append(i if set(first.value) > set(second.value) else i + 1)
+        elif pair == ("#set", "#set") and one.value[0].group is two.value[0].group and joins <= {"of", "the", "in"}:
+            dropped.append(i if set(one.value) > set(two.value) else i + 1)
     cleared = [replace(it, gap=it.gap - {"plural", "'s"}) if i in dropped else it for i, it in enumerate(symbols)]
     return without(tuple(cleared), dropped)
 
 
 def _with_any(symbols: Symbols) -> Symbols:
-    """ "Any" means some after a denial or an "if" in its clause, and otherwise every."""
+    """Make "any" mean some after a denial or an "if" in its clause, and otherwise every."""
     found, is_some = [], False
-    for symbol in symbols:
-        is_some = symbol.low in ("not", "no", "neither", "if", "unless") or (
-            is_some and symbol.low not in (",", "then")
-        )
-        found.append(replace(symbol, low="some" if is_some else "every") if symbol.low == "any" else symbol)
-    return without(
-        tuple(found), [i for i, it in enumerate(symbols) if it.low == "any" and symbols[i + 1].low == "#item"]
-    )
+    for it in symbols:
+        is_some = it.low in ("not", "no", "neither", "if", "unless") or (is_some and it.low not in (",", "then"))
+        found.append(replace(it, low="some" if is_some else "every") if it.low == "any" else it)
+    return without(tuple(found), [i for i, pair in enumerate(pairwise(lows_of(symbols))) if pair == ("any", "#item")])

@@ -14,13 +14,12 @@ _SHARED = PLACES | CONTAINERS | {"drawer", "house"}
 _STOREYS = ("bottom", "middle", "top")
 _CLOSERS, _LINKS = listed("— ) ; , :"), ("and", "or")
 _TIMES_OF_DAY = listed("morning afternoon evening night")
-_ONE = re.compile(
-    r"(?:one(?: of them)?(?! of)|once|another|the other) (?:(?:is|has|was) )?"
-)  # "One has a dog, one a cat"
+# What starts each name in "One has a dog, one a cat and the other a hen".
+_ONE = re.compile(r"(?:one(?: of them)?(?! of)|once|another|the other) (?:(?:is|has|was) )?")
+_RANGE = re.compile(r"(\S+)(?: [ap]\.m\.)?(?: \( [a-z ]+ \))? (?:through|thru|to|—) (?:the |[a-z]+ (?=\d))?(\S+)")
 _AFTER_ONE = ARTICLES | listed("for by at from on in")
-_NO_NAME = listed(
-    "viz namely different before after immediately exactly between next then so not only except but does do did has have"
-)
+_NO_NAME = FUNCTION_WORDS | listed("viz namely different before after immediately exactly between next then so only")
+_NO_NAME |= listed("except but does do did has have") | NUMBERS.keys()
 _HOURS = [str(hour) for hour in range(1, 13)] * 2
 _MOST_PLACES = 15
 
@@ -34,6 +33,10 @@ class Roster:
     names: tuple[tuple[str, ...], ...]
     is_ordered: bool = False
     is_announced: bool = False  # It is a range, or stands after a word such as a dash or a colon.
+
+    @property
+    def keys(self) -> list[tuple[str, ...]]:
+        return short_names(self.names)
 
 
 def number_of(text: str) -> int | None:
@@ -56,11 +59,7 @@ def rosters_in(words: Words) -> Iterator[Roster]:
 
 def _range(words: Words, start: int) -> Roster | None:
     """Read "1 through 7", "day 1 through day 6", "Monday to Friday" or "first (best) to fifth"."""
-    lows = " ".join(word.low for word in words[start : start + 14])
-    found = re.match(
-        r"(\S+)(?: [ap]\.m\.)?(?: \( [a-z ]+ \))? (?:through|thru|to|—) (?:the |[a-z]+ (?=\d))?(\S+)", lows
-    )
-    if not found:
+    if not (found := _RANGE.match(" ".join(word.low for word in words[start : start + 14]))):
         return None
     for series in (list(WEEKDAYS), list(MONTHS), _HOURS * (".m." in found[0])):
         if found[1] in series and found[2] in series[series.index(found[1]) + 1 :]:
@@ -78,9 +77,8 @@ def _range(words: Words, start: int) -> Roster | None:
 
 def _is_proper(word: Word) -> bool:
     is_a_word = word.low in FUNCTION_WORDS - {"will", "may"} or word.low in NUMBERS or word.low == "exactly"
-    return word.text[0].isupper() and (
-        len(word.text) == 1 or not (is_a_word and (word.is_first or word.low in ARTICLES))
-    )
+    is_only_capitalised = is_a_word and len(word.text) > 1 and (word.is_first or word.low in ARTICLES)
+    return word.text[0].isupper() and not is_only_capitalised
 
 
 def _name(words: Words, start: int, *, is_proper: bool) -> tuple[int, int] | None:
@@ -101,8 +99,7 @@ def _name(words: Words, start: int, *, is_proper: bool) -> tuple[int, int] | Non
     end = start
     for word in words[start : start + 4]:
         is_a_label = word.low[0].isdigit()
-        is_plain = word.low[0].isalpha() and word.low not in FUNCTION_WORDS and word.low not in NUMBERS
-        is_plain &= word.low not in _NO_NAME
+        is_plain = word.low[0].isalpha() and word.low not in _NO_NAME
         if not (_is_proper(word) or is_a_label or (is_plain and not is_proper)):
             break
         end += 1
@@ -123,19 +120,12 @@ def _list(words: Words, start: int) -> Roster | None:
             continue
         is_whole = end == len(words) or words[end].low in _CLOSERS
         if is_proper:
-            is_good = is_closed or (
-                (is_whole or len(spans) > 2) and not (before in OPENERS and words[end:] and words[end].low == ",")
-            )
+            goes_on = before in OPENERS and is_whole and end < len(words) and words[end].low == ","
+            is_good = is_closed or ((is_whole or len(spans) > 2) and not goes_on)
         else:
-            has_a_heading = not _is_proper(words[spans[0][0]]) and all(
-                _is_proper(words[a]) or words[a].low.isdigit() for a, _ in spans[1:]
-            )
-            is_good = (
-                (is_whole or is_closed)
-                and not has_a_heading
-                and (before in OPENERS or (is_closed and (len(spans) > 2 or (is_whole and before == ","))))
-            )
-            is_good |= is_closed and len(spans) > 2 and words[start].low in ("one", "once")
+            first, *others = (_is_proper(words[a]) or words[a].low.isdigit() for a, _ in spans)
+            is_sure = is_closed and (len(spans) > 2 or (is_whole and before == ","))
+            is_good = (is_sure or (before in OPENERS and (is_whole or is_closed))) and (first or not all(others))
             if is_good and not is_whole:  # Its last name ran on into the verb.
                 spans[-1] = (spans[-1][0], end := min(end, spans[-1][0] + spans[-2][1] - spans[-2][0]))
         if is_good:
@@ -159,12 +149,8 @@ def _names(words: Words, start: int, *, is_proper: bool) -> tuple[list[tuple[int
 
 def _roster(words: Words, start: int, end: int, spans: list[tuple[int, int]], *, is_announced: bool) -> Roster | None:
     names = tuple(tuple(w.text for w in words[a:b] if w.low not in ("a.m.", "p.m.")) for a, b in spans)
-    if (
-        len(names) > 2
-        and all(len(name) == len(names[-1]) - 1 for name in names[:-1])
-        and names[-1][-1].islower()
-        and words[end - 1].stem in _SHARED
-    ):
+    is_longer = len(names) > 2 and all(len(name) == len(names[-1]) - 1 for name in names[:-1])
+    if is_longer and words[end - 1].text.islower() and words[end - 1].stem in _SHARED:
         names, end = (*names[:-1], names[-1][:-1]), end - 1  # "A top, a middle and a bottom shelf"
     names = names[:: -1 if tuple(name[0] for name in names if name) == _STOREYS[::-1] else 1]
     if not all(names) or len(set(keys := short_names(names))) < len(names):
@@ -175,9 +161,8 @@ def _roster(words: Words, start: int, end: int, spans: list[tuple[int, int]], *,
     ordinals = [ordinal_of(first) for first in firsts]
     if (any(is_a_time) and not all(is_a_time)) or (any(ordinals) and ordinals != list(range(1, len(names) + 1))):
         return None
-    is_ordered = (
-        all(is_a_time) or any(ordinals) or firsts == _STOREYS or all(number_of(it) is not None for it in firsts)
-    )
+    is_numbered = any(ordinals) or all(number_of(first) is not None for first in firsts)
+    is_ordered = all(is_a_time) or is_numbered or firsts == _STOREYS
     return Roster(start, end, names, is_ordered, is_announced)
 
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from ..formulas import FALSE, TRUE, And, Atom, Formula, Linear, Not, Or, Predicate
 from ..meaning.scope import UnreadError
+from .rosters import number_of, ordinal_of, short_names
 
 Bounds = tuple[int, int]
-MANY = 10_000
+MANY, MOST_THINGS = 10_000, 14
 
 
 @dataclass(eq=False)
@@ -65,9 +66,18 @@ class Scenario:
     is_optional: bool = False
     may_tie: bool = False
 
-    def adopt(self, *groups: Group) -> None:
+    def add(self, *groups: Group) -> None:
+        """Take in groups, with their nouns and their members' names. A word that all those share may be left out."""
         for group in groups:
-            group.scenario = self
+            group.scenario, words = self, [name.lower().split() for name in group.names]
+            self.attributes += [group] * (group not in (self.things, *self.attributes))
+            self.names = {(noun,): group.items for noun in group.nouns} | self.names
+            for item, *keys in zip(group.items, words, short_names(words), strict=True):
+                self.names |= {tuple(key): item for key in keys if number_of(key[0]) is None and not ordinal_of(key[0])}
+
+    @property
+    def is_a_selection(self) -> bool:
+        return len(self.attributes[0].names) == 1
 
     @property
     def places(self) -> Items:

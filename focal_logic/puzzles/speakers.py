@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 
 from ..formulas import Premise
+from ..lexicon import phrases
 from ..lexicon.closed import FUNCTION_WORDS, listed
 from ..lexicon.puzzles import IDLE_IN_A_SETUP
 from ..result import Span
 from ..text.sentences import find_sentences
 from ..text.tagging import Tagger, Words
-from .declarations import MOST_THINGS, name_group
 from .games import Game
 from .puzzle import Puzzle
-from .reader import Reader, words_of
+from .reader import Reader
 from .rosters import number_of, rosters_in
-from .scenario import Group, Scenario, chosen, counted, every, has, same_truth
-from .symbols import Reduction, spellings
+from .scenario import MOST_THINGS, Group, Item, Scenario, chosen, counted, every, has, same_truth
+from .symbols import Reduction, words_of
 
 ONE_CULPRIT = "Exactly one of those who are named is taken to have done it."
 _SAYS = "(?:says|said|states|stated|claims|claimed|replies|replied|declares|declared|adds|answers|insists|reads)"
@@ -30,20 +30,6 @@ _FIRST_PERSON = {
     r"\b(?:Neither|None) of us\b": "nobody",
     r"\bof us(?: three| four| two)?\b": "of them",
 }
-_TRUTH = spellings(
-    {
-        "never (?:lies?|lied)|(?:always )?(?:tells?|telling|told|speaks?|speaking|spoke) (?:only )?the truth": "truthful",
-        "never tells? the truth|(?:always )?(?:(?:tells?|telling|told) (?:a lie|lies)|lies?|lied|fibbing)": "lying",
-        "(?<!be )(?<!following is )true": "truthful",
-        "(?<!be )(?<!following is )false|a lie": "lying",
-        "innocent": "not guilty",
-        "left(?= the| it| an? )": "had",
-        "(?:, |; )?(?:and |while |but )?the (?:others?|rest)(?: #number)?(?: plural #set)? (?:is |are )?(?:lying|truthful)": "",
-        "^(?:later )?(?:it (?:is|was) (?:[a-z]+ ){1,3}that|(?:we|you|the [a-z]+) (?:also )?(?:knows?|learns?) that|it turns out that)": "",
-        "(same|different) (?:types|kinds|tribes?)": r"\1",
-        "these(?= (?:#number )?plural)": "the",
-    }
-)
 _TYPES = {
     "truthful": listed("knight honest truth-teller truthteller truthful"),
     "lying": listed("knave liar fibber dishonest lying"),
@@ -80,7 +66,7 @@ def read_speakers(context: str, tagger: Tagger) -> Puzzle | None:
             is_free=True,
         )
     ]  # type: ignore[arg-type]
-    reader = Reader(scenario, [frame[0].formula], spellings=_TRUTH)
+    reader = Reader(scenario, [frame[0].formula], own_phrases=phrases.TRUTH)
     left, culprits = [], []
     for span, words in others:
         if not _is_story(words, scenario):
@@ -140,8 +126,7 @@ def _scenario(
     )
     guilt = [] if has_types else [Group(["guilty"], is_shared=True)]
     scenario = Scenario(things=things, attributes=[*guilt, truth], is_optional=not has_types)
-    for group in (things, *scenario.attributes):
-        name_group(scenario, group)
+    scenario.add(things, *scenario.attributes)
     scenario.names |= {(word,): item for item in truth.items for word in _TYPES[truth.names[item.number]]}
     scenario.names |= {(word,): group.items[0] for group in guilt for word in ("culprit", "thief")}
     return scenario
@@ -159,20 +144,10 @@ def _is_story(words: Words, scenario: Scenario) -> bool:
         r"#item:\d+ (?:says nothing|said nothing|makes no #set:\d+|(?:is|stays|remains) silent)", reduction.text
     ):
         return True
-    reduction.respell(
-        [
-            *_TRUTH,
-            *spellings(
-                {
-                    "#number:1 or the other|(?:each|every) #number:1|no #number:1 else": "",
-                    "#number:2 (?:kinds|types|sorts|tribes)": "",
-                }
-            ),
-        ]
-    )
+    reduction.respell(phrases.TRUTH)
     values = [reduction.value_of(piece) for piece in reduction.text.split()]
-    truths = [value.number for value in values if hasattr(value, "group") and value.group is scenario.attributes[-1]]
-    is_named = any(hasattr(value, "group") and value.group is scenario.things for value in values)
+    truths = [value.number for value in values if isinstance(value, Item) and value.group is scenario.attributes[-1]]
+    is_named = any(isinstance(value, Item) and value.group is scenario.things for value in values)
     numbers = {value for value in values if isinstance(value, int)} - {len(scenario.things.names)}
     runs = [number for i, number in enumerate(truths) if truths[i - 1 : i] != [number]]
     defines = not scenario.is_optional and runs in ([0, 1], [1, 0], [0, 1, 0, 1]) and not numbers

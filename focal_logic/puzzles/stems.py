@@ -11,6 +11,7 @@ from itertools import pairwise
 from ..formulas import TRUE, Formula
 from ..grammar.english import parse
 from ..grammar.questions import ANY, CANNOT, MAY, MUST, Judge, Wanted
+from ..lexicon import phrases
 from ..lexicon.closed import listed
 from ..meaning.scope import UnreadError
 from ..text.tagging import Words
@@ -18,58 +19,8 @@ from .options import bounds_in, ended, in_order, items_of, number_in, table, wit
 from .puzzle import Asked
 from .reader import Reader
 from .scenario import Item, Items, ahead, chosen, counted, every, linked, negated, same_truth
-from .symbols import Symbol, Symbols, spellings, without
+from .symbols import Symbol, Symbols, lows_of, without
 
-_THESE = "(?:the following|these|them|the (?:above|below))"
-_FULLY = "(?:completely|fully|entirely)"
-_SPELLINGS = spellings(
-    {
-        "^(?:based on|on the basis of|according to|from|given|using|under) (?:the |this |these )?(?:above |given )?(?:information|passage|clues|rules|conditions)?(?: above)?(?: ,|(?= it ))": "",
-        "it is (?:correct|safe) to conclude that|it (?:can be (?:inferred|concluded)|follows) that": "it must be true that",
-        "it is impossible that": "it can not be true that",
-        "^(?:assum(?:e|ing)|suppos(?:e|ing)|given) (?:that )?": "if ",
-        f"^of {_THESE} , which(?: #number:1)?|which(?: #number:1)? of {_THESE}": "wh",
-        f"(?:each|any|all)(?: #number:1)? of {_THESE}": "wh",
-        "(?:exactly )?how many": "howmany",
-        "howmany (?:different |possible )*(?:teams|committees|groups|squads|panels|menus|line-ups)": "howmany ways",
-        "so that .* (?:satisfied|met)$|(?<=who )else|(?<=what )else": "",
-        r"^(?!.*\b(?:wh|howmany)\b)((?:.*? )?(?:, |then )|)(?:(?:in|on|at|for|to|with) )?(?:which(?: #number:1)?|what|whom?|whose|where|when)": r"\1wh",
-        r"^(?!.*\b(?:wh|howmany)\b)(.*) (?:which(?= #set$| [a-z]+$)|whom$)": r"\1 wh",
-        "^(?:of|among) the (?:#number )?(?:plural )?#set ,|where|those|(?<!not )necessarily|matched|thought?": "",
-        "it (must|can|could|can not) be (?:true|the case) that$": r"wh \1 true",
-        "it (must|can|could|can not) be (?:true|the case) that": r"\1",
-        "is it the case that they|is such that|(?:in|on|for) any(?: #number:1 of the)?(?: #number)?(?: plural)? #set(?= except$)": "",
-        "wh is the (?:#set |position )of (#item) (?:with respect|relative|in relation) to (#item)": r"\1 wh \2",
-        "(?<=be )(?:[a-z]+ )?together(?= except$|$)": "",
-        "wh (?:plural )?(?:statements?|options?|combinations?|conclusions?|judge?ments?|allocations?)": "wh",
-        "(?:can|could) be (?:inferred|concluded|deduced)|(?:necessarily |logically )?follows$": "must true",
-        "(?:true|correct) (?:of|about|for) the [a-z]+": "true",
-        "correct(?= ?$)": "true",
-        "definitely|certainly": "",
-        "is impossible|not possible": "can not true",
-        "is possible$": "can true",
-        "(?:is|are) (?:an? )?(?:acceptable|possible|valid|allowed|permitted)(?: and)?|(?:would|does) not violate the (?:[a-z]+ )?(?:conditions|rules)": "can fitting",
-        "(?:lists|represents|gives) an acceptable": "can fitting",
-        "(?:complete|full) and accurate|accurate and complete|complete|full|lists all(?: those)?": "complete",
-        "accurately (?:represents|lists)|lists|an accurate|accurate|correct|listed|listing|acceptable|possible|different(?= .*(?:could|can))": "",
-        "(?:, )?(?:any|each|all)(?: #number:1)? of (?:which|whom)|(?:is|are) there(?: ,)?(?: (?:any|each)(?: #number:1)? of (?:which|whom))?": "",
-        "(?:a |another )?(?:pairs?|groups?) of(?: #number)?(?= plural| #set)|pairs?": "pair",
-        "(?<!in )(?:groups?(?: of #number)?|(?<=be the )(?:team|committee))": "arrangement",
-        "in the (?:sequence|order|schedule|arrangement|ranking)(?! of| in| from)|would(?= be)": "",
-        "(?:is|are) another": "",
-        "both of (?:which|whom)": "",
-        "(?:running )?(?:orders?|ordering|sequences?|rankings?|arrangements?|schedules?|line-?up|allocations?|assignments?|matching|selections?|ways|combinations?)(?! of the (?:day|week))": "arrangement",
-        "(?:maximum|most (?:great|large)) number": "maximum",
-        "(?:minimum|most small|least|fewest) number": "minimum",
-        f"{_FULLY} (?:determined|resolved)": "determined",
-        "if substituted for the (?:condition|constraint|restriction|rule|information|requirement) that": "substituted",
-        "would have the same effect .*": "effect",
-        "consists? of": "consist",
-        "these(?= plural)|(?:on|in) it$": "",
-        "membership|composition|makeup|itinerary|timetable|distribution|placement|contents|the way": "arrangement",
-        "it can be determined|only #number:1(?= arrangement)": "determined",
-    }
-)
 _WORDS = listed(
     "wh howmany true false except fitting complete partial pair arrangement maximum minimum determined substituted "
     "effect consist respectively"
@@ -83,8 +34,8 @@ def read_stem(reader: Reader, words: Words | None) -> Asked:
     """Read a stem, which may open or end with a condition of its own."""
     if words is None:
         return Stem(reader).statements((), (Symbol("true"),))
-    symbols = reader.symbols(words, _SPELLINGS, _WORDS)[:-1]
-    stem, lows = Stem(reader), [symbol.low for symbol in symbols]
+    symbols = reader.symbols(words, phrases.STEMS, _WORDS)[:-1]
+    stem, lows = Stem(reader), lows_of(symbols)
     splits = [
         (symbols[1:i], symbols[i + 1 :]) for i, low in enumerate(lows) if lows[0] == "if" and low in (",", "then")
     ]
@@ -119,7 +70,7 @@ def read_judged(reader: Reader, question: Sequence[Words]) -> tuple[Formula, Ask
             judge, words = found[0], words[cut + 1 :]
             break
     symbols, supposed = reader.symbols(words), TRUE
-    lows = [symbol.low for symbol in symbols]
+    lows = lows_of(symbols)
     if lows[0] == "if" and lows.count(",") == 1 and words[[word.low for word in words].index(",") + 1].low in _ASKING:
         supposed, symbols = Stem(reader).claim(symbols[1 : lows.index(",")]), symbols[lows.index(",") + 1 :]
     if symbols[0].low in ("can", "must"):
@@ -148,7 +99,7 @@ class Stem:
 
     def is_whole(self, rest: Symbols) -> bool:
         """Tell "If A, B and C ..., which" from a cut inside its list: the rest has no later comma before its modal."""
-        lows = [symbol.low for symbol in rest]
+        lows = lows_of(rest)
         last = max((i for i, low in enumerate(lows) if low in ("wh", "must", "can")), default=0)
         return "then" not in lows and "," not in lows[: lows.index("wh") if "wh" in lows else last]
 
@@ -191,7 +142,7 @@ class Stem:
     def statements(self, modal: Symbols, truth: Symbols) -> Asked:
         wanted = _wanted(modal)
         wanted = _OF_FALSE[wanted] if truth[0].low == "false" else wanted
-        if [symbol.low for symbol in modal] == ["not"]:
+        if lows_of(modal) == ["not"]:
             wanted = CANNOT if truth[0].low == "true" else MUST
         return Asked(read=self._statement_or_row, wanted=wanted)
 
@@ -213,7 +164,7 @@ class Stem:
 
     def arrangement(self, hole: Symbols, rest: Symbols) -> Asked:
         """Read "could be the order of the talks, from first to last", whose options each give a whole arrangement."""
-        scenario, lows = self.reader.scenario, [symbol.low for symbol in rest]
+        scenario, lows = self.reader.scenario, lows_of(rest)
         modal = [
             it for i, it in enumerate(rest) if it.low in ("can", "must") and it.low not in lows[:i] or it.low == "not"
         ]
@@ -253,7 +204,7 @@ class Stem:
 
     def _in_order(self, items: Items, stem: Symbols) -> Formula:
         """Put a list in the places that the stem names: one for each item, or the two ends of the list."""
-        scenario, lows = self.reader.scenario, [symbol.low for symbol in stem]
+        scenario, lows = self.reader.scenario, lows_of(stem)
         places, numbers = scenario.places, [it for it in stem if it.low == "#number"]
         marks = [it for it in stem if it.low in ("#end", "#ordinal", "#item")]
         marks = marks or numbers[
@@ -338,7 +289,7 @@ class Stem:
             self.reader.scenario.is_optional and before[:1] and before[0].low in ("arrangement", "other")
         ):  # "The other members are"
             before = before[1 + (before[0].low == "other" and [it.low for it in before[1:2]] == ["#set"]) :]
-        lows = [symbol.low for symbol in (*before, *after)]
+        lows = lows_of((*before, *after))
         modals = [i for i, low in enumerate(lows) if low in ("can", "must")]
         modals += [i + 1 for i in modals if lows[i + 1 : i + 2] == ["not"]]
         wanted = _wanted([Symbol(lows[i]) for i in modals])
@@ -349,7 +300,7 @@ class Stem:
         ):
             raise UnreadError
         marked = without((*before, Symbol("hole"), *after, Symbol(".")), [i + (i >= len(before)) for i in modals])
-        cut, scenario = [symbol.low for symbol in marked].index("hole"), self.reader.scenario
+        cut, scenario = lows_of(marked).index("hole"), self.reader.scenario
         before, after = marked[:cut], marked[cut + 1 : -1]
         is_plural = bool(hole) and "are" in marked[cut + 1].gap | marked[cut].gap
         wants_all = bool(hole) and not modals and not before and (is_plural or (scenario.is_optional and not after))

@@ -13,7 +13,7 @@ from ..text.sentences import find_sentences
 from ..text.tagging import Tagger, Words
 from .amounts import AMOUNTS, TOTAL, Equation, formula_of
 from .puzzle import Asked, Puzzle
-from .reader import words_of
+from .symbols import words_of
 
 WHOLE = "Ages and numbers of things are taken to be whole numbers."
 
