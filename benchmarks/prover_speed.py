@@ -8,9 +8,11 @@ import time
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 from data_collators import Question, load_questions
 from focal_logic import Prover
+from focal_logic.puzzles.answering import read_puzzle
 
 JUDGEMENTS = ["True", "False", "Unknown"]
 NAMES = "Ada Bo Cy Dev Eli Fay Gus Hal Ivy Jo Kit Lev".split()
@@ -51,9 +53,27 @@ def report(name: str, **figures: object) -> None:
     print(json.dumps({"measure": name, **figures}), flush=True)
 
 
+def time_games(prover: Prover, path: Path) -> None:
+    """Time each question that gets an answer. A game's first question pays for reading the passage."""
+    questions, seconds, before = load_questions(path), [], read_puzzle.cache_info().misses
+    for question in questions:
+        start = time.process_time()
+        if next(prover.prove_all([question])).basis:
+            seconds.append(time.process_time() - start)
+    report(
+        "games",
+        answered=len(seconds),
+        median_seconds=round(median(seconds), 3),
+        most_seconds=round(max(seconds), 2),
+        passages=len({question.context for question in questions}),
+        passages_read=read_puzzle.cache_info().misses - before,
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reclor", type=Path, help="ReClor's val.json")
+    parser.add_argument("--games", type=Path, help="AR-LSAT's train.json")
     parser.add_argument("--stream", type=int, default=3_000, help="how many questions the memory check proves")
     args = parser.parse_args()
     prover, questions = Prover(matcher=None), load_questions(args.reclor)
@@ -71,6 +91,8 @@ def main() -> None:
         start = time.process_time()
         result = next(prover.prove_all([question]))
         report(name, seconds=round(time.process_time() - start, 2), answer=result.answer, reason=result.reason)
+    if args.games:
+        time_games(prover, args.games)
 
     stream = prover.prove_all(
         Question(context=f"All a{i}s are b{i}s. C{i} is an a{i}.", question=f"C{i} is a b{i}.", options=JUDGEMENTS)

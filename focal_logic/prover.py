@@ -109,14 +109,15 @@ class Prover:
         if isinstance(split, str) or not split.passage:
             return None
         tagger, (context, question, options) = load_tagger(self.spacy_model), asked
-        end = split.passage[-1][1][1]
+        end = max(span[1] for _, span, _ in split.passage if span)
         stem = [words_of(text[a:b], tagger) for text in (context[end:], question) for a, b in find_sentences(text)]
 
         def attempt() -> Result | None:
             if result := about_numbered_statements(context, question, options, tagger, self._prove_one):
                 return result
-            puzzle = read_puzzle(context[:end], tagger)
-            return puzzle and answer_puzzle(puzzle, stem, [words_of(option, tagger) for option in options], options)
+            if (puzzle := read_puzzle(context[:end], tagger)) is None:
+                return None
+            return answer_puzzle(puzzle, stem, [words_of(option, tagger) for option in options], options)
 
         return _guarded(attempt, options)
 

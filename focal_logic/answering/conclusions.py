@@ -17,7 +17,8 @@ _NUMERALS = ("i", "ii", "iii", "iv")
 _HEADING = re.compile(r"(?:^|(?<=[.\n]))\s*(?:(?:Conclusion|Inference)s?(?=\s*:|\s*\n|\s+\(?(?:I|1)\b):?|(?=I[.:)] ))")
 _MARK = re.compile(r"(?:^|\s)(?:Conclusion )?\(?(?:IV|I{1,3}|i{1,3}|[1-4])[.):](?=\s)|^\s*(?:I|1)\s*[-–]")
 
-_FOLLOW = "[definitely|logically|necessarily] (follow|follows|(is|are) [definitely] (true|valid|correct)|can [validly|logically] be drawn|must be true)"
+_FOLLOW = "[definitely|logically|necessarily] (follow|follows|(is|are) [definitely] (true|valid|correct)"
+_FOLLOW += "|can [validly|logically] be drawn|must be true)"
 for _number, _numeral in enumerate(_NUMERALS):
     rule("numeral", f"[conclusion|conclusions] ({_numeral}|{_number + 1})", (_number,))
 rule("numerals", "<numeral>")
@@ -48,7 +49,8 @@ rule("of_conclusions", "(choose|select|pick|mark) the correct|right answer|optio
 rule(
     "of_the_last",
     "(if|given that|assuming [that]) (the first two [statements]|statements (1|i) and (2|ii)) are true [,] [then] "
-    "(the (third|last|final) [statement|one] (is|must be)|is the third [statement|one] [true [, false] [,] or (false|uncertain)]"
+    "(the (third|last|final) [statement|one] (is|must be)"
+    "|is the third [statement|one] [true [, false] [,] or (false|uncertain)]"
     "|[what can be said (of|about)] statement (3|iii) [is])",
     True,
 )
@@ -81,7 +83,8 @@ def about_numbered_statements(
         it for it in meant if isinstance(it, tuple) and max(it) < len(conclusions) and all(results[i].label for i in it)
     ]
     for first, second in pairs:  # "Either I or II" is right where neither follows, but one of them has to be true.
-        either = f"Does it follow from the statements alone that {conclusions[first].rstrip('.')}, or {conclusions[second].rstrip('.')}?"
+        either = ", or ".join(conclusions[i].rstrip(".") for i in (first, second))
+        either = f"Does it follow from the statements alone that {either}?"
         results.append(
             ask(passage, re.sub(r"(?<=that |, or )(All|Some|No)\b", lambda it: it[0].lower(), either), ["Yes", "No"])
         )

@@ -9,7 +9,6 @@ from .engine import rule
 from .predicates import BE
 from .trees import (
     Action,
-    Apart,
     Conditional,
     Dated,
     Existence,
@@ -46,10 +45,6 @@ def existence(be: str, what: Quantified) -> Existence | None:
     return Existence(what, BE[be][1]) if fits else None  # type: ignore[arg-type]
 
 
-def _apart(count: int, verb: str, first: Any, second: Any) -> Simple:
-    return Simple(first, Finite(Positioned(verb, Apart(second, count + 1))))
-
-
 rule("plain", "<subjects> <predicates>", simple)
 rule("plain", "<subject> and <subject> both <predicate>", _both)
 rule("plain", f"<subject> and <subject> {_BE} both <state>", lambda a, b, be, body: _both(a, b, _be(be, body)))
@@ -73,11 +68,6 @@ rule(
         else None
     ),
     cost=0.1,
-)
-rule("placing", "is|are", "be")
-rule("placing", "(<verb_s>|<verb_base>)")
-rule(
-    "plain", "exactly <number> <compound> <placing> between <object> and <object>", lambda n, _, *rest: _apart(n, *rest)
 )
 rule(
     "plain",
@@ -193,7 +183,8 @@ rule("sentence", "[~heading] <statement> ; <sentence>", lambda *parts: Joined("b
 rule("conclusion", "(therefore [,]|so [,]|thus [,]|hence [,]|conclusion :|it follows that) <statement>")
 rule(
     "title",
-    "(assume|take) [that] the [given] statements (are|to be|as) true [even if they seem [to be] at variance (with|from) commonly known facts]",
+    "(assume|take) [that] the [given] statements (are|to be|as) true "
+    "[even if they seem [to be] at variance (with|from) commonly known facts]",
     True,
 )
 rule("title", "(facts|premises|statements|rules|clues)", True)

@@ -6,7 +6,7 @@ from typing import Any
 from ..lexicon.nouns import SLOTS
 from .coordination import coordinate
 from .engine import rule
-from .trees import Apart, Between, Compared, Joined, Negated, Placed, Positioned, Way
+from .trees import Compared, Joined, Negated, Placed, Positioned, Way
 
 _LINE = "(row|line|queue|pile|stack|shelf|table|list)"
 _SIDES = {"left": 1, "right": -1}
@@ -20,8 +20,6 @@ for _pattern, _way in {
     "(after|later [in the week] than|on a later day than)": Way("time", -1),
     "(above|higher than)": Way("height"),
     "(below|under|beneath|underneath|lower than)": Way("height", -1),
-    "on a higher floor than": Way("floor", -1),
-    "on a lower floor than": Way("floor"),
     "[to the] north of": Way("north"),
     "[to the] south of": Way("north", -1),
     "[to the] east of": Way("east"),
@@ -32,8 +30,7 @@ for _pattern, _way in {
 rule("rival", "<objects> [is|was|does|did]")
 rule("rival", "<others>")
 rule("gap", "immediately|directly|just|right", 1)
-rule("gap", "[exactly] <number> place|places|position|positions|seat|seats|floor|floors|day|days")
-rule("gap", "[on] the day|floor [immediately|directly]", 1)
+rule("gap", "[exactly] <number> place|places|position|positions|seat|seats")
 rule("vaguely", "(somewhere|anywhere|sometime|at some (time|point))", True)
 rule("relation", "[<vaguely>] <way> <rival>", lambda _, way, other: Compared(way, other))
 rule("relation", "<gap> <way> <rival>", lambda gap, way, other: Compared(way, other, gap=gap))
@@ -49,10 +46,6 @@ rule(
     "[<gap>] to|on <owner> 's {left|right}",
     lambda gap, other, side: Compared(Way("own side", _SIDES[side]), other, gap=gap),
 )
-rule("relation", "[right|directly|immediately] (next [door] to|beside|adjacent to) <objects>", Apart)
-rule("relation", "((next to|beside|adjacent to) (each other|one another)|side by side|adjacent)", Apart(None))
-rule("relation", "on consecutive days", Apart(None))
-rule("relation", "[<vaguely>] [in] between <object> and <object>", lambda vague, a, b: Between(a, b, not vague))
 
 
 def _more(quality: str, sign: int = 1, *of: Any) -> Way:
@@ -105,10 +98,9 @@ rule("nth", "<ordinal> [from|to] last", lambda number: Placed(Way("count", -1), 
 
 
 def _counted(nth: Placed, noun: str | None, end: Way | None) -> Placed | None:
-    if end and nth.way != Way("count"):
+    if (end and nth.way != Way("count")) or noun == "floor":  # Only a set-up says which floors there are.
         return None
-    way = end or (replace(nth.way, axis="floor") if noun == "floor" and nth.way else nth.way)
-    return Placed(way, nth.number, "" if noun in SLOTS or noun in (None, "one") else str(noun))
+    return Placed(end or nth.way, nth.number, "" if noun in SLOTS or noun in (None, "one") else str(noun))
 
 
 rule("slot", "<singular>", lambda noun: noun if noun in SLOTS else None)
@@ -135,9 +127,6 @@ rule(
 rule("relation", "at the <end>", lambda end: None if end.axis == "across" else Placed(end, 1))
 rule("relation", "furthest|farthest [to the] {left|right}", lambda side: Placed(Way("across", _SIDES[side]), 1))
 rule("relation", "on top", Placed(Way("height"), 1))
-rule("relation", "on the {top|bottom} floor", lambda end: Placed(Way("floor", -1 if end == "top" else 1), 1))
-rule("relation", f"in the middle|centre|center [of the {_LINE}]", Placed(None, 0))
-rule("relation", "at|on (one|an|either) end", Joined("any", (Placed(None, 1), Placed(None, -1))))
 
 
 def _extreme(number: int | None, way: Way, noun: str | None, among: int | None) -> Placed:

@@ -137,32 +137,17 @@ class Compared:
 
 @dataclass(frozen=True)
 class Placed:
-    """The subject is so many places from that end. 0 is the middle. The noun is that of "the tallest boy"."""
+    """The subject is so many places from that end. The noun is that of "the tallest boy"."""
 
-    way: Way | None
+    way: Way
     number: int
     noun: str = ""
     among: int | None = None  # As in "the tallest of the three".
 
 
 @dataclass(frozen=True)
-class Apart:
-    """The subject is so many places from another thing. Without one, the subject names both."""
-
-    other: NounPhrase | None
-    places: int = 1
-
-
-@dataclass(frozen=True)
-class Between:
-    first: NounPhrase
-    second: NounPhrase
-    is_loose: bool  # Without "somewhere", a writer may mean that the three are side by side.
-
-
-@dataclass(frozen=True)
 class Positioned:
-    """A verb with one of the four relations above, or with several that are joined."""
+    """A verb with a comparison or a place, or with several that are joined."""
 
     verb: str
     relation: Any

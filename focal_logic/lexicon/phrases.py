@@ -123,6 +123,7 @@ no #number:2 (#set |WORD )*(share|same)( #set| WORD)* or( #set| WORD)*$ => cue_u
     (lowermost|most low|bottom|ground) #set is (numbered|#set) #number:1( .* (top\w*|most high) .*#number)? =>
 (divided|split|shared) between|some of(?= (the |these )?(following )?#number) => of
 a single(?= #set) => #number:1
+{#number plural #set} of {#number}(?=$| [,—:(]) => \1 each \2 individual
 {#number} heads {(plural )?#set} => \2 each \1
 {#number} heads => \1
 {#number} or more => atleast \1
@@ -132,7 +133,7 @@ a single(?= #set) => #number:1
 """
 
 RULES = r"""
-{(between|separat)\w* .*?}( ,)? (whichever|regardless of|no matter|whether|in (either|some) order)(?!.* not ).*$ => \1
+{(between|separat)\w* .*?}( ,)? (whichever|regardless|no matter|whether( or not)?|in either order)(?!.* not ).*$ => \1
 (, )?(according to|consistent with|subject to|in accordance with) the following( WORD)?|^(assume|suppose) that
     the remaining(?= #number(?! plural #set are))|exactly once|numbered|whole|entire|(?<=help )eachother =>
 (and|but) no other( plural| of| #set)* => noother
@@ -173,6 +174,7 @@ it is impossible that => it can not be true that
 ^(assum(e|ing)|suppos(e|ing)|given)( that)? => if
 ^of (the following|these) , which( #number:1)?|(which|each|any|all)( #number:1)? of (the following|these|them)
     which( #number:1)? of the (above|below) => wh
+(is invalid|does not (logically )?follow|is not necessarily true|need not be true)$ => must true except
 (exactly )?how many => howmany
 howmany (different |possible )*(teams|committees|groups|squads|panels|menus|line-ups) => howmany ways
 ^(?!.*\b(wh|howmany)\b){(.*? )?(, |then )|}((in|on|at|for|to|with) )?wh(ich( #number:1)?|at|om?|ose|ere|en) => \1wh

@@ -2,6 +2,7 @@
 
 from .adjectives import EXCLUSIVE, OPPOSITES
 from .closed import SEASONS, listed
+from .verbs import TIMED
 
 # These say no more than that two things go together, or that one is in some place.
 NEUTRAL = listed(
@@ -15,6 +16,8 @@ DOING = listed(
     "order drink eat buy own keep wear drive ride travel carry bring pack store sell stay settle choose pick select "
     "send deliver cook bake paint read write watch see score weigh cost win swim cross belong sleep fly"
 )
+# Two of these verbs say different things of a place, as "lives on" and "works on" do.
+SITUATING = TIMED | listed("live work sleep stay study teach")
 CHOOSING = listed(
     "select choose pick include contain offer carry invite hire admit send draw display serve take buy prescribe "
     "selection composition committee team panel party squad crew volunteer attend join participate decide"

@@ -25,7 +25,6 @@ from ..formulas import (
 from ..grammar.trees import (
     Action,
     Always,
-    Apart,
     Conditional,
     Dated,
     Described,
@@ -183,11 +182,6 @@ class Clauses(Predicates):
 
         if subject == Pronoun("it") and self._is_weather(said_of_it):
             return said(IT)
-        if isinstance(subject, Joined) and any(apart.other is None for apart in subtrees(predicate, Apart)):
-            if subject.conjunction != "and" or len(subject.parts) != 2:
-                raise UnreadError
-            first, self.partner = (self.term(as_one_thing(part)) for part in subject.parts)
-            return said(first)
         if isinstance(subject, Joined) and subject.conjunction == "and":
             is_of_kinds = all(map(_is_a_kind, subject.parts)) and all(finite.modal for finite in _finites(predicate))
             is_shared = any(isinstance(part, Quantified) and not _is_a_kind(part) for part in subject.parts)

@@ -13,18 +13,16 @@ OWN_SIDE = "Each one's own left is taken to be the left of the row."
 _COMPARED_BY_AMOUNT = listed("score earn have own pay spend eat read sell buy collect win")
 
 
-def scale_of(way: Way | None, verb: str, tense: str, scope: Scope) -> tuple[Scale, int]:
+def scale_of(way: Way, verb: str, tense: str, scope: Scope) -> tuple[Scale, int]:
     """Give the scale that a direction is on, and 1 if the direction is towards its first place or -1 if not."""
     tense = "past" if tense.startswith("past") else "future" if tense == "future" else "present"
-    if way and way.axis == "own side":
+    if way.axis == "own side":
         scope.assumptions.append(OWN_SIDE)
         way = Way("across", way.sign)
-    if way and verb == "score" and (way.axis == "height" or way.quality in (("",), ("good",))):
+    if verb == "score" and (way.axis == "height" or way.quality in (("",), ("good",))):
         return Scale("score", (), tense), way.sign
-    if way and way.axis == "more":
+    if way.axis == "more":
         return _measured(way, verb, tense)
-    if way is None:
-        raise UnreadError
     if verb in verbs.RACING - {"take"} and way.axis in ("time", "depth", "height", "count"):
         return Scale("time", (verb,), tense), way.sign
     if way.axis in ("time", "count") and verb in verbs.TIMED | ({"be"} if way.axis == "time" else set()):

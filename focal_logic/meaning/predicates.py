@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from ..formulas import (
-    And,
     Atom,
     Formula,
     Gap,
@@ -24,8 +23,6 @@ from ..formulas import (
 from ..grammar.trees import (
     Action,
     Always,
-    Apart,
-    Between,
     Compared,
     Described,
     Finite,
@@ -47,8 +44,6 @@ AS_MUCH = '"As ... as" is taken to mean exactly as much.'
 
 
 class Predicates(NounPhrases):
-    partner: Term | None = None  # The second subject of "Ann and Bob sit side by side".
-
     def predicate(self, tree: Any, subject: Term, context: Context) -> Formula:
         match tree:
             case Finite():
@@ -158,7 +153,7 @@ class Predicates(NounPhrases):
             return self.joined(tree, lambda part: self._relation(part, verb, subject, context))
         if isinstance(tree, Negated):
             return Not(self._relation(tree.body, verb, subject, replace(context, is_negated=True)))
-        scale, sign = scale_of(getattr(tree, "way", None), verb, context.time.tense, self.scope)
+        scale, sign = scale_of(tree.way, verb, context.time.tense, self.scope)
 
         def before(first: Term, second: Term, relation: Any = ">", size: int = 0) -> Formula:
             check_orderable(scale, first, second)
@@ -188,24 +183,6 @@ class Predicates(NounPhrases):
                 self.scope.discourse.ranked_nouns.add(noun)
                 self.scope.discourse.ranked_counts.update([among] if among else [])
                 return Place(scale, (subject,), sign * number)
-            case Apart(other, places) if (other or self.partner) is not None:
-
-                def apart(it: Term) -> Formula:
-                    return Or((before(subject, it, "=", places), before(it, subject, "=", places)))
-
-                return self._against(other, apart, subject, context) if other else apart(self.partner)  # type: ignore[arg-type]
-            case Between(first, second, is_loose):
-                one, two = self.term(first, subject=subject), self.term(second, subject=subject)
-                loose, strict = (
-                    Or(
-                        tuple(
-                            And((before(a, subject, *how), before(subject, b, *how)))
-                            for a, b in ((one, two), (two, one))
-                        )
-                    )
-                    for how in ((), ("=", 1))
-                )
-                return Loose(loose, strict) if is_loose else loose
         raise UnreadError
 
     def _against(self, other: Any, said: Callable[[Term], Formula], subject: Term, context: Context) -> Formula:

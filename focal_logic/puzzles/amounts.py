@@ -1,4 +1,4 @@
-"""Reads puzzles about ages, prices and other amounts, with their differences, multiples and totals, as linear equations."""
+"""Reads ages, prices and other amounts, with their differences, multiples and totals, as linear equations."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -96,7 +96,7 @@ def _of(measure: str, kind: str = "measure") -> Amount:
 
 
 def _total(*amounts: Amount | None) -> Amount:
-    return sum(amounts, Amount())
+    return sum(filter(None, amounts), Amount())
 
 
 def formula_of(equation: Equation, things: Sequence[str]) -> Formula:

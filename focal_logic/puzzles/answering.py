@@ -40,16 +40,21 @@ def answer_puzzle(puzzle: Puzzle, question: Sequence[Words], options: Sequence[W
         puzzle = replace(puzzle, assumptions=(*puzzle.assumptions, *asked.assumptions))
         result = _decided(puzzle, asked, readings, task, texts)
         if strict := _strict(puzzle):
-            other = _decided(strict, asked, readings, task, texts)
-            if result.label is None or other.label not in (None, result.label):
-                return (
-                    other
-                    if result.label is None
-                    else left_open(texts, "The answer turns on how loosely a rule is meant.")
-                )
+            result = _agreed(result, _decided(strict, asked, readings, task, texts), texts)
     except UnreadError:
         raise OpenError("The question about the puzzle could not be read.") from None
     return result
+
+
+def _agreed(loose: Result, strict: Result, texts: Sequence[str]) -> Result:
+    """Choose between the answers under two readings. One that leaves no solution, or no one option, gives way."""
+    if loose.label is None:
+        return loose if strict.label is None else strict
+    may_settle_more = loose.label in loose.noncommittal and bool(strict.grounds)
+    if strict.label == loose.label or (strict.label is None and not may_settle_more):
+        return loose
+    verdicts = tuple("unread" if i in loose.noncommittal else verdict for i, verdict in enumerate(loose.verdicts))
+    return replace(left_open(texts, "The answer turns on how loosely a rule is meant."), verdicts=verdicts)
 
 
 def _task(asked: Asked, readings: list[Any], roles: list[Any], options: Sequence[Words]) -> tuple[Task, list[Any]]:

@@ -108,10 +108,10 @@ def _not_running(scenario: Scenario, members: Items | None, relation: Relation) 
 
 
 def _outnumbering(word: str, nominal: Nominal, *sides: Property) -> Clause:
-    counts = [[every(case) for case in nominal.cases(side.of)] for side in sides]
+    first, second = ([every(case) for case in nominal.cases(side.of)] for side in sides)
     if word.endswith("many"):
-        return Clause(outnumber(counts[0], counts[1] * (1 + ("twice" in word)), 0))
-    return Clause(outnumber(*counts[:: 1 if word == "more" else -1]))
+        return Clause(outnumber(first, second * (1 + ("twice" in word)), 0))
+    return Clause(outnumber(first, second) if word == "more" else outnumber(second, first))
 
 
 rule("joint", "<mutual> [eachother]")

@@ -36,7 +36,7 @@ def _count(bounds: Bounds, members: Items | None) -> Cue:
 rule("members", "[exactly] [<number> [different]] <set>", lambda count, it: it if count in (None, len(it)) else None)
 rule("members", "[exactly] <everything>", lambda nominal: nominal.items, cost=0.5)
 rule("cue", "<set>", lambda members: Cue("mention", members))
-rule("cue", "<bounds> [different] [~no_verb <members>]", _count)
+rule("cue", "<bounds> [different] [~unbroken <members>]", _count)
 rule("cue", "<bounds> [~members] <item>", lambda bounds, item: Cue("share", item, bounds))
 rule("cue", "no [<set>] morethan <number> <members>", lambda it, most, of: Cue("limit", (it, of), (0, most)))
 rule("cue", "(each|every|per) [~just_one] <members>", lambda members: Cue("each", members), cost=-0.1)
@@ -77,7 +77,7 @@ def read_cues(reduction: Reduction, rosters: Listed, *, is_late: bool) -> list[C
         return None
     is_a_rule = any(it.kind == "share" or (it.kind == "mention" and it.value != it.value[0].group.items) for it in cues)
     is_story = all(cue.kind in ("mention", "end", "each") for cue in cues) and known.INTRODUCING.isdisjoint(story)
-    if not rosters and (is_a_rule or (is_late and is_story)):  # Mere story cannot follow a rule.
+    if not rosters and (is_a_rule or (is_late and is_story and reduction.text)):  # Mere story cannot follow a rule.
         return None
     reduction.scenario.story |= story | {mark[4:] for mark in marks} | ({"left"} & reduction.words.keys())
     # In "picks four of three boys (...) and three girls (...)", the count is of them all.

@@ -27,7 +27,7 @@ class PuzzleExamination:
         self.puzzle, self.asked, self.readings, self.task, self.doubt = puzzle, asked, readings, task, puzzle.doubt
         told = [*puzzle.frame, *self._rules(budget), Premise(asked.supposed)]
         formulas = {"values": asked.candidates.values(), "solutions": [TRUE]}.get(asked.kind, readings)
-        self.theory = Theory(told, puzzle.offers, [formula and Claim(formula) for formula in formulas], budget)
+        self.theory = Theory(told, puzzle.offers, [Claim(it) if it else None for it in formulas], budget)
 
     def _rules(self, budget: Budget) -> list[Premise]:
         """Give the rules, but for the one that means what the stem takes away."""

@@ -75,11 +75,11 @@ class Game:
 
         first = order or things
         others = [group for group in (things, *scenario.attributes) if group is not first]
-        rows = [(next(iter(group.nouns), "") for group in (first, *others))]
+        rows = [tuple(next(iter(group.nouns), "") for group in (first, *others))]
         for item, name in zip(first.items, first.names, strict=True):
             own = [thing for thing in things.items if (thing, item) in pairs or thing == item]
             rows.append((name, *(cell(own, group) for group in others)))
-        return tuple(map(tuple, rows))
+        return tuple(rows)
 
 
 def parts_of_a_passage(context: str, tagger: Tagger) -> list[tuple[Span, Words]]:

@@ -82,6 +82,7 @@ for _word in ("the", "with", "plural", "'s", "that", "from", "to", "ownside"):
     RULES.word(_word.strip("'"), width=0)(_in_the_gap(_word))
 RULES.word("own", width=0)(_in_the_gap("its", "his", "her"))
 RULES.word("a", width=0)(_in_the_gap("a", "an"))
+RULES.word("unbroken", width=0)(_in_the_gap("finite", ",", is_wanted=False))
 RULES.word("no_verb", width=0)(_in_the_gap("finite", is_wanted=False))
 RULES.word("verb", width=0)(lambda it: [(True, 0 if "verb" in it.gap else 0.3)])
 RULES.word("spaced", width=0)(lambda it: [(True, 0)] * bool(it.gap or it.low != "#number"))

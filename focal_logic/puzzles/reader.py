@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ..formulas import Formula, Not
-from ..lexicon import phrases, verbs
+from ..lexicon import phrases
 from ..lexicon import puzzles as known
 from ..lexicon.closed import listed
 from ..lexicon.nouns import GENDERED
@@ -14,6 +14,7 @@ from ..meaning.places import OWN_SIDE
 from ..meaning.scope import UnreadError
 from ..solving.session import Budget, Session
 from ..text.tagging import Word, Words
+from .relations import SIDE_BY_SIDE
 from .scenario import Scenario, same_truth
 from .sentences import RULES
 from .symbols import Reduction, Symbol, Symbols, lows_of, without
@@ -51,12 +52,13 @@ class Reader:
     def _is_idle(self, piece: str, word: Word | None, nouns: set[str]) -> bool:
         story, is_a_selection = self.scenario.story, self.scenario.is_a_selection
         forms, neutral = set(word.forms) if word else {piece}, known.INCLUDING if is_a_selection else known.NEUTRAL
+        self.doings |= forms & {"live"}
         if piece in known.IDLE or forms & (known.PLACES | neutral) or (word and word.is_noun and piece in nouns):
             return True
         if any(forms & family and len(family & story) > 1 for family in known.FAMILIES):
             return False  # The story has an attribute that no roster declared.
         forms |= {piece.removesuffix("er"), piece.removesuffix("r")}  # A drinker drinks.
-        self.doings |= forms & (known.DOING - known.CHOOSING if is_a_selection else verbs.TIMED)
+        self.doings |= forms & (known.DOING - known.CHOOSING if is_a_selection else known.SITUATING)
         is_akin = word is not None and word.is_opaque and len(piece) > 5 and piece[:5] in {it[:5] for it in story}
         return is_akin or bool(forms & (known.DOING | known.CHOOSING | story))
 
@@ -64,13 +66,14 @@ class Reader:
         """Turn each direction into 1 for the start of the order, or -1 for its end."""
         if {"#end", "#way"}.isdisjoint(lows := lows_of(symbols)) and ("#ordinal" in lows or "#number" in lows[-2:]):
             self.axes.add("count")
-        for symbol in symbols:
+        for before, symbol in zip(["", *lows], symbols, strict=False):
             if symbol.low in ("#way", "#end"):
                 axis, sign = symbol.value
                 lost_a_place = symbol.low == "#way" and symbol.gap & (known.PLACES - {"week", "year"})
                 if axis not in self.scenario.ways or lost_a_place:  # "The day before" is more than "before".
                     raise UnreadError
                 self.axes |= {axis, *(symbol.gap & {"ownside"})}
+                self.axes |= set() if before in ("immediately", "#ordinal", "#number", "#set") else {"any distance"}
                 symbol = replace(symbol, value=sign * self.scenario.ways[axis])
             yield symbol
 
@@ -83,7 +86,7 @@ class Reader:
         symbols = _with_any(without(symbols, [i for i, low in enumerate(lows) if low in modals]))
         first, *others = dict.fromkeys(RULES.parse("sentence", symbols)) or [None]
         if first and others:
-            session = Session([*self.frame, *(Not(same_truth(first, other)) for other in others)], Budget())
+            session = Session([*self.frame, *(Not(same_truth(first, it)) for it in others if it)], Budget())
             size = len(self.frame)
             return None if any(session.clash([*range(size), size + i]) is None for i in range(len(others))) else first
         return first
@@ -98,11 +101,11 @@ class Reader:
         """Say what the directions take for granted, or raise `UnreadError` if they may be of more than one order."""
         scenario, axes, story = self.scenario, self.axes, self.scenario.story
         has_one_relation = scenario.attributes == [scenario.order] or scenario.is_a_selection
-        has_two_verbs = len(self.doings) > 1 or bool(self.doings - story and story & verbs.TIMED)
+        has_two_verbs = len(self.doings) > 1 or bool(self.doings - story and story & known.SITUATING)
         if len(axes & {"across", "depth", "east"}) > 1 or (has_one_relation and has_two_verbs):
             raise UnreadError
         if scenario.layout == "circle":
-            return (INWARD,) * ("across" in axes and "inward" not in story)
+            return (INWARD,) * ("across" in axes and "inward" not in story) + (SIDE_BY_SIDE,) * ("any distance" in axes)
         is_counted = {"across", "count"} <= axes and "left" not in story
         return (FROM_THE_LEFT,) * is_counted + (OWN_SIDE,) * ("ownside" in axes)
 

@@ -29,7 +29,7 @@ Relation = Callable[[Item, Item], Formula]
 
 def _way(bounds: Bounds | None, sign: int, *, is_own: bool = False) -> Relation:
     def relation(subject: Item, other: Item) -> Formula:
-        pair = (subject, other)[::sign]
+        pair = (subject, other) if sign > 0 else (other, subject)
         if bounds is None and subject.group.scenario.layout == "circle":
             return ahead(*pair, (1, 1))
         formula = ahead(*pair, bounds or (1, MANY))
@@ -83,7 +83,7 @@ def _distance(scenario: Scenario, bounds: Bounds, members: Items | None) -> Boun
 
 
 def so_far(scenario: Scenario, bounds: Bounds, members: Items) -> Relation | None:
-    return (lambda *pair: apart(*pair, bounds)) if _distance(scenario, bounds, members) else None
+    return (lambda first, second: apart(first, second, bounds)) if _distance(scenario, bounds, members) else None
 
 
 def _compared(word: str, nominal: Nominal) -> Relation:

@@ -15,6 +15,7 @@ from .scenario import Bounds, Group, Items, Scenario, chosen, counted, every, li
 ONE_EACH = "Each of the things is taken to have exactly one {}."
 NO_TIES = "No two are taken to share a {}."
 _ANY_PLACE = sorted(PLACES - listed("stop turn step round level track story shelf"))
+_FREE_CHOICE = listed("choose pick order like prefer")
 _OF_A_LAYOUT = listed("across depth height east clock count win")  # These axes make no order without a set-up.
 
 
@@ -131,7 +132,8 @@ class SetUp:
         for group in (group for group in scenario.attributes if not group.is_shared):
             noun = next(iter(group.nouns), "value")
             yield Premise(_limit(things, group.items, (int(not scenario.is_optional), 1)), (), (ONE_EACH.format(noun),))
-            if len(group.names) >= size:
+            # People who each choose from a list may well choose the same.
+            if len(group.names) >= size and (group.is_ordered or scenario.story.isdisjoint(_FREE_CHOICE)):
                 yield Premise(_limit(group.items, things, (0, 1)), (), (NO_TIES.format(noun),))
 
 

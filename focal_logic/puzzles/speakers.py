@@ -20,7 +20,8 @@ from .symbols import Reduction, words_of
 ONE_CULPRIT = "Exactly one of those who are named is taken to have done it."
 _SAYS = "(?:says|said|states|stated|claims|claimed|replies|replied|declares|declared|adds|answers|insists|reads)"
 _SPEECH = re.compile(
-    rf"""(?:[Tt]he (?:\w+ (?:of|on) the )?(?=[a-z]))?\b([A-Z]\w*(?: (?:\d|[A-Z])\b)?|[a-z]+ (?:box|chest|door|casket))(?: {_SAYS})?(?:[,:] ?| )["“‘']((?:[^"“”‘]|’\w)+?)[.!]?["”’'](?!\w)\.?"""
+    rf"""(?:[Tt]he (?:\w+ (?:of|on) the )?(?=[a-z]))?\b([A-Z]\w*(?: (?:\d|[A-Z])\b)?"""
+    rf"""|[a-z]+ (?:box|chest|door|casket))(?: {_SAYS})?(?:[,:] ?| )["“‘']((?:[^"“”‘]|’\w)+?)[.!]?["”’'](?!\w)\.?"""
     rf"""|\b([A-Z]\w*)(?: {_SAYS}(?: that|:)|:(?= I\b)) ([^."“\n]+)\.?"""
 )
 _FIRST_PERSON = {
@@ -59,13 +60,9 @@ def read_speakers(context: str, tagger: Tagger) -> Puzzle | None:
     if not has_types and len(set(speakers)) < len(speakers):
         return None
     # Where truth belongs to statements and not to people, whoever is silent has neither value.
-    sizes = [(int(has_types or thing in speakers),) * 2 for thing in things.items]
-    frame = [
-        Premise(
-            every(counted((has(it, v) for v in truth), size) for it, size in zip(things.items, sizes, strict=True)),
-            is_free=True,
-        )
-    ]  # type: ignore[arg-type]
+    sizes = {thing: int(has_types or thing in speakers) for thing in things.items}
+    typed = every(counted((has(thing, it) for it in truth), (size, size)) for thing, size in sizes.items())
+    frame = [Premise(typed, is_free=True)]
     reader = Reader(scenario, [frame[0].formula], own_phrases=phrases.TRUTH)
     left, culprits = [], []
     for span, words in others:

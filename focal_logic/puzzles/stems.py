@@ -69,7 +69,8 @@ def read_judged(reader: Reader, question: Sequence[Words]) -> tuple[Formula, Ask
         if word.low in ("that", ":") and (found := parse("judging", words[:cut])):
             judge, words = found[0], words[cut + 1 :]
             break
-    symbols, supposed = reader.symbols(words), TRUE
+    symbols = reader.symbols(words)
+    supposed: Formula = TRUE
     lows = lows_of(symbols)
     if lows[0] == "if" and lows.count(",") == 1 and words[[word.low for word in words].index(",") + 1].low in _ASKING:
         supposed, symbols = Stem(reader).claim(symbols[1 : lows.index(",")]), symbols[lows.index(",") + 1 :]
@@ -347,7 +348,8 @@ def _wanted(modal: Sequence[Symbol]) -> Wanted:
 
 _MODAL, _ANY, _NOUN = "((?:can|must) (?:not )?)", r"((?:\S+ )*?)", "(?:number )?((?:set )*)"
 # The symbols that only name a puzzle's parts, in a stem whose options are whole arrangements.
-_NAMING = "(?:(?:set|number|ordinal|end|item|,|and|each|arrangement|respectively|complete|partial|fitting|can|they|it|other|pair) )"
+_NAMING = "(?:(?:set|number|ordinal|end|item|,|and|each|arrangement|respectively|complete|partial|fitting|can|they|it"
+_NAMING += "|other|pair) )"
 _SHAPES: list[tuple[str, Callable[..., Asked]]] = [
     ("wh (?:set )?((?:can |must )?(?:not )?)(true |false )", Stem.statements),
     (f"wh , substituted {_ANY}(?:, )?effect ", Stem.substitute),
@@ -355,7 +357,8 @@ _SHAPES: list[tuple[str, Callable[..., Asked]]] = [
     (f"howmany arrangement {_NAMING}*", Stem.solutions),
     (f"wh complete (?:set )*?(set )?(?:arrangement )?(?:, )?{_ANY}{_MODAL}{_ANY}", Stem.possibilities),
     (
-        f"wh {_MODAL}(?:fitting )?complete (?:each )?(set )((?:(?!arrangement|ordinal|end|,)\\S+ )*?(?:item |not |number )(?:set )?)",
+        f"wh {_MODAL}(?:fitting )?complete (?:each )?(set )"
+        "((?:(?!arrangement|ordinal|end|,)\\S+ )*?(?:item |not |number )(?:set )?)",
         Stem.full_list,
     ),
     (f"{_ANY}{_MODAL}consist ", Stem.consisting),

@@ -118,8 +118,6 @@ class Script:
                 return f"({relation} (- {self._value(scale, second)} {self._value(scale, first)}) {_integer(size)})"
             case Place(scale, (term,), number):
                 value, last = self._value(scale, term), self.name("size", scale, 0, "Int")
-                if not number:
-                    return f"(= (* 2 {value}) (+ {last} 1))"
                 return f"(= {value} {number if number > 0 else f'(- {last} {-number - 1})'})"
         return self._ranking(formula)
 

@@ -18,6 +18,13 @@ _EXAMPLES = {
         "Which must be true?",
         "Ann is late.\nAnn is not late.",
     ],
+    "A schedule": [
+        "A festival shows exactly five films, Aurora, Breakwater, Cinder, Drift and Ember, one at a time. Cinder is "
+        "shown immediately before Ember. Aurora is shown earlier than Drift. Breakwater is shown either first or "
+        "last. If Drift is shown second, Breakwater is shown first.",
+        "Which one of the following could be true?",
+        "Ember is shown first.\nDrift is shown second.\nAurora is shown last.\nCinder is shown second.",
+    ],
     "A statement to judge": [
         "Max is a baker. Bakers are poets. No poet is calm.",
         "True, false or unknown? Max is calm.",
@@ -31,7 +38,7 @@ _EXAMPLES = {
 }
 _PROVES = (
     "A prover goes first. It can prove what must, could or cannot be true, and whether a statement is true, false or "
-    "unknown, from rules (if, unless, or), groups (all, no, some), comparisons and places in a row. The model guesses "
+    "unknown, from rules (if, unless, or), groups (all, no, some), comparisons and logic puzzles. The model guesses "
     "the rest, such as what weakens an argument."
 )
 # By default, Gradio drops a question that is submitted while the last one is being answered.

@@ -11,7 +11,7 @@ from focal_logic.findings import FAULTS, check_key
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = {
     f"{name}-{number}": json.loads(line)
-    for name in ("proofs", "traps")
+    for name in ("proofs", "traps", "puzzles")
     for number, line in enumerate((FOLDER / f"{name}.jsonl").read_text("utf-8").splitlines())
 }
 

@@ -86,7 +86,7 @@ def test_a_proof_settles_its_claim_alone_and_has_no_sentence_to_spare(kind):
     assert proofs > 5
 
 
-@every_kind
+@pytest.mark.parametrize("kind", [Propositions, Kinds, Comparisons])  # A puzzle blames its own reading instead.
 def test_a_contradiction_names_sentences_that_clash_with_none_to_spare(kind):
     clashing = (d for seed in range(500) if (d := draw(kind, seed)).verdict(d.told, d.claims[0]) == "unread")
     drawn = next(each for each in clashing if each.ask()[1].contradiction)

@@ -136,7 +136,7 @@ def test_a_passage_that_contradicts_itself_proves_nothing():
 @pytest.mark.parametrize(
     "context",
     [
-        "A, B and C sit around a round table. A is to the left of B. B is to the left of C.",
+        "Some people sit around a round table. A is to the left of B. B is to the left of C.",
         "A is to the left of B. B is to the left of C. Only one of these statements is true.",
         "Tom says:\nA is to the left of B.\nB is to the left of C.",
     ],

@@ -78,23 +78,32 @@ function answerSection(record) {
 
 const sentenceButton = (record, span) => prose("button", slice(record.context, ...span), { "data-name": spanName(span) });
 
-const caseOf = (sentences, lead = "The passage allows this case:") => [muted(lead), bullets(sentences, { class: "bullets counterexample" })];
+function arrangementTable([headings, ...rows]) {
+  const head = element("tr", {}, headings.map((text) => prose(text ? "th" : "td", text, text ? { scope: "col" } : {})));
+  const body = rows.map(([first, ...cells]) => element("tr", {}, prose("th", first, { scope: "row" }), cells.map((text) => prose("td", text || "–"))));
+  return element("table", { class: "arrangement" }, headings.some(Boolean) && head, body);
+}
+
+function caseOf({ counterexample, arrangement }, lead = "The passage allows this case:") {
+  return [muted(lead), arrangement.length ? arrangementTable(arrangement) : bullets(counterexample, { class: "bullets counterexample" })];
+}
+
 const stepItems = (record, proof) => proof.map((span) => element("li", {}, sentenceButton(record, span)));
 
 // These sentences get no numbers, so that a number always means a step of the answer's proof.
-function groundsOf(record, { proof, counterexample, assumptions }) {
+function groundsOf(record, { proof, counterexample, arrangement, assumptions }) {
   return [
     proof.length && [muted("From these sentences:"), element("ul", { class: "bullets" }, stepItems(record, proof))],
-    counterexample.length && caseOf(counterexample),
+    counterexample.length && caseOf({ counterexample, arrangement }),
     assumptions.length && [muted("Assuming:"), bullets(assumptions)],
   ];
 }
 
 // "Unknown" and "None of the above" are right only if no other option is certain, so each of those has its case.
-function casesOf({ label, verdicts, grounds, counterexample }) {
+function casesOf({ label, verdicts, grounds, counterexample, arrangement }) {
   const open = [...verdicts.keys()].filter((option) => verdicts[option] === "may" && grounds[option].counterexample.length);
-  if (verdicts[label] !== "must" || !open.length) return caseOf(counterexample);
-  return open.map((option) => caseOf(grounds[option].counterexample, `${letter(option)} is not certain, since the passage allows this case:`));
+  if (verdicts[label] !== "must" || !open.length) return caseOf({ counterexample, arrangement });
+  return open.map((option) => caseOf(grounds[option], `${letter(option)} is not certain, since the passage allows this case:`));
 }
 
 function proofSection(record) {

@@ -93,7 +93,7 @@ def audit(page, schemes=("light", "dark")):
 def test_proofs_assumptions_counterexamples_and_guesses_are_told_apart(page, show, bert):
     model, processor = build(bert, use_chains=True)
     model.head.score.weight.data *= 300
-    hedged = "Most people think that it might rain."
+    hedged = "What a lovely morning in the park!"
     questions = [
         BANK["confirmed"] | {"context": f"{AGES} {hedged}"},
         BANK["assumed"],
@@ -103,10 +103,10 @@ def test_proofs_assumptions_counterexamples_and_guesses_are_told_apart(page, sho
     found = explain(model, questions, processor=processor, matcher="none")
     record = show(found, 320)
     assert page.title().startswith(found.title) and texts(page, "header") == [f"{found.title}. {found.about}"]
-    assert texts(page, "h1") == ["Proved A: Ann is older than Cy."]
+    assert texts(page, "h1") == ["A: Ann is older than Cy. Follows if"]
     assert texts(page, "#proof li") == [AGES[start:end] for start, end in record["prover"]["proof"]] != []
     assert page.locator("#passage [data-step]").count() == 2 and "".join(texts(page, "#passage .unread")) == hedged
-    assert texts(page, ".verdict") == ["must hold", "cannot hold"]
+    assert texts(page, ".verdict") == ["must hold, on an assumption", "cannot hold, on an assumption"]
     assert texts(page, "h2") == ["Proof", "The options", "The model's evidence"]
     audit(page)
 
@@ -120,8 +120,17 @@ def test_proofs_assumptions_counterexamples_and_guesses_are_told_apart(page, sho
     assert texts(page, "h1")[0].startswith("Guess ") and page.locator("#walk li").count() == 2
     assert not page.locator("ol, [data-step]").count()
     guess = "✓" if found.records[3]["label"] == 0 else "✗"
-    assert [text.split()[0] for text in texts(page, "option")] == ["✓", "(✓)", "✓", guess]
+    assert [text.split()[0] for text in texts(page, "option")] == ["(✓)", "(✓)", "✓", guess]
     assert texts(page, "#position") == ["4 of 4"] and page.is_disabled("#next")
+
+
+def test_a_puzzle_shows_an_arrangement_as_a_table(page, command, tmp_path):
+    context = "Three people sit in a row: Ann, Ben and Cy. Ann sits immediately to the left of Ben."
+    asked = row(context, ["Cy is in the middle.", "Ann is in the middle."], 1, "Which could be true?")
+    command("prove", write_jsonl(tmp_path / "one.jsonl", [asked]), *NONE, "--output", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    assert texts(page, "#grounds .arrangement :is(th[scope=row], th[scope=row] + td)") == "1 Cy 2 Ann 3 Ben".split()
+    audit(page)
 
 
 def test_a_report_opens_with_its_findings_and_each_leads_to_its_grounds(page, command, tmp_path):
