@@ -53,8 +53,10 @@ def _agreed(loose: Result, strict: Result, texts: Sequence[str]) -> Result:
     may_settle_more = loose.label in loose.noncommittal and bool(strict.grounds)
     if strict.label == loose.label or (strict.label is None and not may_settle_more):
         return loose
-    verdicts = tuple("unread" if i in loose.noncommittal else verdict for i, verdict in enumerate(loose.verdicts))
-    return replace(left_open(texts, "The answer turns on how loosely a rule is meant."), verdicts=verdicts)
+    shown = loose if strict.label is None else strict
+    verdicts = tuple("unread" if i in loose.noncommittal else verdict for i, verdict in enumerate(shown.verdicts))
+    result = left_open(texts, "The answer turns on how loosely a rule is meant.")
+    return replace(result, verdicts=verdicts, grounds=shown.grounds)
 
 
 def _task(asked: Asked, readings: list[Any], roles: list[Any], options: Sequence[Words]) -> tuple[Task, list[Any]]:
