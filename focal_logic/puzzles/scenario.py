@@ -167,10 +167,23 @@ def ahead(first: Item, second: Item, bounds: Bounds = (1, MANY)) -> Formula:
     scenario, (least, most) = first.group.scenario, bounds
     size = len(scenario.places)
     if scenario.layout != "circle":
-        return related(first, second, scenario.places, lambda i, j: least <= j - i <= most)
+        formula = related(first, second, scenario.places, lambda i, j: least <= j - i <= most)
+        if not (first.group is second.group is scenario.things):
+            return formula
+        # A thing has one place, so the rest follows. It lets z3 rule places out without trying each.
+        return every([formula, _confined(first, second, bounds), _confined(second, first, (-most, -least))])
     if least != most:
         raise UnreadError
     return related(first, second, scenario.places, lambda i, j: (j - i) % size == least % size)
+
+
+def _confined(first: Item, second: Item, bounds: Bounds) -> Formula:
+    """Say that wherever the first thing is, the second is within some number of places after it."""
+    places, steps = first.group.scenario.places, range(bounds[0], bounds[1] + 1)
+    return every(
+        some([Not(has(first, one)), *(has(second, two) for two in places if two.number - one.number in steps)])
+        for one in places
+    )
 
 
 def apart(first: Item, second: Item, bounds: Bounds = (1, 1)) -> Formula:

@@ -3,7 +3,7 @@ import signal
 import subprocess
 import sys
 import threading
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from operator import length_hint
 from types import SimpleNamespace
 
@@ -11,7 +11,7 @@ import pytest
 
 from focal_logic import Prover
 from focal_logic.solving import session
-from tests.focal_logic.asking import JUDGEMENTS, judge, quoted
+from tests.focal_logic.asking import JUDGEMENTS, choose, judge, quoted
 from tests.processes import ROOT
 
 EASY = SimpleNamespace(context="All owls fly. Pip is an owl.", question="Pip flies.", options=JUDGEMENTS)
@@ -35,6 +35,13 @@ def test_a_proof_of_fifty_steps_is_given_in_order():
     steps = ["Pip is a k0.", *(f"Every k{i} is a k{i + 1}." for i in range(49))]
     passage = " ".join(sorted(steps))
     assert quoted(passage, judge(passage, "Pip is a k49.").proof) == steps
+
+
+def test_a_row_of_twelve_is_within_the_solvers_limit():
+    names = "Ada Bo Cy Dev Eli Fay Gus Hal Ivy Jo Kit Lev".split()
+    clues = [f"{one} is to the left of {two}." for one, two in pairwise(names)]
+    context = f"Twelve people sit in a row: {', '.join(sorted(names, reverse=True))}. {' '.join(sorted(clues)[::-1])}"
+    assert choose(context, "Who is seventh from the left?", *names).answer == "Gus"
 
 
 def test_what_is_too_deep_or_too_long_is_left_open_and_the_stream_goes_on():
