@@ -83,7 +83,8 @@ def read_cues(reduction: Reduction, rosters: Listed, *, is_late: bool) -> list[C
     # In "picks four of three boys (...) and three girls (...)", the count is of them all.
     kinds = [items for _, items in rosters.values()]
     cues = [
-        it._replace(value=it.value[0].group.items) if it.kind == "count" and it.value in kinds else it for it in cues
+        Cue("count", it.value[0].group.items, it.bounds) if it.kind == "count" and it.value in kinds else it
+        for it in cues
     ]
     measures = [Cue("measure", known.MEASURES[word]) for word in story if word in known.MEASURES]
     turns = [Cue("time"), Cue("unshared")] * (Cue("turns") in cues)

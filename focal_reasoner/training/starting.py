@@ -30,10 +30,11 @@ def check_flags(settings: Settings, splits: Collection[str]) -> None:
         raise ValueError("The adapter would need the model that this run replaces. Choose another --output_dir.")
     if any(source.is_relative_to(path) for path in files_in_the_way(folder, splits)):
         raise ValueError(f"This run would delete {source}, which it starts from. Choose another --output_dir.")
-    if "underflow_overflow" in args.debug and "row_layout=padded" not in (flags.config_overrides or ""):
+    has_plain_masks = "row_layout=padded" in (flags.config_overrides or "") and flags.attn_implementation == "eager"
+    if "underflow_overflow" in args.debug and not has_plain_masks:
         raise ValueError(
-            "--debug underflow_overflow would take the mask of unpadded rows for an overflow. "
-            "Add --config_overrides row_layout=padded."
+            "--debug underflow_overflow cannot inspect the masks of unpadded rows or of fused attention. "
+            "Add --config_overrides row_layout=padded --attn_implementation eager."
         )
     if flags.prompt_tokens and flags.frozen_layers is not None:
         raise ValueError("--prompt_tokens are embeddings, which --frozen_layers would leave untrained. Drop one.")

@@ -101,7 +101,7 @@ def test_neither_a_rank_without_facts_nor_a_switch_stalls_the_run(bert, tmp_path
     commands = [[*usual, *flags, "--output_dir", f"run{number}"] for number, flags in enumerate(runs)]
     (tmp_path / "text.txt").write_text(" ".join(article(0)))
     text = ["--train_file", "text.txt", "--max_train_samples", "2", "--output_dir", f"run{len(runs)}"]
-    commands.append(["pretrain", *usual[1:], *text])
+    commands.append(["pretrain", *usual[1:3], *usual[5:], *text])
     (tmp_path / "runs.py").write_text(RUNS.format(commands=commands))
     launch("runs.py", cwd=tmp_path)
     for number in range(len(commands)):

@@ -41,7 +41,7 @@ SAME_WEIGHTS = [
     "--dataloader_prefetch_factor 1 --dataloader_multiprocessing_context fork --dataloader_persistent_workers "
     "--auto_find_batch_size --enable_jit_checkpoint --accelerator_config '{\"non_blocking\": true}' "
     "--do_train --do_eval",
-    "--debug underflow_overflow --config_overrides row_layout=padded",
+    "--debug underflow_overflow --config_overrides row_layout=padded --attn_implementation eager",
 ]
 # Each of these changes the weights.
 OTHER_WEIGHTS = [
