@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoConfig, RobertaConfig
+from transformers import AutoConfig, DebertaV2Config, RobertaConfig
 
 from modeling_focal import FocalProcessor, MultipleChoicePipeline
 from modeling_focal.architectures.registry import ARCHITECTURES
@@ -15,8 +15,20 @@ from modeling_focal.processing.padding import pad_features
 
 BATCH_SIZE = 16
 MAX_LENGTH = 384  # The paper's, for ReClor.
-LARGE, TINY = "roberta-large-shape", "tiny-shape"
-SHAPES = {LARGE: (1024, 24, 16, 50265), TINY: (32, 2, 2, 1000)}  # Width, layers, heads and vocabulary of random models.
+LARGE, LARGE_DEBERTA, TINY, TINY_DEBERTA = (
+    "roberta-large-shape",
+    "deberta-large-shape",
+    "tiny-shape",
+    "deberta-tiny-shape",
+)
+NARROW = "narrow-shape"  # It launches what a large model does, and computes next to nothing.
+# Width, layers, heads and vocabulary of random models.
+SHAPES = {LARGE: (1024, 24, 16, 50265), TINY: (32, 2, 2, 1000), NARROW: (16, 24, 2, 1000)}
+SHAPES |= {LARGE_DEBERTA: (1024, 24, 16, 128100), TINY_DEBERTA: SHAPES[TINY]}
+_DEBERTA_V3 = {
+    **{"relative_attention": True, "position_buckets": 256, "pos_att_type": ["p2c", "c2p"], "share_att_key": True},
+    **{"norm_rel_ebd": "layer_norm", "position_biased_input": False},
+}
 
 Features = Sequence[dict[str, Any]]
 Batch = dict[str, Any]
@@ -27,9 +39,10 @@ def encoder_config(encoder: str) -> Any:
         return AutoConfig.from_pretrained(encoder)
     width, layers, heads, words = SHAPES[encoder]
     sizes = {"hidden_size": width, "num_hidden_layers": layers, "num_attention_heads": heads, "vocab_size": words}
-    return RobertaConfig.from_dict(
-        sizes | {"intermediate_size": 4 * width, "max_position_embeddings": 514, "type_vocab_size": 1}
-    )
+    sizes["intermediate_size"] = 4 * width
+    if encoder in (LARGE_DEBERTA, TINY_DEBERTA):
+        return DebertaV2Config.from_dict(sizes | _DEBERTA_V3 | {"pooler_hidden_size": width})
+    return RobertaConfig.from_dict(sizes | {"max_position_embeddings": 514, "type_vocab_size": 1})
 
 
 @dataclass
@@ -40,6 +53,7 @@ class Ours:
     encoding: str
     encoder: str
 
+    batch_size = BATCH_SIZE
     trains = True
     has_floor = True  # Whether it is an encoder in the run's own precision, which is what the floor counts.
 
@@ -71,7 +85,7 @@ class Ours:
 
     def steps(self, features: Features, pad_token_id: int) -> Iterator[list[Batch]]:
         """Yield the batches of each optimiser step."""
-        for part in chunks(features, BATCH_SIZE):
+        for part in chunks(features, self.batch_size):
             batch = padded(part, pad_token_id)
             yield [batch | {"sizes": BatchSizes.of(batch)}]
 

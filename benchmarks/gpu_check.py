@@ -1,18 +1,21 @@
 """Check this library on a GPU, with no network, spaCy or datasets, and write one JSON report.
 
-It runs the CUDA tests, trains in bf16 and fp16, and compares the row layouts and stock transformers at RoBERTa-large's
-shape. Without a GPU it does the same on a tiny shape, and the CUDA tests are skipped.
+It runs the CUDA tests, trains in bf16 and fp16, and compares the row layouts. It then times stock transformers and
+our model, eagerly and in each compile mode, at the shapes of RoBERTa-large and DeBERTa-v3-large, and compares each
+mode's accumulated gradients with the eager ones. The checks that matter most come first, and the report is written
+after each. Without a GPU it runs on tiny shapes, and compiles only in the `--modes` that it is given.
 """
 
 import argparse
 import gc
 import json
-import random
+import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -20,44 +23,15 @@ from xml.etree import ElementTree
 
 import torch
 import transformers
-from contenders import LARGE, TINY, Features, on_device
+from contenders import LARGE, LARGE_DEBERTA, TINY, TINY_DEBERTA, on_device
+from drawn import drawn_features
 from timing import BASELINE, DTYPES, Job, contender, prediction, training
-
-from modeling_focal import graph_spec
-from modeling_focal.base.inputs import CONTEXT, FIRST, OPTION, QUESTION
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 LAYOUTS = ("padded", "bucketed", "packed", "unpadded")
+MODES = ["default", "reduce-overhead", "max-autotune-no-cudagraphs"]
+VERSIONS = {"torch": torch.__version__, "cuda": torch.version.cuda, "transformers": transformers.__version__}
 OURS, PADDING = "focal, shared", 1
-
-
-def drawn_features(count: int) -> Features:
-    """Draw four-option questions of about ReClor's lengths, with random tokens and a fact for every eight."""
-    draw, relations, features = random.Random(0), len(graph_spec("facts", 2).relations), []
-
-    def edges(nodes: int) -> list[list[int]]:
-        return [[draw.randrange(nodes), draw.randrange(nodes), draw.randrange(relations)] for _ in range(4 * nodes)]
-
-    for _ in range(count):
-        common = [FIRST] + [CONTEXT] * draw.randint(40, 150) + [QUESTION] * draw.randint(10, 25)
-        shared, segments = (
-            draw.choices(range(3, 1000), k=len(common)),
-            [common + [OPTION] * draw.randint(8, 40) for _ in "ABCD"],
-        )
-        facts = [len(row) // 8 for row in segments]
-        features.append(
-            {
-                "input_ids": [shared + draw.choices(range(3, 1000), k=len(row) - len(shared)) for row in segments],
-                "segment_ids": segments,
-                "node_spans": [[[1 + 2 * node, 3 + 2 * node] for node in range(3 * n)] for n in facts],
-                "node_types": [[0] * 3 * n for n in facts],
-                "node_edges": [edges(3 * n) for n in facts],
-                "supernodes": [[[3 * fact, 3 * fact + 1, 3 * fact + 2] for fact in range(n)] for n in facts],
-                "supernode_edges": [edges(n + 1) for n in facts],
-                "labels": draw.randrange(4),
-            }
-        )
-    return features
 
 
 def cuda_tests() -> dict[str, Any]:
@@ -100,52 +74,91 @@ def layouts_agree(shape: str) -> dict[str, Any]:
     return {"passed": difference < 1e-3, "largest_difference": difference}
 
 
-def speed(shape: str, name: str, layout: str) -> dict[str, Any]:
+def gradients_agree(shape: str, mode: str) -> dict[str, Any]:
+    """Accumulate over three batches, for three steps, since a CUDA graph is only replayed from the third."""
+    gradients = []
+    for compile_mode in (None, mode):
+        job = Job(contender(OURS, shape), DEVICE, torch.float32, drawn_features(12), [], "packed", False, compile_mode)
+        job.entrant.batch_size, model = 4, job.model().eval()  # Without dropout.
+        for _ in range(3):
+            model.zero_grad()
+            for (batch,) in job.entrant.steps(job.features, PADDING):
+                model(**on_device(batch, model)).loss.backward()
+        gradients.append(torch.cat([each.grad.flatten() for each in model.parameters() if each.grad is not None]))
+    difference = ((gradients[1] - gradients[0]).norm() / gradients[0].norm()).item()
+    return {"passed": difference < 1e-3, "relative_difference": difference}
+
+
+def speed(shape: str, name: str, layout: str, batch_size: int = 16, mode: str | None = None) -> dict[str, Any]:
     """Time training and prediction. On a GPU it is in half precision, and too little memory is no failure."""
     is_gpu, figures = DEVICE == "cuda", dict[str, Any](passed=True)
     precision = "fp32" if not is_gpu else "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    job = Job(contender(name, shape), DEVICE, DTYPES[precision], drawn_features(64 if is_gpu else 4), [], layout)
+    features = drawn_features(4 * batch_size if is_gpu else 4)
+    job = Job(contender(name, shape), DEVICE, DTYPES[precision], features, [], layout, False, mode)
+    job.entrant.batch_size = batch_size
     for task in (training, prediction):
         gc.collect()
         if is_gpu:
             torch.cuda.empty_cache()
             torch.cuda.reset_peak_memory_stats()
         try:
-            rate, memory = task(job)
+            rate, memory, warm_up = task(job)
             figures[task.__name__] = {"questions_per_second": rate, "peak_gb": memory / 1e9 if is_gpu else None}
+            figures[task.__name__]["warm_up_and_compiling_seconds"] = warm_up
         except torch.OutOfMemoryError:
             figures[task.__name__] = "out of memory"
     return figures | {"precision": precision}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--output", type=Path, default=Path("outputs/gpu-check.json"))
-    output, start, shape = parser.parse_args().output, perf_counter(), LARGE if DEVICE == "cuda" else TINY
+def planned(shapes: Sequence[str], modes: Sequence[str]) -> dict[str, Callable[[], dict[str, Any]]]:
     checks: dict[str, Callable[[], dict[str, Any]]] = {
         "CUDA tests": cuda_tests,
         **{f"training in {precision}": partial(falling_loss, precision) for precision in ("bf16", "fp16")},
-        "row layouts agree": partial(layouts_agree, shape),
-        **{f"speed, {layout}": partial(speed, shape, OURS, layout) for layout in LAYOUTS},
-        "speed, stock": partial(speed, shape, BASELINE, "auto"),
+        "row layouts agree": partial(layouts_agree, shapes[0]),
+        **{f"speed, {layout}": partial(speed, shapes[0], OURS, layout) for layout in LAYOUTS},
     }
-    results = {}
+    for mode in (None, *modes):
+        checks |= {
+            f"gradients, {it}, {mode}": partial(gradients_agree, it, mode) for it in (TINY, TINY_DEBERTA) if mode
+        }
+        for shape, size in product(shapes, (16, 64)):
+            checks[f"speed, {shape}, batch {size}, {mode or 'eager'}"] = partial(speed, shape, OURS, "auto", size, mode)
+            if not mode:
+                checks[f"speed, stock, {shape}, batch {size}, eager"] = partial(speed, shape, BASELINE, "auto", size)
+    for mode, shape, size in product(modes, shapes, (16, 64)):  # Stock compiles all its layers, which takes minutes.
+        checks[f"speed, stock, {shape}, batch {size}, {mode}"] = partial(speed, shape, BASELINE, "auto", size, mode)
+    return checks
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", type=Path, default=Path("outputs/gpu-check.json"))
+    parser.add_argument("--modes", nargs="*", default=MODES if DEVICE == "cuda" else [], help="torch.compile's modes")
+    parser.add_argument("--only", default="", help="a regular expression for the names of the checks to run")
+    args, start = parser.parse_args(), perf_counter()
+    shapes = (LARGE, LARGE_DEBERTA) if DEVICE == "cuda" else (TINY, TINY_DEBERTA)
+    checks = {name: check for name, check in planned(shapes, args.modes).items() if re.search(args.only, name)}
+    if not checks:
+        parser.error(f"no check's name matches {args.only}")
+    output, shape = args.output, shapes[0]
+    results: dict[str, Any] = {}
     for name, check in checks.items():
         try:
             results[name] = check()
         except Exception as error:  # The report is most wanted when something breaks.
             results[name] = {"passed": False, "error": repr(error)}
         print(f"{name}: {results[name]}", file=sys.stderr)
-    report = {
-        "passed": all(result["passed"] for result in results.values()),
-        "device": torch.cuda.get_device_name() if DEVICE == "cuda" else "cpu",
-        "versions": {"torch": torch.__version__, "cuda": torch.version.cuda, "transformers": transformers.__version__},
-        "shape": shape,
-        "seconds": round(perf_counter() - start),
-        "checks": results,
-    }
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
+        report = {
+            "passed": all(result["passed"] for result in results.values()),
+            "not_run": [name for name in checks if name not in results],
+            "device": torch.cuda.get_device_name() if DEVICE == "cuda" else "cpu",
+            "versions": VERSIONS,
+            "shape": shape,
+            "seconds": round(perf_counter() - start),
+            "checks": results,
+        }
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
     print(f"{'Passed' if report['passed'] else 'FAILED'}. The report is in {output}.")
     raise SystemExit(not report["passed"])
 

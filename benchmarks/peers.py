@@ -35,7 +35,7 @@ class Stock(Ours):
         return sorted(features, key=_longest) if self.variant == "grouped" else features
 
     def steps(self, features: Features, pad_token_id: int) -> Iterator[list[Batch]]:
-        for step in chunks(self.in_order(features), BATCH_SIZE):
+        for step in chunks(self.in_order(features), self.batch_size):
             batch = padded(step, pad_token_id, MAX_LENGTH if self.variant == "fixed" else None)
             is_whole = torch.cuda.is_available() or not torch.is_grad_enabled()
             most = TOKENS_AT_ONCE // (2 if backbone_family(encoder_config(self.encoder)).is_disentangled else 1)

@@ -16,7 +16,7 @@ from statistics import harmonic_mean
 import torch
 from contenders import BATCH_SIZE, LARGE, Features, chunks, encoder_config
 from floor import forward_operations, matrix_rate, row_lengths
-from timing import BASELINE, DTYPES, Job, alone, contender, prediction, training
+from timing import BASELINE, COMPILED, DTYPES, Job, Timed, alone, contender, prediction, training
 
 from data_collators import Question, load_questions
 from focal_reasoner.settings.precision import has_fast_bf16
@@ -30,6 +30,7 @@ ON_LANGUAGE_MODELS = [BASELINE, "stock, grouped", "plain, listed"]
 HEADS = ("plain", "focal", "chains", "dagn", "dependency")
 NAMES = {*ON_ENCODERS, *IN_INT8, *ON_LANGUAGE_MODELS, "stock, fixed", "stock, bf16", "plain, int8", "chains, int8"}
 NAMES |= {f"{head}, {encoding}" for head in HEADS for encoding in ("separate", "shared")}
+NAMES |= {name + COMPILED for name in NAMES if "int8" not in name}
 
 Pass = tuple[int, float, float]  # Questions, seconds and peak bytes.
 
@@ -47,7 +48,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--deal", action="store_true", help="in training, deal the batches among the passes")
     parser.add_argument("--dtype", choices=DTYPES, default="fp32")
     parser.add_argument("--row_layout", choices=ReasonerConfig.choices["row_layout"], default="auto")
-    parser.add_argument("--only", nargs="+", choices=NAMES, metavar="NAME", help="; ".join(sorted(NAMES)))
+    parser.add_argument("--only", nargs="+", choices=NAMES, metavar="NAME", help=f"such as 'focal, shared{COMPILED}'")
     parser.add_argument("--profile", action="store_true", help="print the operations that take most of each pass")
     args = parser.parse_args()
     if args.deal and args.questions < args.passes * BATCH_SIZE:
@@ -68,17 +69,16 @@ def _share(job: Job, number: int, passes: int) -> Job:
     return replace(job, features=[row for batch in batches[number::passes] for row in batch])
 
 
-def _time(
-    task: Callable[[Job], tuple[float, float]], jobs: dict[str, Job], args: argparse.Namespace
-) -> dict[str, list[Pass]]:
+def _time(task: Callable[[Job], Timed], jobs: dict[str, Job], args: argparse.Namespace) -> dict[str, list[Pass]]:
     passes: dict[str, list[Pass]] = {name: [] for name in jobs}
     for number in range(args.passes):
         for name, whole in jobs.items():
             job = _share(whole, number, args.passes) if args.deal and task is training else whole
-            rate, memory = alone(task, job, device=job.device)
+            rate, memory, warm_up = alone(task, job, device=job.device)
             count = len(job.features or job.questions)
             passes[name].append((count, count / rate, memory))
-            print(f"{task.__name__}, {name}: {rate:.3f} questions/s, {memory / 1e9:.1f} GB", file=sys.stderr)
+            figures = f"{rate:.3f} questions/s, {memory / 1e9:.1f} GB, warm-up {warm_up:.0f} s"
+            print(f"{task.__name__}, {name}: {figures}", file=sys.stderr)
     return passes
 
 
@@ -123,7 +123,14 @@ def run(args: argparse.Namespace, exports: Path) -> None:
         is_training = title == "training"
         jobs = {
             name: Job(
-                each, device, dtype, features.get(each.features_name, []), questions, args.row_layout, args.profile
+                each,
+                device,
+                dtype,
+                features.get(each.features_name, []),
+                questions,
+                args.row_layout,
+                args.profile,
+                compile_mode="default" if name.endswith(COMPILED) else None,
             )
             for name, each in entrants.items()
             if each.trains or not is_training

@@ -10,10 +10,10 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
-from contenders import Features, Ours, OursInt8, OursListed, encoder_config, on_device, score
+from contenders import BATCH_SIZE, Features, Ours, OursInt8, OursListed, encoder_config, on_device, score
 from peers import Stock, StockBf16, StockInt8, StockListed
 from transformers.utils import logging
 
@@ -21,12 +21,12 @@ from data_collators import Question
 from modeling_focal.backbones.families import backbone_family
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
-BASELINE = "stock, longest"
+BASELINE, COMPILED = "stock, longest", ", compiled"
 
 
 def contender(name: str, encoder: str, exports: Path = Path()) -> Ours:
     """Make the contender with a name such as `focal, shared`. An int8 one keeps its files under `exports`."""
-    head, variant = name.split(", ")
+    head, variant = name.removesuffix(COMPILED).split(", ")
     is_listed = backbone_family(encoder_config(encoder)).is_language_model
     if head != "stock":
         if variant == "int8":
@@ -48,20 +48,31 @@ class Job:
     questions: list[Question]  # Empty where prediction starts from the stored features.
     row_layout: str
     profiles: bool = False
+    compile_mode: str | None = None  # None runs eagerly.
 
     def model(self) -> Any:
         torch.manual_seed(0)
         with torch.device(self.device):
             model = self.entrant.model()
         model.config.row_layout = self.row_layout
-        return model.to(self.device)
+        model = model.to(self.device)
+        if self.compile_mode is not None:
+            torch.compiler.reset()
+            model.compile(mode=None if self.compile_mode == "default" else self.compile_mode, dynamic=True)
+        return model
 
     def autocast(self) -> torch.autocast:
         dtype = torch.bfloat16 if isinstance(self.entrant, StockBf16) else self.dtype
         return torch.autocast(self.device, dtype, enabled=dtype != torch.float32)
 
 
-def training(job: Job) -> tuple[float, float]:
+class Timed(NamedTuple):
+    rate: float  # Questions a second.
+    peak_bytes: float
+    warm_up_seconds: float  # They include compiling.
+
+
+def training(job: Job) -> Timed:
     model = job.model().train()
     optimizer = torch.optim.AdamW(model.parameters(), lr=1e-5, fused=True)
     padding = encoder_config(job.entrant.encoder).pad_token_id
@@ -79,7 +90,7 @@ def training(job: Job) -> tuple[float, float]:
     return _measure(train, job.features, job)
 
 
-def prediction(job: Job) -> tuple[float, float]:
+def prediction(job: Job) -> Timed:
     model, padding = job.model().eval(), encoder_config(job.entrant.encoder).pad_token_id
     with job.autocast():
         if job.questions:
@@ -87,9 +98,11 @@ def prediction(job: Job) -> tuple[float, float]:
         return _measure(lambda features: score(model, job.entrant.steps(features, padding)), job.features, job)
 
 
-def _measure(work: Callable[[Any], Any], inputs: Any, job: Job) -> tuple[float, float]:
-    """Measure questions a second and peak bytes, after a warm-up that loads the kernels and fills the optimiser."""
-    work(inputs[:1] if job.device == "cpu" else inputs)
+def _measure(work: Callable[[Any], Any], inputs: Any, job: Job) -> Timed:
+    """Time some work, after a warm-up that loads the kernels and fills the optimiser."""
+    start = perf_counter()
+    work(inputs if job.device != "cpu" else inputs[: BATCH_SIZE if job.compile_mode else 1])
+    warm_up = perf_counter() - start
     with torch.profiler.profile() if job.profiles else nullcontext() as profile:
         torch.get_device_module(job.device).synchronize()
         start = perf_counter()
@@ -101,9 +114,9 @@ def _measure(work: Callable[[Any], Any], inputs: Any, job: Job) -> tuple[float, 
         largest = sorted(shares, key=lambda name: -shares[name])[:12]
         print(", ".join(f"{name} {shares[name]:.1%}" for name in largest), f"; all {sum(shares.values()):.1%}")
     if job.device != "cpu":
-        return len(inputs) / seconds, torch.cuda.max_memory_allocated()
+        return Timed(len(inputs) / seconds, torch.cuda.max_memory_allocated(), warm_up)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return len(inputs) / seconds, peak
+    return Timed(len(inputs) / seconds, peak, warm_up)
 
 
 def alone(task: Callable[..., Any], *arguments: Any, device: str) -> Any:

@@ -14,6 +14,7 @@ from modeling_focal.graphs.specs import spec_of
 from modeling_focal.processing.padding import CHAIN_FEATURES, GRAPH_FEATURES, token_count
 from modeling_focal.processing.question import Question
 from modeling_focal.processing.tally import Tally
+from modeling_focal.processing.workers import usual_workers
 
 from .caching import cached_map
 from .loading import load_questions
@@ -42,7 +43,7 @@ def featurize(
     `questions` is a list of them, or whatever `load_questions` takes, with its flags as further keyword arguments.
     A `DatasetDict`, or the dict that `load_questions` makes of one, gives a `DatasetDict`.
     The rows are cached under `cache_dir` (by default that of `datasets`). `name` appears in the progress bar and in
-    the summary of what truncation cut.
+    the summary of what truncation cut. `num_proc` processes parse, or by default one for each core if that pays.
     """
     from datasets import DatasetDict
 
@@ -77,7 +78,7 @@ def _features(
         depends_on=[FEATURES_VERSION, texts, *_identity(processor)],
         cache_dir=cache_dir,
         overwrite_cache=overwrite_cache,
-        num_proc=num_proc,
+        num_proc=usual_workers(processor, len(questions)) if num_proc is None else num_proc,
         features=_schema(processor),
         batch_size=QUESTIONS_PER_BATCH,
         desc=f"Featurizing {name}",

@@ -20,7 +20,7 @@ head_learning_rate_factor: 1
 warmup_steps: 0.1
 weight_decay: 0.01
 total_batch_size: 16
-per_device_train_batch_size: 4  # A ceiling: accumulation makes up the total on 1, 2, 4, 8 or 16 GPUs.
+per_device_train_batch_size: 16  # A ceiling. A single process halves it if memory runs out.
 logging_steps: 50
 eval_strategy: epoch
 save_strategy: epoch

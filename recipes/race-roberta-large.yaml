@@ -18,7 +18,7 @@ head_learning_rate: 1.0e-4
 warmup_steps: 0.1
 weight_decay: 0.01
 total_batch_size: 16
-per_device_train_batch_size: 4  # A ceiling. Lower it on a small GPU, and accumulation makes up the total.
+per_device_train_batch_size: 16  # A ceiling. A single process halves it if memory runs out.
 logging_steps: 100
 eval_strategy: epoch
 save_steps: 1000

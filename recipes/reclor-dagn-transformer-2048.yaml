@@ -16,7 +16,7 @@ warmup_steps: 0
 adam_epsilon: 1.0e-6
 weight_decay: 0.01
 total_batch_size: 16
-per_device_train_batch_size: 2
+per_device_train_batch_size: 16  # A ceiling. A single process halves it if memory runs out.
 logging_steps: 50
 eval_strategy: epoch
 save_strategy: epoch

@@ -15,7 +15,7 @@ learning_rate: 1.0e-4
 head_learning_rate_factor: 1
 warmup_steps: 0.1
 total_batch_size: 16
-per_device_train_batch_size: 4
+per_device_train_batch_size: 16  # A ceiling. A single process halves it if memory runs out.
 per_device_eval_batch_size: 4
 logging_steps: 10
 save_steps: 100

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from .class_labels import with_class_names
 from .files import Row, open_text
 from .options import ReadingOptions
 from .table import table_rows
@@ -20,9 +21,19 @@ def parquet_rows(path: Path) -> Iterator[Row]:
 
     try:
         with parquet.ParquetFile(path, pre_buffer=False) as file:
-            yield from _numbered((row for batch in file.iter_batches(500) for row in batch.to_pylist()), str(path))
+            rows = (row for batch in file.iter_batches(500) for row in batch.to_pylist())
+            yield from _numbered(with_class_names(rows, _features(file.schema_arrow)), str(path))
     except ArrowException as error:
         raise ValueError(f"{path} is not a whole Parquet file: {error}") from error
+
+
+def _features(schema: Any) -> Any:
+    """Give the columns' types, if `datasets` wrote the file and it has a `ClassLabel`. Importing that takes seconds."""
+    if b"ClassLabel" not in (schema.metadata or {}).get(b"huggingface", b""):
+        return None
+    from datasets import Features
+
+    return Features.from_arrow_schema(schema)
 
 
 def dataset_rows(name: str, config: str | None, reading: ReadingOptions, **hub: Any) -> dict[str, Iterator[Row]]:
@@ -83,4 +94,5 @@ def _tables(paths: Iterable[str], source: str, reading: ReadingOptions) -> Itera
 
 
 def _numbered(rows: Iterable[dict[str, Any]], source: str) -> Iterator[Row]:
-    return (Row(f"{source}, row {number}", cells) for number, cells in enumerate(rows, start=1))
+    named = with_class_names(rows, getattr(rows, "features", None))
+    return (Row(f"{source}, row {number}", cells) for number, cells in enumerate(named, start=1))

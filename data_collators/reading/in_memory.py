@@ -10,6 +10,7 @@ from modeling_focal.processing.pipeline_inputs import as_rows
 from modeling_focal.processing.question import Question
 
 from .adapters import dream_row
+from .class_labels import with_class_names
 from .files import Row
 from .options import ReadingOptions
 
@@ -56,7 +57,8 @@ def _records(data: Any) -> Iterable[Any]:
         if getattr(data, "format", {}).get("type") == "custom":
             return data
         batches = data.with_format(None).iter(_ROWS_PER_BATCH)
-        return (dict(zip(batch, row, strict=True)) for batch in batches for row in zip(*batch.values(), strict=True))
+        rows = (dict(zip(batch, row, strict=True)) for batch in batches for row in zip(*batch.values(), strict=True))
+        return with_class_names(rows, data.features)
     if isinstance(data, Mapping) and all(map(_is_list_of_dicts, data.values())):
         return [data]  # A wrapper, such as {"train": [...], "test": [...]}, and not the columns of a table.
     if isinstance(records := as_rows(data), Mapping):

@@ -11,6 +11,7 @@ from modeling_focal.processing.lettering import without_letters
 from modeling_focal.processing.marks import as_marks, marked_option
 from modeling_focal.processing.question import as_probabilities
 
+from .class_labels import ClassCode
 from .marking import listed_items, one_hot
 from .options import ReadingOptions
 
@@ -38,6 +39,9 @@ class LabelReader:
 
     def read(self, value: Any, choices: Choices, options: Sequence[str]) -> Label:
         """Find the option that a label names."""
+        # Names such as "neutral" may name no option. Then the code is a position.
+        if isinstance(value, ClassCode) and any(self.meanings(name, choices, options) for name in value.names):
+            value = value.names[value]
         if value not in options and (flags := one_hot(value, len(options))):
             return Label(marked_option(flags))
         if isinstance(items := value if value in options else _as_list(value, options), list):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from ..lexicon.adjectives import KNOWN
 from ..lexicon.closed import FUNCTION_WORDS, listed
@@ -70,6 +70,7 @@ class Tagger:
         if not {"tagger", "lemmatizer"} <= set(self.nlp.pipe_names):
             raise ValueError(f"The spaCy model {spacy_model!r} lacks a tagger or a lemmatizer. Use en_core_web_sm.")
         self.inflection = Inflection(self.nlp.remove_pipe("lemmatizer")[1].lookups)  # type: ignore[attr-defined]
+        self._word = lru_cache(maxsize=8192)(self._new_word)
 
     def tag(self, sentences: Iterable[Tokens]) -> dict[Tokens, Words]:
         """Tag each sentence on its own, so that its neighbours never change its reading."""
@@ -89,7 +90,7 @@ class Tagger:
         texts = _without_shouting(tokens)
         return tuple(self._word(text, "", _opens(texts, i)) for i, text in enumerate(texts))
 
-    def _word(self, text: str, tag: str, is_first: bool) -> Word:
+    def _new_word(self, text: str, tag: str, is_first: bool) -> Word:
         low, known = text.lower(), self.inflection
         if low in FUNCTION_WORDS or not low[0].isalpha():
             return Word(text=text, low=low, stem=low, tag=tag, is_first=is_first)

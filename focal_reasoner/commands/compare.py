@@ -13,7 +13,14 @@ def run(argv: Sequence[str]) -> None:
     parser.add_argument("folders", nargs="+", type=Path, metavar="RUN", help="the output folder of `train`")
     parser.add_argument("--baseline", help="a configuration's name, or one of its folders; the default is the first")
     parser.add_argument("--split", choices=["validation", "test"], default="validation", help="the predictions to read")
-    parser.add_argument("--data", type=Path, help="the scored questions, for --by, --by_facts and more baselines")
+    parser.add_argument(
+        "--data",
+        nargs="+",
+        type=Path,
+        default=[],
+        metavar="FILE",
+        help="the scored questions, for --by, --by_facts and more baselines",
+    )
     parser.add_argument("--by", nargs="+", default=[], metavar="COLUMN", help=BY_HELP)
     parser.add_argument("--by_facts", action="store_true", help="accuracy by the number of facts in the passage")
     parser.add_argument("--ids", nargs="+", type=Path, default=[], metavar="FILE", help="accuracy on and off these ids")

@@ -44,7 +44,12 @@ class CommandParser(FlagParser):
 
     def read(self, argv: Sequence[str]) -> tuple[Any, ...]:
         """Parse the flags into one object per dataclass, and then one for all the others."""
-        return self.parse_args_into_dataclasses(self._with_the_file_set_apart(list(argv)), look_for_args_file=False)
+        *parsed, unused = self.parse_args_into_dataclasses(
+            self._with_the_file_set_apart(list(argv)), return_remaining_strings=True, look_for_args_file=False
+        )
+        if unused:
+            self.error(f"unrecognized arguments: {' '.join(unused)}")
+        return tuple(parsed)
 
     def _with_the_file_set_apart(self, argv: list[str]) -> list[str]:
         """Keep `--context_column NAME FILE` from naming two columns, where no other word can be the file."""

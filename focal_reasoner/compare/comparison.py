@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from data_collators.mixing import mixed
 from data_collators.reading.options import ReadingOptions
 from data_collators.reading.questions import read_set
 
@@ -21,7 +22,7 @@ def compare_runs(
     *,
     baseline: str | None = None,
     split: str = "validation",
-    data: Path | None = None,
+    data: Sequence[Path] = (),
     reading: ReadingOptions | None = None,
     by: Sequence[str] = (),
     by_facts: bool = False,
@@ -38,7 +39,8 @@ def compare_runs(
     for path in ids:
         subsets |= by_ids([name for name, _, _ in scored], path)
     if data:
-        questions = align(read_set(data, reading or ReadingOptions()).questions, scored, data)
+        found = mixed([read_set(path, reading or ReadingOptions()) for path in data])
+        questions = align(found.questions, scored, found.source)
         trivial = trivial_baselines(questions)
         for column in by:
             subsets |= by_column(questions, column)

@@ -22,7 +22,7 @@ _FACT_COUNTS = (0, 3, 6, 9, 12)  # The bins of the paper's Figure 4 and Table 8.
 _TYPE, _INFERRED = "question_type", " (inferred)"
 
 
-def align(questions: Sequence[Question], scored: Sequence[tuple[Any, int, int]], source: Path) -> list[Question]:
+def align(questions: Sequence[Question], scored: Sequence[tuple[Any, int, int]], source: str) -> list[Question]:
     """Find the file's question for each prediction. The file may hold more, and its ids may repeat."""
     rest, found = iter(questions), []
     for wanted in scored:

@@ -6,7 +6,7 @@ from typing import Any
 
 from transformers import HfArgumentParser
 
-_NAMES_DATA = re.compile(r".*_(file|columns?)|data_dir|dataset_.*|column_names|options|field|by")
+_NAMES_DATA = re.compile(r".*_(file|columns?)|data|data_dir|dataset_.*|column_names|options|field|by")
 
 
 class FlagParser(HfArgumentParser):

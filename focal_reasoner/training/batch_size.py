@@ -27,12 +27,15 @@ def set_total_batch_size(args: TrainingArguments, total: int) -> None:
     args.gradient_accumulation_steps = share // args.per_device_train_batch_size
 
 
-def with_batches_that_fit(run: Callable[[TrainingArguments], Result], args: TrainingArguments) -> Result:
-    """Do `--auto_find_batch_size`: call `run` again, with smaller batches and more accumulation, while memory runs out.
+def with_batches_that_fit(
+    run: Callable[[TrainingArguments], Result], args: TrainingArguments, *, has_total: bool
+) -> Result:
+    """Call `run` again, with smaller batches and more accumulation, while memory runs out.
 
+    That is done for `--auto_find_batch_size`, and for a single process that `has_total`, a `--total_batch_size`.
     Trainer's own search would shrink the total batch, and start again at step 0 with the weights as they then are.
     """
-    if not args.auto_find_batch_size:
+    if not (args.auto_find_batch_size or (has_total and args.world_size == 1)):
         return run(args)
     args, total = copy.copy(args), total_batch_size(args)
     args.auto_find_batch_size = False

@@ -70,10 +70,11 @@ class Run:
             check_flags(self.settings, self.splits)
             counts = {split: len(found.questions) for split, found in self.splits.items()}
             check_trainer_flags(self.args, self.settings.run, counts)
+            has_total = self.settings.run.total_batch_size is not None
             try:
                 lock = holding(self.folder) if self.args.should_save else nullcontext()
                 with reporting_a_full_disk(self.folder, HOW_TO_GO_ON), lock:
-                    return with_batches_that_fit(self._results, self.args)
+                    return with_batches_that_fit(self._results, self.args, has_total=has_total)
             except KeyboardInterrupt:
                 raise KeyboardInterrupt(f"The run in {self.folder} is unfinished: {HOW_TO_GO_ON}.") from None
 
@@ -203,6 +204,8 @@ class Run:
     ) -> ReasonerTrainer:
         args, patience = self.args, self.settings.run.early_stopping_patience
         args.dataloader_pin_memory &= args.device.type != "cpu"
+        if args.dataloader_pin_memory:  # A blocking copy of the next batch would wait for the last step to end.
+            args.accelerator_config.non_blocking = True  # type: ignore[union-attr]
         args.restore_callback_states_from_checkpoint |= patience is not None
         if args.label_smoothing_factor:
             # Trainer's own smoothing would drop the regulariser, and spread over options that are padding.

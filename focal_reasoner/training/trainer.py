@@ -1,5 +1,6 @@
 """The Hugging Face Trainer, with more learning rates and logged parts of the loss."""
 
+import math
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from typing_extensions import override
 
+from modeling_focal.checkpoints.stock_trainer import our_model
+from modeling_focal.checkpoints.trainer_compiling import compile_as_asked
 from modeling_focal.processing.question import MAX_OPTIONS
 
 from ..settings.arguments import RunArguments
@@ -45,6 +48,9 @@ class ReasonerTrainer(CheckpointingTrainer):
         self._part_sums: dict[str, Any] = defaultdict(float)
         self._questions_summed: Any = 0
         self.add_callback(LogsInTime())
+        self.args.logging_nan_inf_filter = False  # It would wait for the device in every batch, and hide the fault.
+        if (ours := our_model(self)) is not None:
+            compile_as_asked(self, ours)
         # It is about changing a head's output in place, which nothing here does.
         warnings.filterwarnings("ignore", "FSDP2-wrapped module .* returned a view tensor")
 
@@ -96,9 +102,6 @@ class ReasonerTrainer(CheckpointingTrainer):
         questions, entries_each = len(inputs["labels"]), inputs["labels"][0].numel()  # A soft label has several.
         loss, outputs = super().compute_loss(model, inputs, True, num_items_in_batch)
         if model.training:
-            if not loss.isfinite().all():
-                step = self.state.global_step + 1
-                raise ValueError(f"The loss is {loss.sum().item()} at step {step}. {when_not_finite(self.args)}")
             # Under nn.DataParallel, the count and each part come once for each replica.
             divisor: Any = questions / loss.numel()
             if num_items_in_batch is not None:
@@ -112,6 +115,9 @@ class ReasonerTrainer(CheckpointingTrainer):
     @override
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         if "loss" in logs:
+            if not math.isfinite(logs["loss"]):  # Each checkpoint comes after a log.
+                step = self.state.global_step
+                raise ValueError(f"The loss is {logs['loss']} by step {step}. {when_not_finite(self.args)}")
             for part, total in self._part_sums.items():
                 mean = self.accelerator.reduce((total / self._questions_summed).reshape(1), "mean")
                 logs[part] = mean.item()

@@ -36,7 +36,7 @@ class RowwiseAttention(DisentangledSelfAttention):
     """score(i, j) = (q_i.k_j + q_i.K_b + k_j.Q_b) / sqrt(3 d), where b is the bucket of the distance from j to i.
 
     That is equation 4 of He et al. (2021). Given a mask, it is the stock layer. `read_deberta` gives blocks in its
-    place, and as `relative_pos` a dict that keeps the projected relative embeddings for a batch's later calls.
+    place, and as `relative_pos` perhaps a dict that keeps the projected relative embeddings for a batch's later calls.
     """
 
     def forward(
@@ -56,11 +56,12 @@ class RowwiseAttention(DisentangledSelfAttention):
         # Keys and relative keys carry the scale, so that no [tokens, tokens] matrix is multiplied by it.
         scale = (self.attention_head_size * (1 + len({"c2p", "p2c"} & set(self.pos_att_type)))) ** -0.5
         projected = self.query_proj(hidden_states), self.key_proj(hidden_states) * scale, self.value_proj(hidden_states)
-        kept = relative_pos
-        if self not in kept:
-            kept = {} if torch.is_grad_enabled() else kept  # Activation checkpointing has to repeat every step.
-            kept[self] = self._project(rel_embeddings, scale)
-        relative_keys, relative_queries = kept[self]
+        if relative_pos is None:
+            relative_keys, relative_queries = self._project(rel_embeddings, scale)
+        else:
+            if self not in relative_pos:
+                relative_pos[self] = self._project(rel_embeddings, scale)
+            relative_keys, relative_queries = relative_pos[self]
         # Several blocks are one row. Without that dimension, the backward pass has nothing to sum over.
         attended, rows = [], 0 if len(blocks) > 1 else slice(None)
         for block, *parts in zip(blocks, *(_by_block(each, blocks) for each in projected), strict=True):
@@ -119,14 +120,17 @@ def read_deberta(
     masks = attention_mask.blocks if isinstance(attention_mask, BlockDiagonal) else [attention_mask]
     blocks, table = [Block(mask, slice(0), None) for mask in masks], stack.get_rel_embedding()
     distances = [each[:, None, :, None] - each[:, None, None] for each in _by_block(position_ids, blocks)]
+    is_compiled = getattr(backbone, "is_compiled", False)
+    kept = None if is_compiled or torch.is_grad_enabled() else projections  # Checkpointing has to repeat every step.
     if table is not None:
-        blocks, used = _with_buckets(blocks, distances, backbone.bucket_by_distance, longest)
+        is_traced = is_compiled or torch.compiler.is_compiling()
+        blocks, used = _with_buckets(blocks, distances, backbone.bucket_by_distance, None if is_traced else longest)
         table = table[used]
     states = embedded = backbone.embeddings(position_ids=position_ids, **tokens)
     all_states, all_weights = [states], []
     for number, layer in enumerate(stack.layer):
         states, weights = layer(
-            states, blocks, relative_pos=projections, rel_embeddings=table, output_attentions=output_attentions
+            states, blocks, relative_pos=kept, rel_embeddings=table, output_attentions=output_attentions
         )
         if number == 0 and stack.conv is not None:
             states = _convolve(stack.conv, embedded, states, blocks, distances)
@@ -150,13 +154,13 @@ def _bucket_by_distance(stack: Any) -> np.ndarray:
 
 
 def _with_buckets(
-    blocks: list[Block], distances: list[Tensor], by_distance: np.ndarray, longest: int
+    blocks: list[Block], distances: list[Tensor], by_distance: np.ndarray, longest: int | None
 ) -> tuple[list[Block], slice]:
     """Give each block its buckets, and say which of the relative embeddings the whole batch needs."""
     middle, table = len(by_distance) // 2, sent(by_distance, distances[0].device)
 
     def window(apart: Tensor | None) -> tuple[int, int]:
-        if torch.compiler.is_compiling():  # The traced lengths stand for any.
+        if longest is None:  # The traced lengths stand for any.
             return int(by_distance[0]), int(by_distance[-1]) + 1
         farthest = min(longest - 1 if apart is None else int(apart.max()), middle)
         return int(by_distance[middle - farthest]), int(by_distance[middle + farthest]) + 1

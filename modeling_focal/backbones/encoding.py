@@ -11,11 +11,11 @@ from torch import Tensor
 from transformers import PreTrainedConfig
 
 from ..base.inputs import CONTEXT, FIRST, OPTION, QUESTION
-from ..base.sizes import BatchSizes, sent
+from ..base.sizes import BatchSizes, question_lengths, sent
 from ..layers.selection import selected_first
 from .block_attention import BlockDiagonal
 from .families import backbone_family
-from .packing import bucket, pack, runs_of
+from .packing import Packing, bucket, runs_of
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Rows:
     real: Tensor  # [rows, width] False for padding
     lengths: Sequence[int] = ()  # Up to each row's last real token, where the batch has been measured.
     is_packed: bool = False
+    packing: Packing | None = None  # The plan for `packed`.
     joins: "Rows | None" = None  # For one row without padding: the rows that lie end to end in it.
 
     def take(self, values: Tensor) -> Tensor:
@@ -47,15 +48,9 @@ class Rows:
             calls.append(Rows(part.origin.flatten()[picks], part.real.flatten()[picks], joins=part))
         return calls
 
-    def packed(self, *, hidden_size: int) -> "Rows":
-        lengths, width = self.lengths, self.origin.shape[1]
-        rows = [
-            np.concatenate([index * width + np.arange(lengths[index]) for index in row])
-            for row in pack(lengths, hidden_size=hidden_size)
-        ]
-        longest = max(map(len, rows))
-        padded = np.stack([np.pad(row, (0, longest - len(row)), constant_values=-1) for row in rows])
-        picks = sent(padded, self.origin.device)
+    def packed(self) -> "Rows":
+        assert self.packing is not None
+        picks = sent(self.packing.sequences * self.origin.shape[1] + self.packing.places, self.origin.device)
         return Rows(self.origin.flatten()[picks], self.real.flatten()[picks] & (picks >= 0), is_packed=True)
 
     def only(self, rows: list[int]) -> "Rows":
@@ -90,21 +85,19 @@ class OptionEncoding:
     def rows(self) -> Rows:
         """Give the encoder's rows, each padded to the longest."""
         batch, options, length = self.token_mask.shape
-        device = self.token_mask.device
+        device, sizes = self.token_mask.device, self.sizes
         if not self.is_shared:
             origin = torch.arange(batch * options * length, device=device).view(-1, length)
-            return Rows(
-                origin, self.token_mask.flatten(0, 1), self.sizes.view_ends.flatten().tolist() if self.sizes else ()
-            )
+            rows = Rows(origin, self.token_mask.flatten(0, 1), sizes.view_ends.flatten().tolist() if sizes else ())
+            return replace(rows, packing=sizes.packed_views if sizes else None)
         is_first_option = torch.arange(options, device=device)[:, None] == 0
-        return self._by_question(self.token_mask & (~self.common | is_first_option), None, own=(FIRST, OPTION))
+        rows = self._by_question(self.token_mask & (~self.common | is_first_option), None, own=(FIRST, OPTION))
+        return replace(rows, packing=sizes.packed_questions if sizes else None)
 
     def _by_question(self, is_read: Tensor, ranks: Tensor | None, *, own: tuple[int, ...]) -> Rows:
         """Make a row of the tokens that each question reads: its first view, and the `own` segments of the others."""
         batch, options, length = self.token_mask.shape
-        lengths = []
-        if sizes := self.sizes:
-            lengths = (sizes.segment_lengths[:, 0].sum(-1) + sizes.tokens_of(*own)[:, 1:].sum(1)).tolist()
+        lengths = question_lengths(self.sizes.segment_lengths, own) if self.sizes else []
         order, real = selected_first(is_read.flatten(-2), ranks, most=max(lengths) if lengths else None)
         return Rows(order + torch.arange(batch, device=order.device)[:, None] * (options * length), real, lengths)
 

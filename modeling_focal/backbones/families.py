@@ -34,6 +34,7 @@ class BackboneFamily:
         classifier: Its classifier of sentence pairs, from which a model can start if that scores an option.
         choice_classifier: The same layers in its model for multiple choice, where they have other names there.
         feeds_the_lowest_layers: Modules that are stored after the layers, and that the lowest of those depend on.
+        compiled_layers: Where its list of equal layers is, if those can be compiled.
         lora_targets: The names of its query and value projections, or of the one layer that holds both.
     """
 
@@ -47,6 +48,7 @@ class BackboneFamily:
     classifier: ClassifierParts | None = None
     choice_classifier: ClassifierParts | None = None
     feeds_the_lowest_layers: tuple[str, ...] = ()
+    compiled_layers: str | None = None
     lora_targets: tuple[str, ...] = tuple("query value q_lin v_lin query_proj value_proj q v in_proj Wqkv".split())
 
     @property
@@ -66,7 +68,9 @@ class BackboneFamily:
         return positions - self.first_position(config)
 
 
-_BERT = BackboneFamily(encodings=("separate", "shared"), can_pack=True, lora_targets=("query", "value"))
+_BERT = BackboneFamily(
+    encodings=("separate", "shared"), can_pack=True, compiled_layers="encoder.layer", lora_targets=("query", "value")
+)
 _OWN_HEAD = ClassifierParts("classifier.dense", "tanh", "classifier.out_proj")
 _ROBERTA = replace(
     _BERT,
@@ -82,7 +86,7 @@ _DEBERTA = BackboneFamily(
 _DECODER = BackboneFamily(encodings=("listed", "separate"), is_causal=True, lora_targets=("q_proj", "v_proj"))
 
 BACKBONE_FAMILIES = {
-    "albert": replace(_BERT, classifier=ClassifierParts("albert.pooler", "tanh")),
+    "albert": replace(_BERT, compiled_layers=None, classifier=ClassifierParts("albert.pooler", "tanh")),
     "bert": replace(_BERT, classifier=ClassifierParts("bert.pooler.dense", "tanh")),
     "deberta": replace(_DEBERTA, lora_targets=("in_proj",)),
     "deberta-v2": replace(
@@ -90,9 +94,15 @@ BACKBONE_FAMILIES = {
         encodings=_BERT.encodings,
         can_pack=True,
         is_disentangled=True,
+        compiled_layers="encoder.layer",
         lora_targets=("query_proj", "value_proj"),
     ),
-    "distilbert": replace(_BERT, classifier=ClassifierParts("pre_classifier", "relu"), lora_targets=("q_lin", "v_lin")),
+    "distilbert": replace(
+        _BERT,
+        compiled_layers="transformer.layer",
+        classifier=ClassifierParts("pre_classifier", "relu"),
+        lora_targets=("q_lin", "v_lin"),
+    ),
     "electra": replace(
         _BERT,
         classifier=replace(_OWN_HEAD, activation="gelu"),
@@ -101,6 +111,7 @@ BACKBONE_FAMILIES = {
     "modernbert": replace(
         _BERT,
         has_window=True,
+        compiled_layers=None,
         classifier=ClassifierParts("head.dense", "classifier_activation", norm="head.norm"),
         lora_targets=("Wqkv",),
     ),

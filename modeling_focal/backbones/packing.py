@@ -2,23 +2,48 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 _WIDTHS_TRIED = 16
+_HIDDEN_SIZE = 768  # A collator does not know the model's, and the best packing hardly depends on it.
 # What one more call costs, in padded tokens: it reads every weight again, and launches every kernel again.
 _CALL_COST = 128
 
 
-def pack(lengths: Sequence[int], *, hidden_size: int) -> list[list[int]]:
+@dataclass(frozen=True, eq=False)
+class Packing:
+    """Rows that each hold several sequences. For each of [rows, width]: the sequence, or -1, and the place in it."""
+
+    sequences: np.ndarray
+    places: np.ndarray
+
+    @classmethod
+    def of(cls, lengths: Sequence[int]) -> Self:
+        rows = pack(lengths)
+        width = max(sum(lengths[index] for index in row) for row in rows)
+        width += -width % 2 ** max(width.bit_length() - 4, 0)  # At most an eighth more, so that shapes come again.
+        sequences, places = np.full((len(rows), width), -1), np.zeros((len(rows), width), int)
+        for number, row in enumerate(rows):
+            start = 0
+            for index in row:
+                own, start = slice(start, start + lengths[index]), start + lengths[index]
+                sequences[number, own], places[number, own] = index, np.arange(lengths[index])
+        return cls(sequences, places)
+
+
+def pack(lengths: Sequence[int]) -> list[list[int]]:
     """Choose the sequences that share each row. Wider rows fill better, but every token attends over its whole row."""
 
     def cost(rows: list[list[int]]) -> float:
         width = max(sum(lengths[index] for index in row) for row in rows)
         # Attention's arithmetic equals the linear layers' at 6 times the hidden size, and runs at half their rate.
-        return len(rows) * width * (1 + width / (3 * hidden_size))
+        return len(rows) * width * (1 + width / (3 * _HIDDEN_SIZE))
 
-    longest = max(lengths)
+    if not (longest := max(lengths)):
+        return [[]]
     return min((_best_fit(lengths, longest + longest * n // _WIDTHS_TRIED) for n in range(_WIDTHS_TRIED + 1)), key=cost)
 
 

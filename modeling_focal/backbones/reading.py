@@ -74,13 +74,19 @@ def arrange(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[Rows]:
     if layout == "padded" or not rows.lengths:  # An export knows no lengths.
         return [rows]
     # Ranks that gather shards would wait for each other for ever, once their numbers of calls differ.
-    is_sharded = is_deepspeed_zero3_enabled() or any(map(is_fsdp_managed_module, encoder.modules()))
+    is_sharded = is_deepspeed_zero3_enabled() or (
+        torch.distributed.is_available()
+        and torch.distributed.is_initialized()
+        and any(map(is_fsdp_managed_module, encoder.modules()))
+    )
     # A CPU pays for the attention of wide rows, and an accelerator for each call's kernel launches.
     if layout == "auto":
         layout = "unpadded" if rows.real.device.type == "cpu" else "packed"
+    if getattr(encoder, "is_compiled", False):  # One call on one tensor, whose sizes alone change between batches.
+        layout = "packed"
     family = backbone_family(encoder.config)
     if family.can_pack and (is_sharded or layout == "packed"):
-        return [rows.packed(hidden_size=encoder.config.hidden_size)]
+        return [rows.packed()]
     takes_blocks = family.is_disentangled or encoder.config._attn_implementation == "sdpa"
     if family.can_pack and takes_blocks and layout == "unpadded" and not torch.compiler.is_compiling():
         return rows.unpadded(most_tokens=_TOKENS_IN_TRAINING if torch.is_grad_enabled() else _TOKENS_IN_PREDICTION)

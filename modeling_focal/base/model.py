@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from transformers import AutoModel, PreTrainedModel, initialization
 from transformers.utils import can_return_tuple
 
+from ..backbones.compiling import compile_backbone
 from ..backbones.preparing import prepare_backbone
 from ..backbones.reading import Encoded, encode
 from ..checkpoints.loading import LoadsWhole
@@ -72,6 +73,10 @@ class ReasonerForMultipleChoice(LoadsWhole, SavesModel, PreTrainedModel):
         is_stock = type(module).__module__.partition(".")[0] in ("torch", "transformers", "peft")
         if isinstance(module, nn.RNNBase) or (not is_stock and hasattr(module, "reset_parameters")):
             module.reset_parameters()  # type: ignore[operator]
+
+    def compile(self, **settings: Any) -> None:  # type: ignore[override]
+        """Compile the backbone's layers in place. It takes `torch.compile`'s settings, and changes no checkpoint."""
+        compile_backbone(self.encoder, **settings)
 
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.get_input_embeddings()

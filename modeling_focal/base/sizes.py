@@ -8,7 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..backbones.packing import Packing
+
 _SEGMENTS = 6  # The values that `segment_ids` takes.
+_OWN_SEGMENTS = (0, 3)  # The first token and the option, which each option has for itself under `shared`.
 _MEASURED = (
     *("attention_mask", "segment_ids", "option_mask", "option_places"),
     *("node_edges", "supernodes", "supernode_edges", "chain_steps"),
@@ -52,6 +55,8 @@ class BatchSizes:
     free_options: np.ndarray  # [batch] those that may change places in a language model's prompt
     segment_lengths: np.ndarray  # [batch, options, segments] the real tokens of each segment
     view_ends: np.ndarray  # [batch, options] the place after each view's last real token
+    packed_views: Packing  # The plans for packed rows, under `separate` and under `shared`.
+    packed_questions: Packing
     marks: list[int]  # What `graph_mark` left in the edges.
     node_edges: EdgeCounts | None
     supernode_edges: EdgeCounts | None
@@ -68,11 +73,15 @@ class BatchSizes:
         real &= present[..., None]
         edges, steps = [found.get(name) for name in ("node_edges", "supernode_edges")], found.get("chain_steps")
         node_edges, supernode_edges = (None if each is None else EdgeCounts.of(each) for each in edges)
+        lengths = np.stack([(real & (found["segment_ids"] == n)).sum(-1) for n in range(_SEGMENTS)], -1)
+        ends = (real * np.arange(1, real.shape[-1] + 1)).max(-1)
         return cls(
             option_counts=present.sum(1),
             free_options=(found.get("option_places", np.zeros((*present.shape, 1)))[..., -1] > 0).sum(1),
-            segment_lengths=np.stack([(real & (found["segment_ids"] == n)).sum(-1) for n in range(_SEGMENTS)], -1),
-            view_ends=(real * np.arange(1, real.shape[-1] + 1)).max(-1),
+            segment_lengths=lengths,
+            view_ends=ends,
+            packed_views=Packing.of(ends.flatten().tolist()),
+            packed_questions=Packing.of(question_lengths(lengths, _OWN_SEGMENTS)),
             marks=[] if edges[0] is None else np.unique(edges[0][..., -1:, 1]).tolist(),
             node_edges=node_edges,
             supernode_edges=supernode_edges,
@@ -88,6 +97,11 @@ class BatchSizes:
     def to(self, *args: Any, **kwargs: Any) -> Self:
         """Stay on the host when the rest of the batch is moved."""
         return self
+
+
+def question_lengths(segment_lengths: np.ndarray, own: tuple[int, ...]) -> list[int]:
+    """Count the tokens of each question's one row: its first view, and the `own` segments of the others."""
+    return (segment_lengths[:, 0].sum(-1) + segment_lengths[:, 1:, list(own)].sum((1, 2))).tolist()
 
 
 def _first_alike(steps: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from .lineage import is_same_data, record_training
 from .privacy import create_repository
 from .saving import SavesModel
 from .trainer_card import card_options, take_card_options, trainer_card
+from .trainer_compiling import compile_as_asked
 
 Call = Callable[..., Any]  # Runs the stock method with the caller's arguments. Its own keyword arguments replace those.
 
@@ -34,7 +35,7 @@ def _wrapped(stock: Callable[..., Any], ours: Callable[[Any, Call, dict[str, Any
     @wraps(stock)
     def method(trainer: Any, *args: Any, **kwargs: Any) -> Any:
         callbacks = trainer.callback_handler.callbacks
-        if _our_model(trainer) is None or any(getattr(each, "writes_cards", False) for each in callbacks):
+        if our_model(trainer) is None or any(getattr(each, "writes_cards", False) for each in callbacks):
             return stock(trainer, *args, **kwargs)
         names = list(inspect.signature(stock).parameters)[1 : len(args) + 1]
         given = dict(zip(names, args, strict=True)) | kwargs
@@ -43,7 +44,7 @@ def _wrapped(stock: Callable[..., Any], ours: Callable[[Any, Call, dict[str, Any
     return method
 
 
-def _our_model(trainer: Any) -> Any:
+def our_model(trainer: Any) -> Any:
     """Find our model inside a Trainer's, which PEFT or the compiler may have wrapped. Give None if it has none."""
     modules = trainer.model.modules() if trainer.model is not None else ()
     return next((module for module in modules if isinstance(module, SavesModel)), None)
@@ -64,13 +65,14 @@ class _RecordsTraining(TrainerCallback):
         if self.has_recorded:  # `auto_find_batch_size` begins again with a smaller batch.
             return
         self.has_recorded = True
-        config, data = _our_model(self.trainer).config, self.trainer.train_dataset
+        config, data = our_model(self.trainer).config, self.trainer.train_dataset
         record_training(config, dataset_names(data), len(data) if hasattr(data, "__len__") else None)
         if state.global_step and len(config.lineage) > 1 and is_same_data(*config.lineage[-2:]):
             config.lineage.pop()  # The model was loaded from the checkpoint that is being resumed.
 
 
 def train(trainer: Any, call: Call, given: dict[str, Any]) -> Any:
+    compile_as_asked(trainer, our_model(trainer))
     trainer.add_callback(recorder := _RecordsTraining(trainer))
     try:
         return call()
@@ -84,15 +86,15 @@ def save_model(trainer: Any, call: Call, given: dict[str, Any]) -> None:
         return
     folders = [given.get("output_dir") or trainer.args.output_dir]
     if trainer.args.push_to_hub:  # It pushes a checkpoint from there, and copies only the weights and the config.
-        _our_model(trainer).save_code(trainer.args.output_dir)
+        our_model(trainer).save_code(trainer.args.output_dir)
         folders.append(trainer.args.output_dir)
     for folder in dict.fromkeys(folders):
         with only_warning():
-            save_card(Path(folder, "README.md"), trainer_card(trainer, _our_model(trainer)))
+            save_card(Path(folder, "README.md"), trainer_card(trainer, our_model(trainer)))
 
 
 def create_model_card(trainer: Any, call: Call, given: dict[str, Any]) -> None:
-    model = _our_model(trainer)
+    model = our_model(trainer)
     take_card_options(trainer, model.config, given)
     if not _saves_our_checkpoint(trainer):
         inherited = inherited_metadata(model.config.lineage or [])

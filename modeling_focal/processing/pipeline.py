@@ -45,7 +45,8 @@ class MultipleChoicePipeline(KeepsPrivate, Pipeline):
     tokens that did not fit. A model with chains adds `chain`, the character spans of the sentences on its walk, and
     `chain_cut`, which says that `max_chain_steps` kept it from trying a longer walk.
 
-    With `num_workers`, so many processes parse while the model scores. Without it, one thread does.
+    `num_workers` processes parse while the model scores, or with 0 one thread does. By default, a large input gets a
+    process for each core on Linux.
 
     Each step below takes many questions, because the stock batching cannot pad graphs.
     """
@@ -76,7 +77,7 @@ class MultipleChoicePipeline(KeepsPrivate, Pipeline):
             raise TypeError("Pass either the questions, or one question's columns as keyword arguments.")
         inputs = as_rows(columns or inputs)
         batch_size = batch_size or self._batch_size or DEFAULT_BATCH_SIZE
-        workers = FeatureWorkers(self.processor, (self._num_workers or 0) if num_workers is None else num_workers)
+        workers = FeatureWorkers(self.processor, self._num_workers if num_workers is None else num_workers)
         if isinstance(inputs, Mapping | Question | str):
             return list(self._answers([inputs], batch_size, workers))[0]
         answers = self._answers(inputs, batch_size, workers)
@@ -116,8 +117,8 @@ class MultipleChoicePipeline(KeepsPrivate, Pipeline):
                 return []
 
         if len(parts) > 1:  # A single part would only wait for the workers to start.
-            workers.start()
-        parser = ThreadPoolExecutor(max(workers.count, 1))
+            workers.start(len(window))
+        parser = ThreadPoolExecutor(workers.count or 1)
         try:
             for part, prepared in chain.from_iterable(parser.map(prepare, parts)):
                 features = prepared.pop("features")

@@ -37,7 +37,7 @@ def fork_ranks(*argv, cwd):
         list(pool.map(rank, "01"))
 
 
-def test_two_ranks_equal_one_process_and_featurize_once(train, bert, tmp_path):
+def test_two_compiled_ranks_equal_one_eager_process_and_featurize_once(train, bert, tmp_path):
     questions = [*QUESTIONS, *(replace(q, id=f"{q.id} again", label=1 - q.label % 2) for q in QUESTIONS)]
     bank = write_jsonl(tmp_path / "train.jsonl", map(as_row, questions))
     odd = write_jsonl(tmp_path / "odd.jsonl", map(as_row, questions[1:]))
@@ -47,7 +47,8 @@ def test_two_ranks_equal_one_process_and_featurize_once(train, bert, tmp_path):
         "--learning_rate 0.1 --head_learning_rate 0.2 --logging_steps 1 "
         "--config_overrides head_dropout=0,use_chains=true"
     ).split()
-    done = launch(ROOT / "run_multiple_choice.py", *flags, "--output_dir", "two", "--overwrite_cache", cwd=tmp_path)
+    own = ["--output_dir", "two", "--overwrite_cache", "--torch_compile_backend", "aot_eager"]
+    done = launch(ROOT / "run_multiple_choice.py", *flags, *own, cwd=tmp_path)
     two, one = json.loads(done.stdout), train(*flags)
 
     assert (two["world_size"], one["world_size"]) == (2, 1)

@@ -122,7 +122,7 @@ def test_another_spacy_model_is_a_warning(command, trained, bank, caplog):
 
 
 def test_a_loss_that_is_not_finite_stops_the_run_at_its_step(train, bank, tmp_path):
-    with pytest.raises(SystemExit, match="loss is nan at step 2.*Lower the learning rate"):
+    with pytest.raises(SystemExit, match="loss is nan by step 2.*Lower the learning rate"):
         train("--train_file", bank, "--learning_rate", 1e30, "--warmup_steps", 0, "--max_steps", 5)
     with pytest.raises(SystemExit, match="not finite after step 1"):
         train("--train_file", bank, "--learning_rate", "inf", "--max_steps", 1)

@@ -50,16 +50,20 @@ def test_a_packed_row_may_be_wider_than_the_encoders_positions(encoders, model_t
     model, processor = build(encoders(model_type), row_layout="packed")
     batch = batch_of(processor, *UNEVEN[:2])
     expected = model(**batch).logits
-    monkeypatch.setattr("modeling_focal.backbones.encoding.pack", lambda *_, **__: [[0, 4, 5], [1, 6], [2, 7], [3]])
+    monkeypatch.setattr(
+        "modeling_focal.backbones.packing.pack",
+        lambda lengths: [[0, 4, 5], [1, 6], [2, 7], [3]] if len(lengths) == 8 else [[0], [1]],
+    )
     assert encoder_calls(model, batch)[0][1] > model.encoder.config.max_position_embeddings
     assert_close(model(**batch).logits, expected, atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.parametrize(("model_type", "layout"), [("bert", "bucketed"), ("bert", "packed"), ("deberta", "packed")])
-def test_a_sharded_encoder_is_called_once(encoders, model_type, layout):
+def test_a_sharded_encoder_is_called_once(encoders, model_type, layout, monkeypatch):
     model, processor = build(encoders(model_type), row_layout=layout)
     batch = batch_of(processor, *UNEVEN)
     assert (len(encoder_calls(model, batch)) == 1) == (model_type == "bert" and layout == "packed")
+    monkeypatch.setattr(torch.distributed, "is_initialized", lambda: True)
     model.encoder.encoder.layer[0]._is_fsdp_managed_module = True  # The mark that FSDP leaves.
     assert len(encoder_calls(model, batch)) == 1
 
@@ -79,7 +83,7 @@ def test_predictions_own_path_gives_the_scores_of_trainings(bert, architecture, 
 def test_every_sequence_runs_once_and_little_padding_is_left(seed):
     draw = random.Random(seed)
     lengths = [int(draw.lognormvariate(4.8, 0.3)) for _ in range(64)] + [0]
-    rows, buckets = pack(lengths, hidden_size=768), bucket(lengths)
+    rows, buckets = pack(lengths), bucket(lengths)
     assert sorted(sum(rows, [])) == sorted(sum(buckets, [])) == list(range(64))
     assert len(rows) * max(sum(lengths[i] for i in row) for row in rows) < 1.1 * sum(lengths)
     assert sum(len(group) * max(lengths[i] for i in group) for group in buckets) < 1.15 * sum(lengths)

@@ -2,6 +2,10 @@
 
 import json
 import multiprocessing
+import os
+import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -69,3 +73,41 @@ def test_workers_parse_for_the_pipeline_and_change_no_answer(bert, monkeypatch, 
     with pytest.raises(ValueError, match="This one is refused"):
         next(answers)
     assert set(multiprocessing.active_children()) == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux starts workers by itself")
+@pytest.mark.parametrize(("questions", "cores", "workers"), [(128, 2, 2), (127, 2, 0), (128, 1, 0)])
+def test_workers_start_by_themselves_for_a_large_input_on_several_cores(bert, monkeypatch, questions, cores, workers):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(cores)))
+    model, processor = build(bert)
+    before = set(multiprocessing.active_children())
+    answers = MultipleChoicePipeline(model, processor=processor)(iter([ROWS[0]] * questions))
+    next(answers)
+    assert len(set(multiprocessing.active_children()) - before) == workers
+    answers.close()
+    assert set(multiprocessing.active_children()) <= before
+
+
+STOPPED = """
+import multiprocessing, time
+from modeling_focal.processing.workers import FeatureWorkers
+
+(workers := FeatureWorkers(None, 2)).start(1000)
+time.sleep(1)  # The second worker may still be starting.
+try:
+    print(*(child.pid for child in multiprocessing.active_children()), flush=True)
+    time.sleep(60)
+except KeyboardInterrupt:
+    workers.close()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it signals a group of processes")
+@pytest.mark.parametrize(("send", "number"), [("killpg", "SIGINT"), ("kill", "SIGKILL")])
+def test_neither_ctrl_c_nor_a_kill_leaves_a_worker_behind(send, number):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    process = subprocess.Popen([sys.executable, "-c", STOPPED], start_new_session=True, **pipes)
+    assert len(process.stdout.readline().split()) == 2
+    getattr(os, send)(process.pid, getattr(signal, number))
+    _, errors = process.communicate(timeout=30)  # The pipes stay open for as long as a worker lives.
+    assert "Traceback" not in errors
