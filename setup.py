@@ -11,7 +11,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=[
-        *find_packages(include=["modeling_focal*", "data_collators*", "focal_logic*", "focal_reasoner*"]),
+        *find_packages(include=["modeling_focal*", "data_collators*", "focal_*"]),
         "focal_hub",
         "focal_recipes",
     ],

@@ -7,8 +7,8 @@ import torch
 
 from focal_reasoner.loading import load_trained
 from modeling_focal import GraphBatch, OptionViews
-from modeling_focal.chains.rows import walk_features
 from modeling_focal.graphs.specs import graph_builder, spec_of
+from modeling_focal.processing.chain_features import walk_features
 
 
 def passage(rules: int) -> str:

@@ -107,9 +107,9 @@ class OursInt8(Ours):
         export_onnx(super().model(), self.processor(), self.folder, int8=True)
 
     def model(self) -> Any:
-        from focal_hub.exported import ExportedModel
+        from focal_hub.onnx_model import OnnxModel
 
-        return ExportedModel(self.folder, AutoConfig.from_pretrained(self.folder))
+        return OnnxModel(self.folder, AutoConfig.from_pretrained(self.folder))
 
 
 class OursListed(Ours):

@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from data_collators import Question
-from data_collators.puzzles import generate_splits
+from focal_questions.puzzles import generate_splits
 from focal_reasoner.explain import explain
 
 

@@ -8,10 +8,10 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from data_collators.reading.options import ReadingOptions
-from data_collators.reading.questions import stream_questions
 from focal_logic import DEFAULT_MATCHER, Prover
 from focal_logic.findings import FAULTS, KINDS, check_key
+from focal_questions.reading.questions import stream_questions
+from focal_questions.reading.settings import ReadingOptions
 from focal_reasoner.commands.flags import CommandParser
 
 

@@ -23,8 +23,8 @@ from transformers.models.t5.modeling_t5 import T5Attention
 
 from data_collators import Question, load_questions
 from modeling_focal.backbones import block_attention, dropout
-from modeling_focal.backbones.one_query import OneQueryAttention
-from modeling_focal.processing.memory import CACHES, FlatMemory
+from modeling_focal.backbones.t5_attention import OneQueryAttention
+from modeling_focal.processing.memory import CACHES, MemoryTrimmer
 from modeling_focal.text.parsing import load_parser
 
 
@@ -101,7 +101,7 @@ def _answer(questions: Sequence[Question], encoder: str, is_patched: bool) -> di
         os.environ.pop(name, None)
     entrant = Ours("plain", "shared", encoder)
     pipe, start = entrant.text_predictor(entrant.model().eval()), process_time()
-    with nullcontext() if is_patched else patch.object(FlatMemory, "answering", lambda *_: nullcontext()):
+    with nullcontext() if is_patched else patch.object(MemoryTrimmer, "answering", lambda *_: nullcontext()):
         pipe(questions, batch_size=2)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return {"seconds": round(process_time() - start, 2), "peak_megabytes": peak // 10**6}

@@ -12,7 +12,7 @@ from transformers import AutoModelForMultipleChoice, AutoModelForSeq2SeqLM, Auto
 from transformers.modeling_outputs import MultipleChoiceModelOutput
 
 from data_collators import Question
-from modeling_focal.backbones.families import backbone_family
+from modeling_focal.base.backbone_families import backbone_family
 
 # On a CPU, a step with more tokens is accumulated in parts, which keep its padding. Whole, it would need over 20 GB.
 # DeBERTa keeps more for each token, and gets half as many.
@@ -73,7 +73,7 @@ class StockInt8(Stock):
     trains = has_floor = False
 
     def prepare(self) -> None:
-        from focal_hub.quantizing import quantize
+        from focal_hub.quantization import quantize
 
         inputs = {name: torch.ones(3, 4, 20, dtype=torch.long) for name in _INPUTS}
         axes = dict.fromkeys(_INPUTS, {0: "batch", 1: "options", 2: "length"})
@@ -91,7 +91,7 @@ class _Session(torch.nn.Module):
     device = torch.device("cpu")
 
     def __init__(self, file: Path, config: Any) -> None:
-        from focal_hub.exported import open_session
+        from focal_hub.onnx_model import open_session
 
         super().__init__()
         self.session, self.config = open_session(file), config

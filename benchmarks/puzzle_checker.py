@@ -13,8 +13,8 @@ from unittest.mock import patch
 
 import z3
 
-from data_collators.puzzles.generator import MAKE_AND_CHECK, generate_splits
-from data_collators.puzzles.logic import Claim, Exceeds, General, Rule
+from focal_questions.puzzles.generator import MAKE_AND_CHECK, generate_splits
+from focal_questions.puzzles.logic import Claim, Exceeds, General, Rule
 
 FAMILIES = ("ordering", "conditional", "individual", "rules", "exceptions")  # Those that need no quantifier.
 

@@ -20,7 +20,7 @@ from timing import BASELINE, COMPILED, DTYPES, Job, Timed, alone, contender, pre
 
 from data_collators import Question, load_questions
 from focal_reasoner.settings.precision import has_fast_bf16
-from modeling_focal.backbones.families import backbone_family
+from modeling_focal.base.backbone_families import backbone_family
 from modeling_focal.base.config import ReasonerConfig
 
 TASKS = {"training": training, "prediction": prediction}

@@ -18,7 +18,7 @@ from peers import Stock, StockBf16, StockInt8, StockListed
 from transformers.utils import logging
 
 from data_collators import Question
-from modeling_focal.backbones.families import backbone_family
+from modeling_focal.base.backbone_families import backbone_family
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 BASELINE, COMPILED = "stock, longest", ", compiled"

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from focal_questions.loading import load_questions
+from focal_questions.question import Question
+from focal_questions.truncation_report import TruncationReport
 from modeling_focal import FocalProcessor
-from modeling_focal.checkpoints.dataset_names import describe_sources
-from modeling_focal.checkpoints.extensions import outside_sources
+from modeling_focal.cards.dataset_names import describe_sources
 from modeling_focal.graphs.specs import spec_of
 from modeling_focal.processing.padding import CHAIN_FEATURES, GRAPH_FEATURES, token_count
-from modeling_focal.processing.question import Question
-from modeling_focal.processing.tally import Tally
 from modeling_focal.processing.workers import usual_workers
+from modeling_focal.remote_code.extensions import outside_sources
 
 from .caching import cached_map
-from .loading import load_questions
 
 if TYPE_CHECKING:
     import datasets
@@ -84,7 +84,7 @@ def _features(
         desc=f"Featurizing {name}",
     )
     features.info.description = describe_sources(question.dataset for question in questions)
-    tally = Tally(name, processor.max_seq_length)
+    tally = TruncationReport(name, processor.max_seq_length)
     tally.add(features["cut"][:], features["lacks_facts"][:])
     for warning in tally.warnings():
         logger.warning(warning)
@@ -117,7 +117,7 @@ def _schema(processor: FocalProcessor) -> "datasets.Features":
     number = Value("int32")
     columns = {"input_ids": List(List(number)), "segment_ids": List(List(Value("int8"))), "cut": List(number)}
     columns |= {"lacks_facts": Value("bool"), "length": number}
-    if getattr(processor, "prompt", None):  # That of an older checkpoint's own code has none.
+    if processor.prompt:
         columns["option_places"] = List(List(number))
     if (graph := processor.graph) is not None:
         layouts = GRAPH_FEATURES | (CHAIN_FEATURES if graph.get("chains") else {})

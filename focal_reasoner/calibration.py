@@ -11,12 +11,13 @@ from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from data_collators import Question, load_questions
-from data_collators.passages import fold_numbers
-from data_collators.reading.questions import QuestionSet
+from data_collators import load_questions
+from focal_questions.passages import fold_numbers
+from focal_questions.question import Question
+from focal_questions.reading.questions import QuestionSet
 from modeling_focal import FocalProcessor, MultipleChoicePipeline
 from modeling_focal.base.losses import Targets
-from modeling_focal.base.temperature import tempered
+from modeling_focal.base.temperature import apply_temperature
 
 from .metrics import calibration_error_of
 
@@ -89,7 +90,7 @@ def fit_calibration(logits: Sequence[Tensor], questions: Sequence[Question]) -> 
 
 def probabilities(logits: Tensor, temperature: float = 1) -> list[float]:
     """Give one question's probabilities, as a model with this temperature does."""
-    return tempered(logits, torch.ones_like(logits, dtype=torch.bool), temperature).softmax(-1).tolist()
+    return apply_temperature(logits, torch.ones_like(logits, dtype=torch.bool), temperature).softmax(-1).tolist()
 
 
 def _log_likelihood(questions: Sequence[Question], scores: Sequence[list[float]]) -> float:

@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     use_every_core()
     size_kernel_caches(trains=command in ("train", "study", "pretrain"))
     logging.basicConfig(format="%(levelname)s: %(message)s")
-    for package in ("focal_reasoner", "data_collators", "focal_hub"):
+    for package in ("focal_reasoner", "data_collators", "focal_questions", "focal_hub"):
         logging.getLogger(package).setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):  # JSON is UTF-8, whatever the console's code page is.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -7,7 +7,8 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from data_collators.reading.files import read_lines
+from focal_questions.question import check_text
+from focal_questions.reading.files import read_lines
 from modeling_focal import FocalReasonerConfig
 from modeling_focal.graphs.v1.coreference import Discourse
 from modeling_focal.graphs.v1.facts import Fact, extract_facts
@@ -15,7 +16,6 @@ from modeling_focal.graphs.v2.coreference import Discourse2
 from modeling_focal.graphs.v2.facts import extract_facts_2
 from modeling_focal.graphs.v2.literals import Literal, quantifier_of
 from modeling_focal.graphs.v2.logic import read_logic
-from modeling_focal.processing.question import check_text
 from modeling_focal.text.parsing import load_parser
 from modeling_focal.text.words import ParsedText, Phrase
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import networkx
 
+from focal_questions.question import check_text
 from modeling_focal import FocalReasonerConfig, Graph, GraphReasonerConfig
 from modeling_focal.graphs.specs import graph_builder
-from modeling_focal.processing.question import check_text
 from modeling_focal.text.parsing import load_parser
 
 __all__ = ["fact_graph"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from focal_hub.exported import ExportedModel, is_exported
+from focal_hub.onnx_model import OnnxModel, is_exported
 from transformers import AutoConfig
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
 
@@ -19,14 +19,14 @@ from modeling_focal import (
     ReasonerForMultipleChoice,
 )
 from modeling_focal.architectures.registry import ARCHITECTURES
-from modeling_focal.backbones.families import backbone_family
+from modeling_focal.base.backbone_families import backbone_family
 from modeling_focal.base.config import PROMPT_FIELDS
-from modeling_focal.checkpoints.adapter import own_settings
+from modeling_focal.base.strict_loading import refuse_missing, refuse_unused
+from modeling_focal.checkpoints.adapter import config_settings
 from modeling_focal.checkpoints.entailment_models import default_entailment_weight, is_choice_model
 from modeling_focal.checkpoints.language_models import describe_prompt
 from modeling_focal.checkpoints.new_head import backbone_defaults
-from modeling_focal.checkpoints.weights import refuse_missing, refuse_unused
-from modeling_focal.processing.length import with_length
+from modeling_focal.processing.max_length import with_max_length
 
 from .answering.stock import load_stock_model
 from .runs.saving import SAVED
@@ -85,7 +85,7 @@ def load_model(
         if needs_head and not (config.entailment_weight or config.option_encoding == "listed"):
             raise _cannot_answer(name, architecture)
         model = model_class.from_encoder_pretrained(
-            name, **own_settings(config), **loading, tokenizer_name=args.tokenizer_name
+            name, **config_settings(config), **loading, tokenizer_name=args.tokenizer_name
         )
     if args.prompt_tokens and args.prompt_tokens != len(model.config.prompt_token_ids or []):
         if needs_head or args.use_lora:
@@ -124,9 +124,9 @@ def load_trained(
             raise ValueError(f"{name} is an ONNX export, so its --dtype, --one_pass and --max_chain_steps are fixed.")
         config = _configure(stored, flags, hub, ())
         length = FocalProcessor.get_processor_dict(name, **hub)[0]["max_seq_length"]
-        exported: Any = ExportedModel(Path(name), config)
+        exported: Any = OnnxModel(Path(name), config)
         processor = FocalProcessor.from_encoder_pretrained(name, config=config, max_seq_length=length, **hub)
-        return exported.eval(), with_length(processor, config, max_seq_length)
+        return exported.eval(), with_max_length(processor, config, max_seq_length)
     if max_chain_steps is not None:
         if not getattr(stored, "use_chains", False):
             raise ValueError(f"--max_chain_steps is for a model with chains, and {name} has none.")
@@ -139,7 +139,7 @@ def load_trained(
         suggest_bf16(model.device, "--dtype bfloat16")
     if one_pass:
         model.config.rotate_options = False
-    return model.eval(), with_length(processor, model.config, max_seq_length)
+    return model.eval(), with_max_length(processor, model.config, max_seq_length)
 
 
 def load_tokenising_processor(

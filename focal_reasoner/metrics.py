@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 from transformers import EvalPrediction
 
-from data_collators import Question
-from data_collators.reading.names import reach
+from focal_questions.question import Question
+from focal_questions.reading.column_names import nested_value
 from modeling_focal.processing.ties import best_options, is_above
 
 
@@ -79,7 +79,7 @@ def accuracy_by(
     """Give the accuracy and question count for each value of each column, and for each combination of them."""
     groups = defaultdict(list)
     for question, row in zip(questions, scores, strict=True):
-        names = [f"{column}={reach(question.columns, column)}" for column in columns]
+        names = [f"{column}={nested_value(question.columns, column)}" for column in columns]
         for name in dict.fromkeys([*names, ",".join(names)]):
             groups[name].append(credit(row, question.label)[0])
     ordered = sorted(groups, key=lambda name: (name.count("="), name))

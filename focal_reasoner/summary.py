@@ -9,12 +9,12 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from data_collators import Question
-from data_collators.passages import passage_key, sharing_a_passage, warn_of_shared_passages
-from data_collators.reading.options import ReadingOptions
-from data_collators.reading.questions import read_set
-from data_collators.reading.splits import check_label_file, dataset_splits, find_splits
-from modeling_focal.processing.tally import Tally
+from focal_questions.passages import passage_key, sharing_a_passage, warn_of_shared_passages
+from focal_questions.question import Question
+from focal_questions.reading.questions import read_set
+from focal_questions.reading.settings import ReadingOptions
+from focal_questions.reading.splits import check_label_file, dataset_splits, find_splits
+from focal_questions.truncation_report import TruncationReport
 
 from .compare.baselines import trivial_baselines
 
@@ -92,7 +92,7 @@ def _summarise(questions: Sequence[Question]) -> dict[str, Any]:
 def _truncation(questions: Sequence[Question], processor: "FocalProcessor") -> dict[str, Any]:
     from data_collators.features import QUESTIONS_PER_BATCH  # It imports torch.
 
-    tally, lengths = Tally("questions", processor.max_seq_length), []
+    tally, lengths = TruncationReport("questions", processor.max_seq_length), []
     for start in range(0, len(questions), QUESTIONS_PER_BATCH):
         features = processor.features(questions[start : start + QUESTIONS_PER_BATCH])
         tally.add([row["cut"] for row in features], [])

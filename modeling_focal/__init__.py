@@ -4,6 +4,7 @@ import sys
 
 from . import exports
 from .architectures import registry
+from .base.compatibility import FORMER_PROCESSOR_MODULE
 from .exports import *  # noqa: F403
 from .graphs.semantic_roles import supergraph as _roles  # noqa: F401  A processor may be loaded without a config.
 
@@ -12,6 +13,4 @@ __all__ = exports.__all__
 for _name, _model in registry.ARCHITECTURES.items():
     registry.register_architecture(_name, _model)
 
-# Stored checkpoints of users' own architectures import the processor under this name. With their own copy of it, they
-# would not find the graph builders that they have registered here.
-sys.modules[f"{__name__}.processing_focal"] = exports
+sys.modules[FORMER_PROCESSOR_MODULE] = exports

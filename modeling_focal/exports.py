@@ -1,5 +1,6 @@
 """The package's public names. A checkpoint's code imports them from its copy of this file if the package is absent."""
 
+from .architectures.base_model import ReasonerForMultipleChoice
 from .architectures.dagn.config import DagnConfig
 from .architectures.dagn.model import DagnForMultipleChoice
 from .architectures.dependency.config import DepReasonerConfig
@@ -11,7 +12,6 @@ from .architectures.plain.model import PlainEncoderForMultipleChoice
 from .architectures.registry import register_architecture
 from .base.config import ReasonerConfig
 from .base.inputs import GraphBatch, HeadOutput, OptionViews
-from .base.model import ReasonerForMultipleChoice
 from .graphs.config import GraphReasonerConfig
 from .graphs.extractors import register_fact_extractor
 from .graphs.specs import graph_spec, register_graph_builder

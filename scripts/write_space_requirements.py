@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from modeling_focal.checkpoints.requirements import REQUIREMENTS
+from modeling_focal.cards.requirements import REQUIREMENTS
 
 SPACY_MODEL = "en_core_web_sm-3.8.0"
 RELEASES = "https://github.com/explosion/spacy-models/releases/download"

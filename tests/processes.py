@@ -14,7 +14,8 @@ ROOT = Path(__file__).parents[1]
 
 WITHOUT_THE_PACKAGE = """
 import sys
-sys.modules.update(dict.fromkeys(["modeling_focal", "data_collators", "focal_reasoner", "focal_hub", "peft"]))
+ours = ["modeling_focal", "data_collators", "focal_questions", "focal_reasoner", "focal_hub"]
+sys.modules.update(dict.fromkeys([*ours, "peft"]))
 """
 
 

@@ -24,7 +24,7 @@ import runpy, sys
 try:
     runpy.run_path("site/bin/focal-reasoner", run_name="__main__")
 finally:
-    for name in ("modeling_focal", "data_collators.puzzles", "focal_reasoner", "focal_hub", "focal_recipes"):
+    for name in ("modeling_focal", "focal_questions.puzzles", "focal_reasoner", "focal_hub", "focal_recipes"):
         assert "/site/" in sys.modules[name].__file__, name
 """
     flags = "train demo --puzzle_train_size 8 --puzzle_eval_size 9 --max_steps 1 --use_cpu --model_name_or_path".split()

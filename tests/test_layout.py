@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from graphlib import TopologicalSorter
 from importlib import import_module
 from importlib.util import resolve_name
 
@@ -11,22 +12,26 @@ import pytest
 from tests.processes import ROOT
 
 MAY_IMPORT = {
-    "modeling_focal": set(),
-    "data_collators": {"modeling_focal"},
-    "focal_hub": {"modeling_focal"},
-    "focal_logic": {"modeling_focal"},
-    "focal_reasoner": {"modeling_focal", "data_collators", "focal_hub", "focal_logic"},
-    "benchmarks": {"modeling_focal", "data_collators", "focal_hub", "focal_logic", "focal_reasoner"},
+    "focal_questions": set(),
+    "modeling_focal": {"focal_questions"},
+    **dict.fromkeys(["data_collators", "focal_hub", "focal_logic"], {"focal_questions", "modeling_focal"}),
+    "focal_reasoner": {"focal_questions", "modeling_focal", "data_collators", "focal_hub", "focal_logic"},
     "examples": {"modeling_focal", "data_collators", "focal_logic"},
 }
-# By folder of `modeling_focal`: a pattern for what it never imports, and what it imports only on demand.
-NEVER_IMPORTS = {
-    **dict.fromkeys(["base", "backbones", "checkpoints"], ("architectures|graphs|chains|text", ())),
-    "processing": (r"architectures|graphs\.v", ("graphs", "chains", "text")),
-    "layers": ("(?!layers)", ()),
-    "text": (r"(?!text|processing\.dialogue)", ()),
-    **dict.fromkeys(["graphs", "chains"], ("architectures", ())),
-    **{f"architectures/{own}": (rf"architectures\.(?!{own})", ()) for own in ("focal", "dagn", "dependency", "plain")},
+MAY_IMPORT["benchmarks"] = MAY_IMPORT["focal_reasoner"] | {"focal_reasoner"}
+# The folders of `modeling_focal` from the bottom up, each with those that it may import.
+FOLDER_MAY_IMPORT = {
+    "layers": "",
+    "text": "",
+    "remote_code": "",
+    "base": "layers remote_code",
+    "backbones": "layers base",
+    "graphs": "text base",
+    "chains": "layers base graphs",
+    "processing": "text remote_code base graphs",
+    "cards": "remote_code base",
+    "checkpoints": "remote_code base backbones processing cards",
+    "architectures": "layers text remote_code base backbones graphs chains processing checkpoints",
 }
 RELEASED = json.loads((ROOT / "tests" / "released_interface.json").read_text())
 
@@ -62,21 +67,36 @@ def test_imports_go_one_way_and_no_package_uses_anothers_underscore_names(packag
     assert not {node.attr for node in reached} & theirs
 
 
-def imports_of(path):
-    """The modules of `modeling_focal` that one of its files imports, and whether each import is at the top."""
-    package = ".".join(path.relative_to(ROOT).parts[:-1])
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            yield resolve_name("." * node.level + node.module, package).partition(".")[2], node.col_offset == 0
+def imports_in_modeling_focal():
+    """Each module of the package, with those of its modules that it imports, at the top or inside a function."""
+    found = {}
+    for path in (ROOT / "modeling_focal").glob("*/**/*.py"):
+        *package, name = path.relative_to(ROOT).with_suffix("").parts
+        nodes = [node for node in ast.walk(ast.parse(path.read_bytes())) if getattr(node, "level", 0)]
+        modules = [resolve_name("." * node.level + node.module, ".".join(package)) for node in nodes]
+        found[".".join([*package[1:], name])] = {module.partition(".")[2] for module in modules}
+    return found
 
 
-@pytest.mark.parametrize("folder", NEVER_IMPORTS)
-def test_the_shared_path_knows_no_architecture_and_no_architecture_knows_another(folder):
-    never, not_at_the_top = NEVER_IMPORTS[folder]
-    found = [each for path in (ROOT / "modeling_focal" / folder).rglob("*.py") for each in imports_of(path)]
-    assert found
-    assert not [module for module, _ in found if re.match(never, module)]
-    assert not [module for module, is_at_the_top in found if is_at_the_top and module.startswith(not_at_the_top)]
+def test_each_folder_of_modeling_focal_stands_on_those_below_it():
+    order = list(FOLDER_MAY_IMPORT)
+    assert all(set(below.split()) <= set(order[: order.index(folder)]) for folder, below in FOLDER_MAY_IMPORT.items())
+    for module, imported in imports_in_modeling_focal().items():
+        folder = module.partition(".")[0]
+        assert {each.partition(".")[0] for each in imported} <= {folder, *FOLDER_MAY_IMPORT[folder].split()}, module
+
+
+def test_no_files_of_modeling_focal_import_each_other_in_a_circle():
+    imports = imports_in_modeling_focal()
+    order = list(TopologicalSorter(imports).static_order())  # It raises an error that names a circle.
+    assert order.index("base.config") < order.index("architectures.base_model")
+
+
+@pytest.mark.parametrize("own", ["base_model", "focal", "dagn", "dependency", "plain"])
+def test_no_architecture_knows_another(own):
+    found = [each for module, each in imports_in_modeling_focal().items() if module.startswith(f"architectures.{own}")]
+    known = {module.split(".")[1] for each in found for module in each if module.startswith("architectures.")}
+    assert found and known <= {own, "base_model"}
 
 
 @pytest.mark.parametrize("module", RELEASED["names"])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from modeling_focal.processing.question import Question
+from focal_questions.question import Question
 from modeling_focal.processing.ties import best_options
 
 from .journal import Answer

@@ -9,11 +9,11 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from focal_hub.writing import filling
+from focal_hub.atomic_writes import filling
 
-from data_collators import Question
-from data_collators.reading.options import ReadingOptions
-from data_collators.reading.questions import QuestionSet, read_set
+from focal_questions.question import Question
+from focal_questions.reading.questions import QuestionSet, read_set
+from focal_questions.reading.settings import ReadingOptions
 from modeling_focal.processing.ties import best_options
 
 from ..compare.baselines import trivial_baselines

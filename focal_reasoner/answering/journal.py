@@ -12,7 +12,7 @@ from itertools import chain, tee
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from modeling_focal.processing.question import Question
+from focal_questions.question import Question
 
 logger = logging.getLogger(__name__)
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from data_collators.reading.options import ReadingOptions
+from focal_questions.reading.settings import ReadingOptions
 
 from .journal import NAME, Answers, Journal, keeping_answers
-from .overwriting import replacing_unedited
+from .overwrite_protection import replacing_unedited
 from .rows import answer_line
 from .tables import write_csv, write_workbook
 
 
-def give_answers(
+def write_answers(
     answer: Callable[[Journal], Answers], source: Path, reading: ReadingOptions, output: Path | None
 ) -> None:
     """Print the answers to the questions in `source`, or write them to `output`, going on from where a run stopped."""

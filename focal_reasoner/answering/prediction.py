@@ -10,9 +10,9 @@ from accelerate.utils.memory import clear_device_cache
 from huggingface_hub import try_to_load_from_cache
 from tqdm.auto import tqdm
 
-from data_collators import Question
-from data_collators.reading.options import ReadingOptions
-from data_collators.reading.questions import stream_questions
+from focal_questions.question import Question
+from focal_questions.reading.questions import stream_questions
+from focal_questions.reading.settings import ReadingOptions
 from modeling_focal import MultipleChoicePipeline
 
 from ..loading import load_trained, stored_config

@@ -13,7 +13,7 @@ from typing import Any
 import focal_logic
 from focal_logic import DEFAULT_MATCHER, Grounds, Prover, Result
 from focal_logic.result import left_open
-from modeling_focal.processing.question import Question
+from focal_questions.question import Question
 
 from .guessing import guessed_options
 from .journal import Answer, Answers, Journal

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from string import ascii_uppercase
 from typing import Any
 
-from data_collators.reading.apostrophes import FIRST_ANSWER_COLUMN
-from modeling_focal.processing.question import Question
+from focal_questions.question import Question
+from focal_questions.reading.formula_escaping import FIRST_ANSWER_COLUMN
 from modeling_focal.processing.ties import best_options
 
 from .guessing import guessed_options

@@ -9,7 +9,7 @@ from transformers import AutoModelForMultipleChoice
 from modeling_focal import FocalProcessor, PlainEncoderConfig, PlainEncoderForMultipleChoice
 from modeling_focal.base.inputs import QUESTION
 from modeling_focal.base.losses import ReasonerOutput
-from modeling_focal.checkpoints.weights import load_whole
+from modeling_focal.base.strict_loading import load_strictly
 
 
 class _StockConfig(PlainEncoderConfig):
@@ -30,7 +30,7 @@ class _StockModel(PlainEncoderForMultipleChoice):
 
 def load_stock_model(name: str, dtype: Any, hub: dict[str, Any]) -> tuple[Any, FocalProcessor]:
     """Load a stock checkpoint with its own head, and a processor for it."""
-    stock = load_whole(
+    stock = load_strictly(
         AutoModelForMultipleChoice.from_pretrained, name, is_foreign=True, dtype=dtype or "float32", **hub
     )
     config = _StockConfig(encoder_config=stock.config)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from modeling_focal.processing.question import Question
+from focal_questions.question import Question
 
 from ..metrics import ranking
 from ..runs.predictions import save_rankings
 from .journal import Answer
-from .overwriting import replacing_unedited
+from .overwrite_protection import replacing_unedited
 
 
 def write_submission(path: str | os.PathLike[str], questions: Iterable[Question], answers: Iterable[Answer]) -> None:

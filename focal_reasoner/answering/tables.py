@@ -8,10 +8,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from data_collators.reading.apostrophes import with_apostrophe
-from data_collators.reading.files import Row
-from data_collators.reading.options import ReadingOptions
-from data_collators.reading.questions import file_rows, question_rows
+from focal_questions.reading.files import Row
+from focal_questions.reading.formula_escaping import with_apostrophe
+from focal_questions.reading.questions import file_rows, question_rows
+from focal_questions.reading.settings import ReadingOptions
 
 from .journal import Answers
 from .rows import added_cells

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from data_collators.reading.options import ReadingOptions
+from focal_questions.reading.settings import ReadingOptions
 
 from .flags import BY_HELP, CommandParser
 

@@ -4,9 +4,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from data_collators.reading.options import ReadingOptions
+from focal_questions.reading.settings import ReadingOptions
 
-from .deferring import defer_the_models
 from .flags import CommandParser
 
 
@@ -26,7 +25,6 @@ def run(argv: Sequence[str]) -> None:
     parser.add_argument("--option_encoding", choices=["separate", "shared", "listed"], help="for that count")
     parser.add_trust_flag()
     reading, args = parser.read(argv)
-    defer_the_models()
     from ..summary import question_rows, read_sets, summarise_sets
 
     sets = read_sets(args.file, args.dataset_name, args.dataset_config_name, args.dataset_revision, reading)

@@ -20,10 +20,10 @@ def run(argv: Sequence[str]) -> None:
     if args.max_questions is not None and args.max_questions < 1:
         parser.error("--max_questions must be 1 or more")
     proving = take_proving(parser, args)
-    from data_collators.reading.questions import stream_questions
+    from focal_questions.reading.questions import stream_questions
 
-    from ..answering.overwriting import replacing_unedited
-    from ..answering.places import question_places
+    from ..answering.overwrite_protection import replacing_unedited
+    from ..answering.question_locations import question_places
     from ..explain.explainer import Explainer
     from ..loading import load_trained
 

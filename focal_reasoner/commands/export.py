@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from focal_hub.writing import filling
+from focal_hub.atomic_writes import filling
 
 from ..settings.arguments import ModelArguments
 from .flags import CommandParser

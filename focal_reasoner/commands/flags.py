@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from data_collators.reading.options import ReadingOptions
+from focal_questions.reading.settings import ReadingOptions
 
 from ..settings.repeated_flags import FlagParser
 

@@ -11,7 +11,7 @@ def run(argv: Sequence[str]) -> None:
     reading, args = parser.read(argv)
     output, proving = checked_output(parser, args), take_proving(parser, args)
     from ..answering.journal import Answers, Journal
-    from ..answering.output import give_answers
+    from ..answering.output import write_answers
     from ..answering.prediction import answer_file
     from ..answering.proving import with_proofs
     from ..answering.submission import submitting
@@ -23,4 +23,4 @@ def run(argv: Sequence[str]) -> None:
                 submit(*pair)
                 yield pair
 
-        give_answers(answers, args.file, reading, output)
+        write_answers(answers, args.file, reading, output)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from data_collators.reading.options import ReadingOptions
+from focal_questions.reading.settings import ReadingOptions
 
 from .answering_flags import add_matcher_flag, add_output_flag, checked_output
-from .deferring import defer_the_models
 from .flags import CommandParser
 
 
@@ -18,9 +17,8 @@ def run(argv: Sequence[str]) -> None:
     parser.add_argument("--spacy_model", help="a spaCy package or folder; the default is en_core_web_sm")
     reading, args = parser.read(argv)
     output = checked_output(parser, args, ".html")
-    defer_the_models()
-    from ..answering.checking import FileCheck
-    from ..answering.output import give_answers
+    from ..answering.key_check import FileCheck
+    from ..answering.output import write_answers
     from ..answering.proving import Proving
 
     check = FileCheck(args.file, reading, Proving(matcher=args.matcher, spacy_model=args.spacy_model))
@@ -29,5 +27,5 @@ def run(argv: Sequence[str]) -> None:
 
         write_report(check, output)
     else:
-        give_answers(check.answers, args.file, reading, output)
+        write_answers(check.answers, args.file, reading, output)
     check.print_findings()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from data_collators.reading.options import ReadingOptions
+from focal_questions.reading.settings import ReadingOptions
 
 from ..settings.arguments import ModelArguments, RunArguments
 from ..settings.defaults import default_flags, train_defaults

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from data_collators import Question
+from focal_questions.question import Question
 
 
 def trivial_baselines(labelled: Sequence[Question]) -> dict[str, float]:

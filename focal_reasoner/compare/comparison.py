@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from data_collators.mixing import mixed
-from data_collators.reading.options import ReadingOptions
-from data_collators.reading.questions import read_set
+from focal_questions.mixing import mix_question_sets
+from focal_questions.reading.questions import read_set
+from focal_questions.reading.settings import ReadingOptions
 
 from .baselines import label_baselines, trivial_baselines
 from .runs import Predictions, by_configuration, read_run, require_same_questions
@@ -39,7 +39,7 @@ def compare_runs(
     for path in ids:
         subsets |= by_ids([name for name, _, _ in scored], path)
     if data:
-        found = mixed([read_set(path, reading or ReadingOptions()) for path in data])
+        found = mix_question_sets([read_set(path, reading or ReadingOptions()) for path in data])
         questions = align(found.questions, scored, found.source)
         trivial = trivial_baselines(questions)
         for column in by:

@@ -8,9 +8,9 @@ from typing import Any
 from focal_hub.card import markdown_table
 from matplotlib.figure import Figure
 
-from modeling_focal.checkpoints.card import as_text
+from modeling_focal.cards.card import as_text
 
-from ..answering.overwriting import replacing_unedited
+from ..answering.overwrite_protection import replacing_unedited
 from .latex import latex
 from .tables import tables
 

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from transformers import TrainerState
 
-from data_collators.reading.files import open_text
-from data_collators.reading.json_stream import json_rows
+from focal_questions.reading.files import open_text
+from focal_questions.reading.json_stream import json_rows
 
 from ..metrics import credit
 from ..runs.record import RunRecord
-from ..training.losses import ended_at_guessing
+from ..training.loss_monitoring import ended_at_guessing
 
 
 @dataclass(frozen=True)

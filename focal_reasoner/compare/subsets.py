@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from data_collators import Question
-from data_collators.reading.files import read_text
-from data_collators.reading.names import reach
+from focal_questions.columns import normalize_name
+from focal_questions.question import Question
+from focal_questions.reading.column_names import nested_value
+from focal_questions.reading.files import read_text
 from modeling_focal import FocalReasonerConfig, GraphReasonerConfig
 from modeling_focal.graphs.specs import unit_kind
-from modeling_focal.processing.columns import key
 
 from ..graphs import passage_graphs
 from ..loading import stored_config
@@ -35,7 +35,9 @@ def align(questions: Sequence[Question], scored: Sequence[tuple[Any, int, int]],
 
 def by_column(questions: Sequence[Question], column: str) -> dict[str, list[int]]:
     """Group the questions by a column's value. A `question_type` that the file does not give is inferred."""
-    values = _question_types(questions) if column == _TYPE else [reach(each.columns, column) for each in questions]
+    values = (
+        _question_types(questions) if column == _TYPE else [nested_value(each.columns, column) for each in questions]
+    )
     if all(value is None for value in values):
         raise ValueError(f"--by names {column!r}, but the file's other columns are {list(questions[0].columns)}.")
     return dict(sorted(_rows([f"{column} = {value}" for value in values]).items()))
@@ -44,7 +46,9 @@ def by_column(questions: Sequence[Question], column: str) -> dict[str, list[int]
 def _question_types(questions: Sequence[Question]) -> list[Any]:
     types = []
     for question in questions:
-        given = next((value for name, value in question.columns.items() if key(name) == key(_TYPE)), None)
+        given = next(
+            (value for name, value in question.columns.items() if normalize_name(name) == normalize_name(_TYPE)), None
+        )
         is_blank = given is None or not str(given).strip()
         types.append(question_type(question.question, question.context) + _INFERRED if is_blank else given)
     return types

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from data_collators import Question
+from focal_questions.columns import as_question
+from focal_questions.question import Question
 from modeling_focal import FocalProcessor
-from modeling_focal.base.model import ReasonerForMultipleChoice
-from modeling_focal.processing.belonging import check_processor
-from modeling_focal.processing.columns import as_question
+from modeling_focal.architectures.base_model import ReasonerForMultipleChoice
+from modeling_focal.base.processor_checks import check_processor
 
 from ..answering.proving import Proving
 from ..loading import load_trained

@@ -6,10 +6,10 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from data_collators import Question
 from focal_logic.findings import check_key
+from focal_questions.question import Question
 from modeling_focal import FocalProcessor
-from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.architectures.base_model import ReasonerForMultipleChoice
 
 from ..answering.guessing import guessed_options
 from ..answering.proving import Proving

@@ -12,7 +12,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from focal_hub.writing import write_text
+from focal_hub.atomic_writes import write_text
 
 _SCRIPTS = ("text", "reading", "answer", "evidence", "graph", "findings", "page")
 _STYLES = ("page", "evidence")

@@ -6,9 +6,9 @@ from typing import Any
 
 from focal_logic import Result
 from focal_logic.findings import FAULTS, KINDS, Finding
-from modeling_focal.processing.question import Question
+from focal_questions.question import Question
 
-from ..answering.checking import FileCheck
+from ..answering.key_check import FileCheck
 from ..answering.output import resuming
 from ..answering.proving import printed_keys
 from .page import Explanations

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from modeling_focal.base.inputs import LETTER, OPTION
-from modeling_focal.chains.rows import walk_spans
+from modeling_focal.processing.chain_features import walk_spans
 from modeling_focal.processing.padding import pad_features
 
 Features = dict[str, Any]
@@ -35,9 +35,9 @@ class Scorer:
         passes = int(batch["option_places"][..., 1].sum()) if places and model.config.rotate_options else 1
         self.backbone_tokens = int(is_read.sum()) * max(passes, 1)
         with torch.no_grad():
-            if "node_spans" in batch and hasattr(model, "read"):  # An ONNX export runs only as a whole.
+            if "node_spans" in batch and hasattr(model, "encode"):  # An ONNX export runs only as a whole.
                 tokens = {"input_ids": batch["input_ids"]}
-                self.encoded = model.read(tokens, batch["attention_mask"].bool(), batch["segment_ids"], {}, **places)
+                self.encoded = model.encode(tokens, batch["attention_mask"].bool(), batch["segment_ids"], {}, **places)
             self.output = model(**batch, **self._reusing(1))
         self.whole = _log_probabilities(self.output.logits)[0]
 

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from data_collators import Question
 from focal_logic.text.sentences import find_sentences
+from focal_questions.question import Question
 from modeling_focal.graphs.semantic_roles.supergraph import FRAME, frame_nodes
 from modeling_focal.graphs.specs import GraphSpec, spec_of
 from modeling_focal.graphs.structure import Graph, Node
-from modeling_focal.processing.tokens import View
+from modeling_focal.processing.tokenization import View
 
 from ..graphs import PARTS, ROLES
 

@@ -10,12 +10,12 @@ import networkx
 import torch
 from torch import Tensor
 
-from data_collators import Question
+from focal_questions.columns import as_question
+from focal_questions.question import Question
 from modeling_focal import FocalProcessor
 from modeling_focal.base.inputs import FIRST, OPTION
-from modeling_focal.processing.belonging import check_processor
-from modeling_focal.processing.columns import as_question
-from modeling_focal.processing.tokens import view_features
+from modeling_focal.base.processor_checks import check_processor
+from modeling_focal.processing.tokenization import view_features
 
 from .levels import levels
 from .words import Pooling, Word, words_by_token
@@ -87,13 +87,7 @@ def look_inside(model: Any, processor: FocalProcessor, question: Question | Mapp
 def _run(model: Any, batch: Mapping[str, Any]) -> Any:
     tensors = {name: torch.from_numpy(values).to(model.device) for name, values in batch.items()}
     with torch.no_grad(), _showing_attention(model):
-        output = model(**tensors, output_attentions=True, output_hidden_states=True, return_dict=True)
-    if "token_origins" not in output:
-        raise ValueError(
-            "This model runs the code of an earlier release, which its checkpoint carries. Import modeling_focal, and "
-            "load it without trust_remote_code."
-        )
-    return output
+        return model(**tensors, output_attentions=True, output_hidden_states=True, return_dict=True)
 
 
 @contextmanager

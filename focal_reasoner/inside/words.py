@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from modeling_focal.base.inputs import FIRST, OPTION
-from modeling_focal.processing.tokens import View
+from modeling_focal.processing.tokenization import View
 
 from ..graphs import PARTS
 

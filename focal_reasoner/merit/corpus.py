@@ -6,12 +6,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from data_collators.reading.files import Row, open_text
-from data_collators.reading.hub_datasets import streamed_rows
-from data_collators.reading.options import ReadingOptions
-from data_collators.reading.questions import file_rows
-from modeling_focal.processing.columns import listed
-from modeling_focal.processing.question import check_text
+from focal_questions.columns import format_names
+from focal_questions.question import check_text
+from focal_questions.reading.files import Row, open_text
+from focal_questions.reading.hub_datasets import streamed_rows
+from focal_questions.reading.questions import file_rows
+from focal_questions.reading.settings import ReadingOptions
 
 from ..settings.arguments import CorpusArguments
 
@@ -56,7 +56,9 @@ def _paragraphs(rows: Iterable[Row], column: str) -> Iterator[tuple[str, bool]]:
     has_titles, is_first = False, True
     for row in rows:
         if not isinstance(text := row.cells.get(column, row), str | None):
-            raise ValueError(f"{row.place}: no text in {column!r}. Give --text_column one of {listed(row.cells)}.")
+            raise ValueError(
+                f"{row.place}: no text in {column!r}. Give --text_column one of {format_names(row.cells)}."
+            )
         lines = [line.strip() for line in (text or "").split("\n") if line.strip()]
         is_first |= not has_titles or len(lines) > 1
         for line in lines:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, combinations
 
-from data_collators import Question
+from focal_questions.question import Question
 
 from .entities import Entity, Sentence, name_pattern
 

@@ -11,9 +11,9 @@ from typing import Any
 from datasets import Dataset, Features, List, Value
 
 from data_collators.caching import cached_map
-from data_collators.reading.questions import QuestionSet
+from focal_questions.reading.questions import QuestionSet
 from modeling_focal import FocalProcessor, FocalReasonerConfig
-from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.architectures.base_model import ReasonerForMultipleChoice
 from modeling_focal.text.parsing import load_parser
 
 from ..loading import hub_arguments

@@ -13,7 +13,7 @@ from transformers import AutoModelForMaskedLM, DataCollatorForLanguageModeling
 from typing_extensions import override
 
 from data_collators import DataCollatorForFocal
-from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.architectures.base_model import ReasonerForMultipleChoice
 
 from ..training.trainer import ReasonerTrainer
 

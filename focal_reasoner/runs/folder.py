@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from focal_hub.writing import LOCK, locking
+from focal_hub.atomic_writes import LOCK, locking
 
-from modeling_focal.checkpoints.code import ENTRY_PREFIX, EXTENSION_PREFIX
-from modeling_focal.checkpoints.flattening import is_a_module
-from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
+from modeling_focal.base.strict_loading import ADAPTER_FOLDER, is_adapter
+from modeling_focal.remote_code.flattening import is_a_module
+from modeling_focal.remote_code.names import ENTRY_PREFIX, EXTENSION_PREFIX
 
 from .checkpoints import find_fault, last_whole_checkpoint, list_checkpoints
 from .predictions import SPLIT_IDS
@@ -33,7 +33,7 @@ _MODEL_FILES = (
 
 
 @contextmanager
-def holding(folder: Path) -> Iterator[None]:
+def locking_folder(folder: Path) -> Iterator[None]:
     """Keep other runs out of a folder. The operating system holds the lock, and drops it if this process is killed."""
     folder.mkdir(parents=True, exist_ok=True)
     with locking(folder / LOCK, f"Another run is using {folder}. Wait for it, or choose another --output_dir."):
@@ -67,7 +67,7 @@ def files_in_the_way(folder: Path, splits: Collection[str]) -> list[Path]:
     return [path for path in paths if path.exists()]
 
 
-def claim(folder: Path, record: RunRecord, *, resume: str | None, overwrite: bool) -> Path | None:
+def claim_folder(folder: Path, record: RunRecord, *, resume: str | None, overwrite: bool) -> Path | None:
     """Refuse a folder that holds another run. Returns the checkpoint to resume from, if there is one."""
     stored = RunRecord.read(folder)
     is_unfinished = stored is not None and not stored.finished and ("train" in stored.data) == ("train" in record.data)

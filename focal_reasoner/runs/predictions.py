@@ -6,9 +6,9 @@ from pathlib import Path
 from string import ascii_uppercase
 
 import numpy as np
-from focal_hub.writing import replacing, write_text
+from focal_hub.atomic_writes import replacing, write_text
 
-from data_collators.reading.questions import QuestionSet
+from focal_questions.reading.questions import QuestionSet
 from modeling_focal.processing.ties import best_options
 
 from ..metrics import ranking

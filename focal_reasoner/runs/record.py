@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from focal_hub.writing import write_text
+from focal_hub.atomic_writes import write_text
 
 from data_collators.caching import digest
-from data_collators.reading.questions import QuestionSet
-from modeling_focal.processing.question import Question
+from focal_questions.question import Question
+from focal_questions.reading.questions import QuestionSet
 
 from ..settings.arguments import ModelArguments
 from ..settings.defaults import default_flags

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from focal_hub.atomic_writes import write_text
 from focal_hub.card import replace_card
-from focal_hub.writing import write_text
 
-from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
+from modeling_focal.base.strict_loading import ADAPTER_FOLDER, is_adapter
 
 SAVING, SAVED = ".saving", ".saved"  # A model that is being written, and a whole one that is being moved into place.
 

@@ -6,7 +6,7 @@ import sys
 
 from modeling_focal import ReasonerForMultipleChoice, register_architecture
 from modeling_focal.architectures.registry import ARCHITECTURES
-from modeling_focal.checkpoints.extensions import outside_sources
+from modeling_focal.remote_code.extensions import outside_sources
 
 
 def find_architecture(name: str) -> type[ReasonerForMultipleChoice]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from data_collators.reading.options import flag
+from focal_questions.reading.settings import flag
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,15 +12,15 @@ import focal_recipes
 import yaml
 from transformers import TrainingArguments
 
-from data_collators.reading.files import read_text
-from data_collators.reading.options import ReadingOptions
+from focal_questions.reading.files import read_text
+from focal_questions.reading.settings import ReadingOptions
 
 from ..runs.record import RunRecord
 from .arguments import DataArguments, ModelArguments, RunArguments
 from .defaults import default_flags, head_rate, train_defaults
 from .renamed_flags import installed_name, refuse_renamed
 from .repeated_flags import FlagParser
-from .trainer_flags import check_sizes, naming_the_flag
+from .trainer_flags import check_sizes, naming_flag_in_errors
 
 _SHIPPED = Path(focal_recipes.__file__).parent
 # A run's record has a digest of the questions in place of where they lie.
@@ -73,7 +73,7 @@ def parse_settings(argv: Sequence[str], *, command: str = "train", data_argument
     if begun := _begun_run(read(defaults)[1], lambda its_defaults: read(its_defaults)[2]):
         defaults = begun.flags.get("defaults", {})
     parser, flags, given = read(defaults)
-    with naming_the_flag():
+    with naming_flag_in_errors():
         model, data, reading, run, training = parser.parse_args_into_dataclasses(argv, look_for_args_file=False)
     check_sizes(training)
     if recipe.get("data_dir", "") is None and not data.is_given:

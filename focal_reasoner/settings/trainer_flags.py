@@ -122,7 +122,7 @@ def _check_scheduler(args: TrainingArguments) -> None:
 
 
 @contextmanager
-def naming_the_flag() -> Iterator[None]:
+def naming_flag_in_errors() -> Iterator[None]:
     """Say which flag is at fault, for the errors that Trainer raises as it is set up and that do not."""
     try:
         yield

@@ -11,20 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from accelerate.utils.memory import clear_device_cache
-from focal_hub.writing import write_text
+from focal_hub.atomic_writes import write_text
 
 from data_collators import fold_numbers, with_soft_labels
-from data_collators.reading.questions import QuestionSet
+from focal_questions.reading.questions import QuestionSet
 
 from ..metrics import credit, mean_credit
-from ..runs.folder import files_in_the_way, holding
+from ..runs.folder import files_in_the_way, locking_folder
 from ..runs.predictions import write_predictions
 from ..runs.record import FILE_NAME, RunRecord
 from ..settings.recipes import Settings, parse_settings
-from .closing import print_results
-from .ranks import wait_for_all_ranks
+from .distributed import wait_for_all_ranks
+from .evaluation import breakdown
+from .final_report import print_results
 from .run import Run
-from .scoring import breakdown
 from .splits import load_splits
 from .study import is_finished
 
@@ -49,7 +49,7 @@ class CrossValidation:
         splits = load_splits(self.settings)
         numbers = fold_numbers(splits["validation"].questions, len(self.folds), self.settings.data_seed)
         record = RunRecord.of(self.settings.given, splits, self.settings.training.world_size)
-        with holding(self.folder) if self.is_first_rank else nullcontext():
+        with locking_folder(self.folder) if self.is_first_rank else nullcontext():
             if self.overwrites or not is_finished(self.folder, self.argv, {}):
                 self._train()
                 if self.is_first_rank:

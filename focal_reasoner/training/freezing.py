@@ -5,7 +5,7 @@ from typing import Any
 
 from torch import nn
 
-from modeling_focal.backbones.families import backbone_family
+from modeling_focal.base.backbone_families import backbone_family
 
 
 def lower_weights(backbone: Any, count: int | None) -> dict[str, nn.Parameter]:

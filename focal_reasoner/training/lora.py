@@ -13,10 +13,10 @@ from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
 from modeling_focal import FocalProcessor
-from modeling_focal.backbones.families import backbone_family
-from modeling_focal.base.model import ReasonerForMultipleChoice
-from modeling_focal.checkpoints.adapter import merged
-from modeling_focal.checkpoints.weights import ADAPTER_FOLDER
+from modeling_focal.architectures.base_model import ReasonerForMultipleChoice
+from modeling_focal.base.backbone_families import backbone_family
+from modeling_focal.base.strict_loading import ADAPTER_FOLDER
+from modeling_focal.checkpoints.adapter import merge_adapter
 
 from ..settings.arguments import ModelArguments
 from .freezing import lower_weights
@@ -59,16 +59,16 @@ def save_merged(model: Any, processor: FocalProcessor, folder: Path, state: dict
     state = {name: w.clone() if ".base_layer." in name else w for name, w in (state or model.state_dict()).items()}
     lora, adapter = model.peft_config["default"], folder / ADAPTER_FOLDER
     unnamed = replace(lora, base_model_name_or_path=None)  # PEFT would drop the name too, with a warning.
-    base = model.get_base_model().twin()
+    base = model.get_base_model().empty_copy()
     with torch.device("meta"):
-        twin: Any = get_peft_model(base, copy.deepcopy(unnamed))
-    twin.load_state_dict(state, assign=True)
-    twin.peft_config["default"] = copy.deepcopy(lora)
+        gathered: Any = get_peft_model(base, copy.deepcopy(unnamed))
+    gathered.load_state_dict(state, assign=True)
+    gathered.peft_config["default"] = copy.deepcopy(lora)
 
-    twin.save_pretrained(str(adapter), save_embedding_layers=False)
+    gathered.save_pretrained(str(adapter), save_embedding_layers=False)
     (adapter / "README.md").unlink(missing_ok=True)  # PEFT's empty template.
     base.save_code(adapter)
     base.config.to_json_file(adapter / "config.json")
     processor.save_pretrained(str(adapter))
-    merged(twin).save_pretrained(folder)
+    merge_adapter(gathered).save_pretrained(folder)
     processor.save_pretrained(str(folder))

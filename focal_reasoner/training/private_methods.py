@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import torch
-from focal_hub.writing import reporting_a_full_disk
+from focal_hub.atomic_writes import reporting_a_full_disk
 from peft import PeftModel
 from torch import Tensor, nn
 from transformers import EarlyStoppingCallback, PreTrainedModel, Trainer, TrainingArguments
@@ -15,8 +15,8 @@ from transformers.trainer_pt_utils import LengthGroupedSampler
 from typing_extensions import override
 
 from modeling_focal import FocalProcessor
+from modeling_focal.base.strict_loading import ADAPTER_FOLDER, is_adapter
 from modeling_focal.checkpoints.adapter import load_adapter_weights
-from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
 
 from .lora import save_merged
 from .sampling import EpochSeed

@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from focal_hub.background import BackgroundPushes
+from focal_hub.background_pushes import BackgroundPushes
 from focal_hub.card import CardRecord, SplitRecord, write_card
 from focal_hub.publishing import Destination
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
-from data_collators.reading.questions import QuestionSet
-from modeling_focal.checkpoints.lineage import record_training
-from modeling_focal.checkpoints.local_paths import cut_local_paths
+from focal_questions.reading.questions import QuestionSet
+from modeling_focal.cards.lineage import record_training
+from modeling_focal.remote_code.local_paths import cut_local_paths
 
 
 def take_destination(args: TrainingArguments) -> Destination | None:

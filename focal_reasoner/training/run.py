@@ -9,34 +9,34 @@ from typing import Any
 
 import datasets
 from datasets import Dataset
-from focal_hub.writing import reporting_a_full_disk
+from focal_hub.atomic_writes import reporting_a_full_disk
 from transformers import EarlyStoppingCallback, TrainerCallback, TrainingArguments, set_seed
 
 from data_collators import DataCollatorForFocal, featurize
-from data_collators.reading.questions import QuestionSet
+from focal_questions.reading.questions import QuestionSet
 from modeling_focal import FocalProcessor
-from modeling_focal.base.model import ReasonerForMultipleChoice
-from modeling_focal.checkpoints.code import EXTENSION_PREFIX
+from modeling_focal.architectures.base_model import ReasonerForMultipleChoice
+from modeling_focal.remote_code.names import EXTENSION_PREFIX
 
 from ..cpu_setup import keep_freed_memory
 from ..metrics import compute_metrics
-from ..runs.folder import claim, holding, refuse_to_replace_own_files, remove_old_run
+from ..runs.folder import claim_folder, locking_folder, refuse_to_replace_own_files, remove_old_run
 from ..runs.predictions import write_split_ids
 from ..runs.record import RunRecord, scoring_flags
 from ..runs.saving import replacing_the_model
 from ..settings.recipes import Settings
-from ..settings.trainer_flags import check_trainer_flags, naming_the_flag
+from ..settings.trainer_flags import check_trainer_flags, naming_flag_in_errors
 from .batch_size import set_total_batch_size, with_batches_that_fit
-from .closing import predict_command, print_results
-from .in_force import values_in_force
+from .distributed import closing_the_group_at_exit
+from .effective_settings import effective_settings
+from .evaluation import one_width, score_split
+from .final_report import predict_command, print_results
+from .initial_model import check_flags, initial_model
 from .lora import with_lora
-from .losses import beats_guessing, ended_at_guessing, least_loss, warn_of_a_trivial_score, warn_of_guessing
+from .loss_monitoring import beats_guessing, ended_at_guessing, least_loss, warn_of_a_trivial_score, warn_of_guessing
 from .private_methods import HOW_TO_GO_ON, has_ended
 from .publishing import Publisher, take_destination
-from .ranks import closing_the_group_at_exit
-from .scoring import one_width, score_split
 from .splits import load_splits
-from .starting import check_flags, starting_model
 from .timed_saving import TimedSaving
 from .trainer import ReasonerTrainer
 
@@ -72,7 +72,7 @@ class Run:
             check_trainer_flags(self.args, self.settings.run, counts)
             has_total = self.settings.run.total_batch_size is not None
             try:
-                lock = holding(self.folder) if self.args.should_save else nullcontext()
+                lock = locking_folder(self.folder) if self.args.should_save else nullcontext()
                 with reporting_a_full_disk(self.folder, HOW_TO_GO_ON), lock:
                     return with_batches_that_fit(self._results, self.args, has_total=has_total)
             except KeyboardInterrupt:
@@ -100,7 +100,7 @@ class Run:
         settings, folder, splits = self.settings, self.folder, self.splits
         destination = take_destination(args)
         record, overwrite = self._record(), settings.run.overwrite_output_dir
-        checkpoint = claim(folder, record, resume=args.resume_from_checkpoint, overwrite=overwrite)
+        checkpoint = claim_folder(folder, record, resume=args.resume_from_checkpoint, overwrite=overwrite)
         if "train" in splits and args.should_save:
             refuse_to_replace_own_files(folder, with_adapter=settings.model.use_lora, overwrite=overwrite)
         if destination and args.process_index == 0:
@@ -109,17 +109,17 @@ class Run:
         keeps_record = args.should_save and ("train" in splits or not (folder / "train_results.json").exists())
 
         set_seed(args.seed)
-        model, processor = starting_model(settings, checkpoint, trains="train" in splits)
+        model, processor = initial_model(settings, checkpoint, trains="train" in splits)
         cache = Path(settings.model.cache_dir or datasets.config.HF_DATASETS_CACHE)
         # The other ranks then read the cache.
         with args.main_process_first(desc="featurizing"), reporting_a_full_disk(cache, "run the command again"):
             features = self.featurize(processor)
-        with naming_the_flag():
+        with naming_flag_in_errors():
             trainer = self._trainer(model, processor, features)
         trainer.accelerator.wait_for_everyone()  # Every rank has seen the folder as it was.
         if overwrite and args.should_save:
             remove_old_run(folder, splits, is_resuming=checkpoint is not None)
-        values = values_in_force(settings, model.config, processor.max_seq_length, trains="train" in splits)
+        values = effective_settings(settings, model.config, processor.max_seq_length, trains="train" in splits)
         record = replace(record, values=values)
         if "train" not in splits:
             record = record.with_training_of(settings.model.model_name_or_path)

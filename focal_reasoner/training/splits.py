@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from data_collators.mixing import first_of_each_file, mixed
-from data_collators.passages import fold_numbers, split_by_passage, warn_of_shared_passages
-from data_collators.puzzles import generate_splits
-from data_collators.reading.names import reach
-from data_collators.reading.questions import QuestionSet, read_set
-from data_collators.reading.splits import check_label_file, dataset_splits, find_splits, no_splits_error
-from data_collators.soft_labels import with_soft_labels
+from focal_questions.mixing import first_of_each_file, mix_question_sets
+from focal_questions.passages import fold_numbers, split_by_passage, warn_of_shared_passages
+from focal_questions.puzzles import generate_splits
+from focal_questions.reading.column_names import nested_value
+from focal_questions.reading.questions import QuestionSet, read_set
+from focal_questions.reading.splits import check_label_file, dataset_splits, find_splits, no_splits_error
+from focal_questions.soft_labels import with_soft_labels
 
 from ..settings.arguments import DataArguments
 from ..settings.recipes import Settings
@@ -57,7 +57,7 @@ def load_splits(settings: Settings) -> dict[str, QuestionSet]:
         splits[split] = replace(splits[split], questions=[replace(q, soft_label=None) for q in splits[split].questions])
     for column in data.breakdown_columns or []:
         if "validation" in splits and not any(
-            reach(q.columns, column) is not None for q in splits["validation"].questions
+            nested_value(q.columns, column) is not None for q in splits["validation"].questions
         ):
             others = list(splits["validation"].questions[0].columns)
             raise ValueError(
@@ -94,7 +94,7 @@ def _readers(settings: Settings) -> dict[str, Callable[[], QuestionSet]]:
 
 
 def _read_all(readers: list[Callable[[], QuestionSet]]) -> QuestionSet:
-    return mixed([read() for read in readers])
+    return mix_question_sets([read() for read in readers])
 
 
 def _taught(read: Callable[[], QuestionSet], teacher: str, settings: Settings) -> QuestionSet:

@@ -11,13 +11,13 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from typing_extensions import override
 
-from modeling_focal.checkpoints.stock_trainer import our_model
-from modeling_focal.checkpoints.trainer_compiling import compile_as_asked
-from modeling_focal.processing.question import MAX_OPTIONS
+from focal_questions.question import MAX_OPTIONS
+from modeling_focal.checkpoints.stock_trainer import find_reasoner
+from modeling_focal.checkpoints.trainer_compilation import compile_if_requested
 
 from ..settings.arguments import RunArguments
 from ..settings.defaults import default_flags, head_rate, train_defaults
-from .losses import LogsInTime, mean_loss
+from .loss_monitoring import LogsInTime, mean_loss
 from .private_methods import CheckpointingTrainer, when_not_finite
 from .sampling import whole_and_in_order
 
@@ -49,8 +49,8 @@ class ReasonerTrainer(CheckpointingTrainer):
         self._questions_summed: Any = 0
         self.add_callback(LogsInTime())
         self.args.logging_nan_inf_filter = False  # It would wait for the device in every batch, and hide the fault.
-        if (ours := our_model(self)) is not None:
-            compile_as_asked(self, ours)
+        if (ours := find_reasoner(self)) is not None:
+            compile_if_requested(self, ours)
         # It is about changing a head's output in place, which nothing here does.
         warnings.filterwarnings("ignore", "FSDP2-wrapped module .* returned a view tensor")
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard
 
-from modeling_focal.checkpoints.card import markdown_table, model_card
-from modeling_focal.checkpoints.card_notes import card_files
-from modeling_focal.checkpoints.data_terms import data_note
+from modeling_focal.cards.card import markdown_table, model_card
+from modeling_focal.cards.data_terms import data_note
+from modeling_focal.cards.user_notes import card_files
 
-from .writing import replacing
+from .atomic_writes import replacing
 
 logger = logging.getLogger(__name__)
 

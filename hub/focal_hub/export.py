@@ -14,18 +14,18 @@ import torch
 from torch import Tensor, nn
 
 from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
-from modeling_focal.base.model import ReasonerForMultipleChoice
+from modeling_focal.architectures.base_model import ReasonerForMultipleChoice
 from modeling_focal.chains.layer import ChainLayer
 from modeling_focal.layers.rgcn import GatedRelationalConv
 
-from .agreement import Agreement, batch_to_trace, logits_of, other_shapes, single_questions
-from .exported import FILE, NEEDS_THE_EXTRA, TOKEN_INPUTS
-from .quantizing import quantize
+from .onnx_model import FILE, NEEDS_THE_EXTRA, TOKEN_INPUTS
+from .onnx_parity import Parity, batch_to_trace, logits_of, other_shapes, single_questions
+from .quantization import quantize
 
 logger = logging.getLogger(__name__)
 
 TOLERANCE = 1e-4  # Of a probability.
-MOST_NOISE = 0.15  # In int8. See `Agreement`.
+MOST_NOISE = 0.15  # In int8. See `Parity`.
 # The modules that stay in fp32 beside int8. They are small, and every answer or walk turns on them.
 _STAYS_WHOLE = re.compile(r"head\.(score|chains)|letters|encoder\.entailment|_gate")
 
@@ -79,7 +79,7 @@ def export_onnx(
     with tempfile.TemporaryDirectory(dir=folder) as name:
         file, batches = Path(name, FILE), other_shapes(processor)
         program.save(file)
-        if not (worst := Agreement.of(file, batches, logits_of(model, batches)).largest_difference) <= TOLERANCE:
+        if not (worst := Parity.of(file, batches, logits_of(model, batches)).largest_difference) <= TOLERANCE:
             raise ValueError(f"The export's probabilities differ from PyTorch's by {worst:.2g}. It is not kept.")
         if int8:
             scopes = {node.name: node.metadata_props.get("namespace", "") for node in program.model.graph}
@@ -102,7 +102,7 @@ def _fastest_faithful_int8(
     for inputs_too in [True, False] if model.letters is None else [False]:
         target.parent.mkdir()
         quantize(source, target, keep=keep, inputs_too=inputs_too)
-        found = Agreement.of(target, batches, expected)
+        found = Parity.of(target, batches, expected)
         if not found.changed and found.noise <= MOST_NOISE:
             return target, found.largest_difference
         shutil.rmtree(target.parent)

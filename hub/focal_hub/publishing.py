@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, ModelCard, ModelCardData
 
-from modeling_focal.checkpoints.card import MARK, snippet_arguments
-from modeling_focal.checkpoints.privacy import PushError, create_repository
-from modeling_focal.checkpoints.weights import ADAPTER_FOLDER
+from modeling_focal.base.strict_loading import ADAPTER_FOLDER
+from modeling_focal.cards.card import GENERATED_COMMENT, snippet_arguments
+from modeling_focal.remote_code.privacy import PushError, create_repository
 
 from .uploads import CARD, Uploads, code_files, has_our_name, model_uploads
 
@@ -96,7 +96,7 @@ class Destination:
             def download(name: str) -> Path:
                 return Path(api.hf_hub_download(repo_id, prefix + name, revision=self.revision, local_dir=copy))
 
-            if CARD in left and MARK.encode() in download(CARD).read_bytes():
+            if CARD in left and GENERATED_COMMENT.encode() in download(CARD).read_bytes():
                 ours.add(CARD)
             # Only the earlier model's configs tell its code from a script that someone has put beside it.
             for folder in ("", f"{ADAPTER_FOLDER}/"):
@@ -112,7 +112,7 @@ class Destination:
 
 def _pointed_at(card: bytes, repo_id: str, revision: str | None) -> bytes:
     """Put the model's Hub id into a generated card's snippet, which until then loads the folder that it is in."""
-    if MARK.encode() not in card:
+    if GENERATED_COMMENT.encode() not in card:
         return card
     # A model that takes the place of the one it was trained from is not its own base.
     card = re.sub(rb"(?m)^base_model: %b\r?\n" % re.escape(repo_id.encode()), b"", card, count=1)

@@ -9,8 +9,8 @@ from typing import Any
 
 import gradio
 
-from modeling_focal.processing.choices import Choices
-from modeling_focal.processing.question import MAX_CHARACTERS, MAX_OPTIONS, MIN_OPTIONS, Question
+from focal_questions.options import Choices
+from focal_questions.question import MAX_CHARACTERS, MAX_OPTIONS, MIN_OPTIONS, Question
 
 _SECONDS_BETWEEN_UPDATES = 0.3
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from transformers.dynamic_module_utils import get_relative_import_files
 
-from modeling_focal.checkpoints.local_paths import CONFIG_FILES, without_local_paths
-from modeling_focal.checkpoints.weights import ADAPTER_FOLDER, is_adapter
+from modeling_focal.base.strict_loading import ADAPTER_FOLDER, is_adapter
+from modeling_focal.remote_code.local_paths import CONFIG_FILES, without_local_paths
 
 Uploads = dict[str, Path | bytes]  # By the name in the repository.
 

@@ -1,1 +1,1 @@
-"""The models, each with its config, head and graph builder."""
+"""The base model, and the architectures that extend it, each with its config, head and graph builder."""

@@ -6,9 +6,9 @@ A row is a model class. It names its config class, and that names its title, its
 from transformers import CONFIG_MAPPING, AutoConfig, AutoModel, AutoModelForMultipleChoice, AutoProcessor
 
 from ..base.config import ReasonerConfig
-from ..base.model import ReasonerForMultipleChoice
-from ..checkpoints.code import is_from_a_checkpoint
 from ..processing.processor import FocalProcessor
+from ..remote_code.names import is_from_a_checkpoint
+from .base_model import ReasonerForMultipleChoice
 from .dagn.model import DagnForMultipleChoice
 from .dependency.model import DepReasonerForMultipleChoice
 from .focal.model import FocalReasonerForMultipleChoice

@@ -1,1 +1,1 @@
-"""Running a pretrained model: its families, option encodings and row layouts."""
+"""Running a pretrained model: option encodings, row layouts and compilation."""

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from transformers.modeling_outputs import BaseModelOutput
 from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention, make_log_bucket_position
 
-from ..base.sizes import sent
+from ..base.sizes import to_device
 from .block_attention import BlockDiagonal
 
 
@@ -35,7 +35,7 @@ class Block:
 class RowwiseAttention(DisentangledSelfAttention):
     """score(i, j) = (q_i.k_j + q_i.K_b + k_j.Q_b) / sqrt(3 d), where b is the bucket of the distance from j to i.
 
-    That is equation 4 of He et al. (2021). Given a mask, it is the stock layer. `read_deberta` gives blocks in its
+    That is equation 4 of He et al. (2021). Given a mask, it is the stock layer. `run_deberta` gives blocks in its
     place, and as `relative_pos` perhaps a dict that keeps the projected relative embeddings for a batch's later calls.
     """
 
@@ -93,7 +93,7 @@ class RowwiseAttention(DisentangledSelfAttention):
 
 
 def use_rowwise_attention(backbone: Any) -> None:
-    """Make a DeBERTa v2 or v3 ready for `read_deberta`."""
+    """Make a DeBERTa v2 or v3 ready for `run_deberta`."""
     stack = backbone.encoder
     for layer in stack.layer:
         layer.attention.self.__class__ = RowwiseAttention
@@ -101,7 +101,7 @@ def use_rowwise_attention(backbone: Any) -> None:
         backbone.bucket_by_distance = _bucket_by_distance(stack)
 
 
-def read_deberta(
+def run_deberta(
     backbone: Any,
     *,
     attention_mask: Tensor,
@@ -157,7 +157,7 @@ def _with_buckets(
     blocks: list[Block], distances: list[Tensor], by_distance: np.ndarray, longest: int | None
 ) -> tuple[list[Block], slice]:
     """Give each block its buckets, and say which of the relative embeddings the whole batch needs."""
-    middle, table = len(by_distance) // 2, sent(by_distance, distances[0].device)
+    middle, table = len(by_distance) // 2, to_device(by_distance, distances[0].device)
 
     def window(apart: Tensor | None) -> tuple[int, int]:
         if longest is None:  # The traced lengths stand for any.

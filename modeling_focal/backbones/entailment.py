@@ -5,8 +5,8 @@ from typing import Any
 from torch import Tensor, nn
 from transformers.activations import get_activation
 
+from ..base.backbone_families import backbone_family
 from ..layers.pooling import Score, masked_mean
-from .families import backbone_family
 
 
 class Entailment(nn.Module):

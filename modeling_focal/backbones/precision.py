@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
+from ..base.backbone_families import backbone_family
 from ..layers.pooling import linear_in_fp32
-from .families import backbone_family
 
 
 class Fp32Linear(nn.Linear):

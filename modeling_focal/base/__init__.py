@@ -1,1 +1,1 @@
-"""The path that every architecture shares: config, model, inputs and losses."""
+"""The types and constants that the other folders share: the config, the inputs, the losses and the sizes."""

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Self
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.utils.versions import require_version
 
-from ..backbones.families import backbone_family, families_with, text_part
-from ..checkpoints.code import SavesCode
+from ..remote_code.saving import RemoteCodeMixin
+from .backbone_families import backbone_family, families_with, text_part
 from .losses import ReasonerOutput
 from .papers import FOCAL_REASONER
 
@@ -28,7 +28,7 @@ WIDEST_HEAD = 1024  # Under `listed`. At a 7B decoder's 4,096, the graph layers 
 require_version(f"transformers>={OLDEST_TRANSFORMERS}", "Run `pip install --upgrade transformers` for this model.")
 
 
-class ReasonerConfig(SavesCode, PreTrainedConfig):
+class ReasonerConfig(RemoteCodeMixin, PreTrainedConfig):
     """An encoder's config, and how a question is laid before that encoder.
 
     A subclass sets `model_type`, its `title` and the BibTeX of its `papers` for the model card, and adds its fields.
@@ -75,9 +75,7 @@ class ReasonerConfig(SavesCode, PreTrainedConfig):
         "row_layout": ("auto", "unpadded", "packed", "bucketed", "padded"),
     }
     counts: ClassVar[tuple[str, ...]] = ()  # The fields that must be 1 or more.
-    former_defaults: ClassVar[
-        dict[str, Any]
-    ] = {}  # What a stored config means if it lacks a field whose default changed.
+    former_defaults: ClassVar[dict[str, Any]] = {}  # See `compatibility.py`.
 
     encoder_config: Any = None
     option_encoding: str = "separate"

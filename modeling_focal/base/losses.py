@@ -71,7 +71,7 @@ class Targets:
 
     def cross_entropy(self, logits: Tensor, *, smoothing: float = 0.0) -> Tensor:
         """Score logits [batch, options]. `smoothing` is the share of the target that is spread over the options."""
-        logits = without_padding(logits.float(), self.present)
+        logits = mask_padding(logits.float(), self.present)
         loss = nn.functional.cross_entropy(logits, self.labels, reduction="sum") / self.count
         if not smoothing:
             return loss
@@ -79,6 +79,6 @@ class Targets:
         return torch.lerp(loss, uniform.sum() / self.count, smoothing)
 
 
-def without_padding(logits: Tensor, present: Tensor) -> Tensor:
+def mask_padding(logits: Tensor, present: Tensor) -> Tensor:
     """Give the options that are padding the dtype's lowest value."""
     return logits.masked_fill(~present, torch.finfo(logits.dtype).min)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..backbones.packing import Packing
+from .packing import Packing
 
 _SEGMENTS = 6  # The values that `segment_ids` takes.
 _OWN_SEGMENTS = (0, 3)  # The first token and the option, which each option has for itself under `shared`.
@@ -57,7 +57,7 @@ class BatchSizes:
     view_ends: np.ndarray  # [batch, options] the place after each view's last real token
     packed_views: Packing  # The plans for packed rows, under `separate` and under `shared`.
     packed_questions: Packing
-    marks: list[int]  # What `graph_mark` left in the edges.
+    graph_checksums: list[int]  # What `graph_checksum` left in the edges.
     node_edges: EdgeCounts | None
     supernode_edges: EdgeCounts | None
     supernodes: int | None
@@ -82,7 +82,7 @@ class BatchSizes:
             view_ends=ends,
             packed_views=Packing.of(ends.flatten().tolist()),
             packed_questions=Packing.of(question_lengths(lengths, _OWN_SEGMENTS)),
-            marks=[] if edges[0] is None else np.unique(edges[0][..., -1:, 1]).tolist(),
+            graph_checksums=[] if edges[0] is None else np.unique(edges[0][..., -1:, 1]).tolist(),
             node_edges=node_edges,
             supernode_edges=supernode_edges,
             supernodes=int((found["supernodes"] >= 0).any(-1).sum()) if "supernodes" in found else None,
@@ -109,6 +109,6 @@ def _first_alike(steps: np.ndarray) -> np.ndarray:
     return np.array([[options.index(option) for option in options] for options in by_question])
 
 
-def sent(values: Any, device: torch.device) -> Tensor:
+def to_device(values: Any, device: torch.device) -> Tensor:
     """Copy whole numbers from the host to a device. A blocking copy would first wait for all that is queued there."""
     return torch.as_tensor(values, dtype=torch.long, device="cpu").to(device, non_blocking=True)

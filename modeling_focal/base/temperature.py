@@ -3,12 +3,12 @@
 import torch
 from torch import Tensor
 
-from .losses import without_padding
+from .losses import mask_padding
 
 _NEAR = 2e-5  # Twice the gap between logits at which options count as tied.
 
 
-def tempered(logits: Tensor, present: Tensor, temperature: float) -> Tensor:
+def apply_temperature(logits: Tensor, present: Tensor, temperature: float) -> Tensor:
     """Divide logits [batch, options] by a temperature, and leave the same options best.
 
     Division alone would make a tie of two options that are close, or break one. So the least gaps stay as they are.
@@ -16,6 +16,6 @@ def tempered(logits: Tensor, present: Tensor, temperature: float) -> Tensor:
     if temperature == 1:
         return logits
     logits = logits.to(torch.promote_types(logits.dtype, torch.float32))
-    best = without_padding(logits, present).amax(-1, keepdim=True)
+    best = mask_padding(logits, present).amax(-1, keepdim=True)
     gaps = best - logits
     return best / temperature - torch.where(gaps < _NEAR, gaps, (gaps / temperature).clamp(min=_NEAR))

@@ -1,1 +1,1 @@
-"""The learned walk over facts and rules: its steps, automaton and layer."""
+"""The chain layer, which learns to walk over facts and rules."""

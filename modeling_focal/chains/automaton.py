@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from ..graphs.v2.literals import FORMS, QUANTIFIERS, ROLE
+from ..graphs.walks import FACT, KINDS, SUBJECT
 from .symbols import WIDTH, SymbolNetwork
-from .walks import FACT, KINDS, SUBJECT
 
 STEP_COST = 0.01  # Of two walks that are both certain, the shorter wins.
 _OPEN = 2.0  # Every step and ending starts nearly open, so that the first thing learnt is which ones to refuse.

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from ..base.inputs import CLAIM_COLUMNS, OPTION, STEP_COLUMNS, ChainOutput, GraphBatch, OptionViews
-from ..base.sizes import sent
+from ..base.sizes import to_device
 from ..layers.pooling import masked_mean, span_means
 from ..layers.scatter import resolve_backend
 from ..layers.selection import Selection
@@ -96,7 +96,7 @@ class ChainLayer(nn.Module):
             return rows, Selection.of(is_real), own
         numbers = np.arange(rows.shape[0]).reshape(sizes.chain_steps.shape)
         first = numbers[:, :1] + sizes.first_with_same_steps if self.training else numbers
-        walked_by, count = sent(first.flatten(), rows.device), int(sizes.chain_steps[first == numbers].sum())
+        walked_by, count = to_device(first.flatten(), rows.device), int(sizes.chain_steps[first == numbers].sum())
         return rows, Selection.of(is_real & (walked_by == own)[:, None], count), walked_by
 
 

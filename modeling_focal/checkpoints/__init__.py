@@ -1,1 +1,1 @@
-"""Loading and saving models, with their code and card."""
+"""Loading and saving models."""

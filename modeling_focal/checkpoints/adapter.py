@@ -9,12 +9,12 @@ import torch
 from transformers import PreTrainedConfig
 
 from ..backbones.precision import keep_in_fp32
-from .lineage import stored_lineage
+from ..base.strict_loading import HUB_ARGUMENTS, refuse_unused, reporting_damaged_weights
+from ..cards.lineage import stored_lineage
 from .new_head import with_new_head
-from .weights import HUB_ARGUMENTS, refuse_unused, refusing_damage
 
 
-def own_settings(config: PreTrainedConfig) -> dict[str, Any]:
+def config_settings(config: PreTrainedConfig) -> dict[str, Any]:
     """Give a config's fields without those that every transformers config has: what `from_encoder_pretrained` takes."""
     inherited = {field.name for field in fields(PreTrainedConfig)}
     return {field.name: getattr(config, field.name) for field in fields(config) if field.name not in inherited}
@@ -59,7 +59,7 @@ def _load_adapter(model_class: Any, folder: str | os.PathLike[str], config: PreT
         raise OSError(f"{path} is damaged ({error}). Copy it again, or load the merged model beside it.") from error
     loading = {"dtype": config.encoder_config.dtype or "float32", **loading, "revision": lora.revision}
     try:
-        model = with_new_head(model_class, lora.base_model_name_or_path, **own_settings(config), **loading)
+        model = with_new_head(model_class, lora.base_model_name_or_path, **config_settings(config), **loading)
     except OSError as error:
         raise OSError(
             f"The adapter {folder} needs the encoder {lora.base_model_name_or_path}, which did not load ({error}). "
@@ -68,10 +68,10 @@ def _load_adapter(model_class: Any, folder: str | os.PathLike[str], config: PreT
     lora.base_model_name_or_path = None  # PEFT would drop the name too, with a warning.
     wrapped = get_peft_model(model, lora)
     load_adapter_weights(wrapped, folder)
-    return merged(wrapped).requires_grad_().eval()
+    return merge_adapter(wrapped).requires_grad_().eval()
 
 
-def merged(wrapped: Any) -> Any:
+def merge_adapter(wrapped: Any) -> Any:
     """Merge a PEFT model's LoRA weights into its encoder, and give the ordinary model.
 
     Half precision would round most of the update away, so the layers that have one then stay in fp32.
@@ -93,7 +93,7 @@ def load_adapter_weights(wrapped: Any, folder: str | os.PathLike[str]) -> None:
         from peft import get_peft_model_state_dict, load_peft_weights, set_peft_model_state_dict
     except ImportError as error:
         raise ImportError("An adapter needs PEFT. Install it with `pip install peft`.") from error
-    with refusing_damage(folder):
+    with reporting_damaged_weights(folder):
         weights = load_peft_weights(os.fspath(folder), device="cpu")
     places = get_peft_model_state_dict(wrapped, save_embedding_layers=False).keys()
     if missing := places - weights.keys():

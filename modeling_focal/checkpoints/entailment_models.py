@@ -8,8 +8,8 @@ from typing import Any
 from torch import Tensor
 from transformers import AutoModelForMultipleChoice, AutoModelForSequenceClassification, PreTrainedModel
 
-from ..backbones.families import ClassifierParts, backbone_family
-from .weights import load_whole
+from ..base.backbone_families import ClassifierParts, backbone_family
+from ..base.strict_loading import load_strictly
 
 # An entailment model is very sure of itself. At its full weight, its wrong answers would swamp the first steps.
 START_WEIGHT = 0.3
@@ -46,7 +46,7 @@ def default_entailment_weight(config: Any) -> float:
 def load_entailment_model(name: Any, stored: Any, **loading: Any) -> tuple[PreTrainedModel, dict[str, Tensor]]:
     """Load the encoder that has the `stored` config, and its classifier's weights as `Entailment` names them."""
     auto: Any = AutoModelForMultipleChoice if is_choice_model(stored) else AutoModelForSequenceClassification
-    whole = load_whole(auto.from_pretrained, name, is_foreign=True, **loading)
+    whole = load_strictly(auto.from_pretrained, name, is_foreign=True, **loading)
     parts, label = _classifier(stored), entailment_label(stored) or 0
     assert parts is not None
     weights = {"score.weight": whole.get_submodule(parts.output).weight.detach()[label, None]}

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, PreTrainedModel
 
-from .answer_place import chat_frame_of, first_place, likeliest_place
-from .weights import HUB_ARGUMENTS, load_tokenizer, load_whole
+from ..base.strict_loading import HUB_ARGUMENTS, load_strictly, load_tokenizer
+from .answer_tokens import chat_frame_of, first_place, likeliest_place
 
 
 def describe_prompt(config: Any, tokenizer_name: Any, **hub: Any) -> None:
@@ -27,7 +27,7 @@ def load_language_model(name: Any, own: Any, tokenizer_name: Any, **loading: Any
     notices = logging.getLogger("transformers.modeling_utils")
     notices.addFilter(_is_not_about_tying)
     try:
-        whole = load_whole(auto.from_pretrained, name, for_encoder=True, **loading)
+        whole = load_strictly(auto.from_pretrained, name, for_encoder=True, **loading)
     finally:
         notices.removeFilter(_is_not_about_tying)
     if own.letter_token_ids is None:

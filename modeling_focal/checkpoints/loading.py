@@ -5,12 +5,12 @@ from typing import Any, Self
 
 import torch
 
-from .code import is_from_a_checkpoint
-from .devices import keep_head_loaded
-from .weights import is_adapter, load_whole
+from ..base.strict_loading import is_adapter, load_strictly
+from ..remote_code.names import is_from_a_checkpoint
+from .device_map import keep_head_loaded
 
 
-class LoadsWhole:
+class LoadingMixin:
     """Gives a model `from_encoder_pretrained`, and a `from_pretrained` that leaves no weight random or unused."""
 
     config_class: Any
@@ -24,10 +24,10 @@ class LoadsWhole:
         """
         name = pretrained_model_name_or_path
         if not is_adapter(name):
-            loaded = load_whole(super().from_pretrained, name, *args, **kwargs)  # type: ignore[misc]
+            loaded = load_strictly(super().from_pretrained, name, *args, **kwargs)  # type: ignore[misc]
             keep_head_loaded(model := loaded[0] if isinstance(loaded, tuple) else loaded)
-            if name is not None and not is_from_a_checkpoint(LoadsWhole):
-                from .lineage import stored_lineage
+            if name is not None and not is_from_a_checkpoint(LoadingMixin):
+                from ..cards.lineage import stored_lineage
 
                 model.config.lineage = stored_lineage(model.config, name, kwargs)
             return loaded

@@ -9,12 +9,12 @@ import torch
 from transformers import AutoConfig, AutoModel
 from transformers.utils import logging
 
-from ..backbones.families import backbone_family, families_with, text_part
+from ..base.backbone_families import backbone_family, families_with, text_part
 from ..base.config import PROMPT_FIELDS, PROMPT_VERSION, ReasonerConfig
+from ..base.strict_loading import HUB_ARGUMENTS, load_strictly
+from ..cards.lineage import join_lineages, stored_lineage
 from .entailment_models import default_entailment_weight, has_one_score, load_entailment_model
 from .language_models import load_language_model
-from .lineage import joined, stored_lineage
-from .weights import HUB_ARGUMENTS, load_whole
 
 logger = logging.get_logger(f"transformers.{__name__}")
 
@@ -79,13 +79,13 @@ def with_new_head(cls: Any, name_or_path: str | os.PathLike[str], *, dtype: torc
     elif config.entailment_weight and not is_ours:
         encoder, classifier = load_entailment_model(name_or_path, stored, **loading, **hub)
     else:
-        source = load_whole(AutoModel.from_pretrained, name_or_path, for_encoder=True, **loading, **hub)
+        source = load_strictly(AutoModel.from_pretrained, name_or_path, for_encoder=True, **loading, **hub)
         encoder, letters = source.encoder if is_ours else source, source.letters.weight if is_listed else None
         classifier = encoder.entailment.state_dict() if config.entailment_weight else None
     config.encoder_config = encoder.config
     if is_ours or not Path(name_or_path).exists():
         config.base_model = stored.base_model if is_ours else os.fspath(name_or_path)
-    config.lineage = joined(stored_lineage(stored, name_or_path, hub) if is_ours else [], config.lineage or [])
+    config.lineage = join_lineages(stored_lineage(stored, name_or_path, hub) if is_ours else [], config.lineage or [])
     model: Any = cls(config, encoder)
     if letters is not None:
         model.letters.weight.data.copy_(letters)

@@ -9,15 +9,16 @@ import torch
 from huggingface_hub import ModelCard
 from transformers.integrations import is_fsdp_managed_module
 
-from ..backbones.preparing import backbone_modules
+from ..backbones.setup import backbone_modules
+from ..base.strict_loading import is_adapter
 from ..processing.pipeline import MultipleChoicePipeline
-from .code import CARD_MODULE, SavesCode, is_from_a_checkpoint
-from .weights import is_adapter
+from ..remote_code.names import CARD_MODULE, is_from_a_checkpoint
+from ..remote_code.saving import RemoteCodeMixin
 
 _BLANK_CARD = b"This model card has been automatically generated."
 
 
-class SavesModel(SavesCode):
+class SavingMixin(RemoteCodeMixin):
     """Makes a model's checkpoints load through the Auto classes and the pipeline, and gives them a card."""
 
     part = "model"
@@ -27,7 +28,7 @@ class SavesModel(SavesCode):
     @cached_property
     def accepts_loss_kwargs(self) -> bool:
         """Say that `forward` takes `num_items_in_batch`. Only a new Trainer asks, and it is then taught our cards."""
-        if not is_from_a_checkpoint(SavesModel):
+        if not is_from_a_checkpoint(SavingMixin):
             from .stock_trainer import extend_trainer
 
             extend_trainer()
@@ -36,7 +37,7 @@ class SavesModel(SavesCode):
     def needed_code(self, folder: Path) -> list[type | str]:
         needed = [*backbone_modules(self.config), *self.config.needed_code(folder), type(self), MultipleChoicePipeline]
         if self.config.graph_settings() is not None:
-            needed.append("chains.rows")
+            needed.append("processing.chain_features")
         if is_adapter(folder):  # It is loaded onto its backbone, as a new head is.
             needed.append("checkpoints.adapter")
         return needed
@@ -44,8 +45,8 @@ class SavesModel(SavesCode):
     def save_code(self, folder: Any, *other_entries: str) -> str:
         # A model that is loaded from the copy saves its config from there too.
         entry = super().save_code(folder, self.config.save_code(folder), CARD_MODULE, *other_entries)
-        if not is_from_a_checkpoint(SavesModel):
-            from .card_saving import write_card_module
+        if not is_from_a_checkpoint(SavingMixin):
+            from ..cards.saving import write_card_module
 
             write_card_module(self, Path(folder))
         return entry
@@ -59,7 +60,7 @@ class SavesModel(SavesCode):
         """Give the model's class, which FSDP swaps for a subclass in torch's own module."""
         return next(cls for cls in type(self).__mro__ if not cls.__module__.startswith("torch."))
 
-    def twin(self) -> Any:
+    def empty_copy(self) -> Any:
         """Make a model of the same class and config on the meta device, to be given weights that are to be saved."""
         with torch.device("meta"):
             return self.own_class()(copy.deepcopy(self.config))
@@ -68,9 +69,9 @@ class SavesModel(SavesCode):
         """Save as transformers does, with a card. A model that FSDP has sharded needs its gathered `state_dict`."""
         modules: Any = self.modules()  # type: ignore[attr-defined]
         if kwargs.get("state_dict") and any(map(is_fsdp_managed_module, modules)):
-            twin = self.twin()
-            twin.load_state_dict(kwargs.pop("state_dict"), assign=True)
-            return twin.save_pretrained(save_directory, *args, **kwargs)
+            gathered = self.empty_copy()
+            gathered.load_state_dict(kwargs.pop("state_dict"), assign=True)
+            return gathered.save_pretrained(save_directory, *args, **kwargs)
         saved = super().save_pretrained(save_directory, *args, **kwargs)
         if args[0] if args else kwargs.get("is_main_process", True):
             self._save_card(Path(save_directory, "README.md"))
@@ -87,8 +88,8 @@ class SavesModel(SavesCode):
         if path.exists() and _BLANK_CARD in path.read_bytes():
             tags += ModelCard.load(path).data.get("tags") or []
             path.unlink()
-        if not is_from_a_checkpoint(SavesModel):
-            from .card_saving import update_card
+        if not is_from_a_checkpoint(SavingMixin):
+            from ..cards.saving import update_card
 
             update_card(self, path, location=repo_id, revision=revision, tags=tags)
         elif not path.exists() and (text := __import__(CARD_MODULE, globals(), level=1).CARD):

@@ -12,14 +12,14 @@ from typing import Any
 
 from transformers import Trainer, TrainerCallback
 
-from .card import inherited_metadata
-from .card_saving import only_warning, save_card
-from .dataset_names import dataset_names
-from .lineage import is_same_data, record_training
-from .privacy import create_repository
-from .saving import SavesModel
-from .trainer_card import card_options, take_card_options, trainer_card
-from .trainer_compiling import compile_as_asked
+from ..cards.card import inherited_metadata
+from ..cards.dataset_names import dataset_names
+from ..cards.lineage import is_same_data, record_training
+from ..cards.saving import save_card, warning_on_failure
+from ..cards.trainer_card import card_options, take_card_options, trainer_card
+from ..remote_code.privacy import create_repository
+from ..remote_code.saving import RemoteCodeMixin
+from .trainer_compilation import compile_if_requested
 
 Call = Callable[..., Any]  # Runs the stock method with the caller's arguments. Its own keyword arguments replace those.
 
@@ -35,7 +35,7 @@ def _wrapped(stock: Callable[..., Any], ours: Callable[[Any, Call, dict[str, Any
     @wraps(stock)
     def method(trainer: Any, *args: Any, **kwargs: Any) -> Any:
         callbacks = trainer.callback_handler.callbacks
-        if our_model(trainer) is None or any(getattr(each, "writes_cards", False) for each in callbacks):
+        if find_reasoner(trainer) is None or any(getattr(each, "writes_cards", False) for each in callbacks):
             return stock(trainer, *args, **kwargs)
         names = list(inspect.signature(stock).parameters)[1 : len(args) + 1]
         given = dict(zip(names, args, strict=True)) | kwargs
@@ -44,15 +44,15 @@ def _wrapped(stock: Callable[..., Any], ours: Callable[[Any, Call, dict[str, Any
     return method
 
 
-def our_model(trainer: Any) -> Any:
+def find_reasoner(trainer: Any) -> Any:
     """Find our model inside a Trainer's, which PEFT or the compiler may have wrapped. Give None if it has none."""
     modules = trainer.model.modules() if trainer.model is not None else ()
-    return next((module for module in modules if isinstance(module, SavesModel)), None)
+    return next((module for module in modules if isinstance(module, RemoteCodeMixin)), None)
 
 
 def _saves_our_checkpoint(trainer: Any) -> bool:
     """Say whether what a Trainer saves is the whole model. Under PEFT it is an adapter, which has PEFT's card."""
-    return isinstance(trainer.accelerator.unwrap_model(trainer.model, keep_torch_compile=False), SavesModel)
+    return isinstance(trainer.accelerator.unwrap_model(trainer.model, keep_torch_compile=False), RemoteCodeMixin)
 
 
 class _RecordsTraining(TrainerCallback):
@@ -65,14 +65,14 @@ class _RecordsTraining(TrainerCallback):
         if self.has_recorded:  # `auto_find_batch_size` begins again with a smaller batch.
             return
         self.has_recorded = True
-        config, data = our_model(self.trainer).config, self.trainer.train_dataset
+        config, data = find_reasoner(self.trainer).config, self.trainer.train_dataset
         record_training(config, dataset_names(data), len(data) if hasattr(data, "__len__") else None)
         if state.global_step and len(config.lineage) > 1 and is_same_data(*config.lineage[-2:]):
             config.lineage.pop()  # The model was loaded from the checkpoint that is being resumed.
 
 
 def train(trainer: Any, call: Call, given: dict[str, Any]) -> Any:
-    compile_as_asked(trainer, our_model(trainer))
+    compile_if_requested(trainer, find_reasoner(trainer))
     trainer.add_callback(recorder := _RecordsTraining(trainer))
     try:
         return call()
@@ -86,15 +86,15 @@ def save_model(trainer: Any, call: Call, given: dict[str, Any]) -> None:
         return
     folders = [given.get("output_dir") or trainer.args.output_dir]
     if trainer.args.push_to_hub:  # It pushes a checkpoint from there, and copies only the weights and the config.
-        our_model(trainer).save_code(trainer.args.output_dir)
+        find_reasoner(trainer).save_code(trainer.args.output_dir)
         folders.append(trainer.args.output_dir)
     for folder in dict.fromkeys(folders):
-        with only_warning():
-            save_card(Path(folder, "README.md"), trainer_card(trainer, our_model(trainer)))
+        with warning_on_failure():
+            save_card(Path(folder, "README.md"), trainer_card(trainer, find_reasoner(trainer)))
 
 
 def create_model_card(trainer: Any, call: Call, given: dict[str, Any]) -> None:
-    model = our_model(trainer)
+    model = find_reasoner(trainer)
     take_card_options(trainer, model.config, given)
     if not _saves_our_checkpoint(trainer):
         inherited = inherited_metadata(model.config.lineage or [])

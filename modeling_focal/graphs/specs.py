@@ -53,7 +53,7 @@ _SPECS: dict[tuple[str, int], GraphSpec] = {}
 _OWN_NAMES: set[str] = set()
 
 
-def built_in(name: str, version: int, spec: GraphSpec) -> GraphSpec:
+def register_built_in(name: str, version: int, spec: GraphSpec) -> GraphSpec:
     """Enter one of this package's graphs in the table. The builder's own module calls this.
 
     A row never changes once it is released. A builder whose output changes, be it through the repairs, the facts or

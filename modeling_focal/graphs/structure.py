@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ..chains.walks import Walks
 from ..text.words import ParsedText
+from .walks import Walks
 
 Edge = tuple[int, int, int]  # source, target, relation
 
@@ -62,7 +62,7 @@ class GraphTooLargeError(ValueError):
     """A question's graphs have more than `MAX_GRAPH_SIZE` nodes and edges."""
 
 
-def within_limit(graphs: Iterable[Graph], question_id: object) -> list[Graph]:
+def collect_graphs(graphs: Iterable[Graph], question_id: object) -> list[Graph]:
     """Collect a question's graphs, and raise an error as soon as their size passes the limit."""
     built, size = [], 0
     for graph in graphs:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from .scatter import resolve_backend, scatter_mean, scatter_sum
-from .selection import places_of, real_edges
+from .selection import masked_indices, real_edges
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Neighbourhoods:
         group = exists.cumsum(0)[slot] - 1
         if sizes:
             counts = [min(count, total) for count in sizes[1]]
-            targets = places_of(exists > 0, sum(counts)) % total
+            targets = masked_indices(exists > 0, sum(counts)) % total
         else:  # `torch.export` can follow the size of each `nonzero`, but not a list of counts.
             rows = [row.nonzero()[:, 0] for row in exists.view(num_relations, total).unbind()]
             targets, counts = torch.cat(rows), [row.shape[0] for row in rows]

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 
-def places_of(mask: Tensor, count: int | None) -> Tensor:
+def masked_indices(mask: Tensor, count: int | None) -> Tensor:
     """List, in order, the `count` places that a boolean mask selects when it is flattened."""
     if count is None:
         return mask.flatten().nonzero()[:, 0]
@@ -19,7 +19,7 @@ def places_of(mask: Tensor, count: int | None) -> Tensor:
 
 def real_edges(edges: Tensor, count: int | None, *, num_nodes: int) -> tuple[Tensor, Tensor, Tensor]:
     """Give source, target and relation of the real ones of [graphs, edges, 3], with nodes numbered across the batch."""
-    places = places_of(edges[..., 2] >= 0, count)
+    places = masked_indices(edges[..., 2] >= 0, count)
     source, target, relation = edges.flatten(0, 1)[places].unbind(-1)
     first_node = places // edges.shape[1] * num_nodes
     return first_node + source, first_node + target, relation
@@ -34,7 +34,7 @@ class Selection:
 
     @classmethod
     def of(cls, mask: Tensor, count: int | None = None) -> Self:
-        return cls(mask, places_of(mask, count))
+        return cls(mask, masked_indices(mask, count))
 
     def take(self, values: Tensor) -> Tensor:
         """Gather [*mask's shape, ...] into [selected, ...]."""

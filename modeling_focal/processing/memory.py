@@ -26,7 +26,7 @@ class _GeluWithoutOneDNN(torch.overrides.TorchFunctionMode):
         return func(*args, **kwargs or {})
 
 
-class FlatMemory:
+class MemoryTrimmer:
     """Answers without oneDNN in full precision, which hardly needs it. Half precision does, and gets a warning."""
 
     def __init__(self, model: Any) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..base.inputs import CLAIM_COLUMNS, STEP_COLUMNS
-from .belonging import graph_mark
+from ..base.processor_checks import graph_checksum
 from .labels import batch_labels
-from .unpadding import unpadded
+from .unpadding import remove_padding
 
 # Each feature holds one list per option: the shape of that list's items, and the value that pads it.
 GRAPH_FEATURES: dict[str, tuple[tuple[int, ...], int]] = {
@@ -38,9 +38,9 @@ def pad_features(
     """Pad every dimension to the batch's largest, or the tokens to `length`.
 
     A question's features may also be its row of another batch, whose padding is then taken off first.
-    `graph` is the settings that the graphs were built with, and leaves its mark in one more edge of padding.
+    `graph` is the settings that the graphs were built with, and their checksum goes into one more edge of padding.
     """
-    features = [unpadded(feature, _LAYOUTS, graph) for feature in features]
+    features = [remove_padding(feature, _LAYOUTS, graph) for feature in features]
     counts = np.array([len(feature["input_ids"]) for feature in features])
     option_mask = np.arange(counts.max()) < counts[:, None]
 
@@ -65,8 +65,8 @@ def pad_features(
         mask[:count] = feature.get("option_mask", 1)
     batch |= {name: pad(rows_of(name), *layout) for name, layout in _LAYOUTS.items() if name in features[0]}
     if graph is not None and "node_edges" in batch:
-        mark = np.broadcast_to([-1, graph_mark(graph), -1], (*option_mask.shape, 1, 3))
-        batch["node_edges"] = np.concatenate([batch["node_edges"], mark], axis=2)
+        checksum = np.broadcast_to([-1, graph_checksum(graph), -1], (*option_mask.shape, 1, 3))
+        batch["node_edges"] = np.concatenate([batch["node_edges"], checksum], axis=2)
     if (labels := batch_labels(features, counts.tolist())) is not None:
         batch["labels"] = labels
     return batch

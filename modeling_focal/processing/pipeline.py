@@ -12,17 +12,18 @@ import torch
 from transformers import Pipeline
 from transformers.utils import logging
 
+from focal_questions.columns import as_question
+from focal_questions.question import Question
+from focal_questions.rows import as_rows
+from focal_questions.truncation_report import TruncationReport
+
+from ..base.processor_checks import check_processor
 from ..base.sizes import BatchSizes
-from ..checkpoints.privacy import KeepsPrivate
-from .belonging import check_processor
-from .columns import as_question
-from .length import with_length
-from .memory import FlatMemory
+from ..remote_code.privacy import PrivatePushMixin
+from .max_length import with_max_length
+from .memory import MemoryTrimmer
 from .padding import token_count
-from .pipeline_inputs import as_rows
 from .processor import FocalProcessor
-from .question import Question
-from .tally import Tally
 from .ties import best_options
 from .workers import FeatureWorkers
 
@@ -34,7 +35,7 @@ PART = 32  # Of those, about so many are parsed at a time, while the model score
 USUAL_LENGTH = 512  # A batch of longer questions holds fewer, so that it has no more tokens.
 
 
-class MultipleChoicePipeline(KeepsPrivate, Pipeline):
+class MultipleChoicePipeline(PrivatePushMixin, Pipeline):
     """Answers `{"context", "question", "options"}` with `{"label", "answer", "scores"}`. Scores are probabilities.
 
     The keys may be any names that a file's columns may have, and one question may be given as keyword arguments.
@@ -63,7 +64,7 @@ class MultipleChoicePipeline(KeepsPrivate, Pipeline):
         if self.processor is not None:
             self.stored_processor = self.processor
             check_processor(self.stored_processor, self.model.config)
-            self.processor = with_length(self.stored_processor, self.model.config, max_seq_length)
+            self.processor = with_max_length(self.stored_processor, self.model.config, max_seq_length)
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if unknown := parameters.keys() - {"local_files_only"}:  # `pipeline()` passes that one on.
@@ -85,8 +86,8 @@ class MultipleChoicePipeline(KeepsPrivate, Pipeline):
 
     def _answers(self, inputs: Iterable[Any], batch_size: int, workers: FeatureWorkers) -> Iterator[dict[str, Any]]:
         questions = (as_question(row, number) for number, row in enumerate(inputs))
-        tally = Tally("questions", self.processor.max_seq_length)
-        memory = FlatMemory(self.model)
+        tally = TruncationReport("questions", self.processor.max_seq_length)
+        memory = MemoryTrimmer(self.model)
         with closing(workers):
             while window := list(islice(questions, WINDOW)):
                 with memory.answering(len(window)):
@@ -99,7 +100,7 @@ class MultipleChoicePipeline(KeepsPrivate, Pipeline):
             logger.warning(warning)
 
     def _answer_window(
-        self, window: list[Question], batch_size: int, tally: Tally, workers: FeatureWorkers
+        self, window: list[Question], batch_size: int, tally: TruncationReport, workers: FeatureWorkers
     ) -> list[Any]:
         """Answer some questions. One that is refused gets its error, so that it costs no other its answer."""
         order = sorted(range(len(window)), key=lambda n: len(window[n].context) + max(map(len, window[n].options)))
@@ -167,7 +168,7 @@ class MultipleChoicePipeline(KeepsPrivate, Pipeline):
         return answers
 
     def _chain(self, row: dict[str, Any], orders: list[list[int]], label: int) -> dict[str, Any]:
-        from ..chains.rows import has_longer_walk, walk_spans
+        from .chain_features import has_longer_walk, walk_spans
 
         steps, limit = row["chain_steps"], self.model.config.max_chain_steps
         without_a_walk = [option for option in range(len(steps)) if not any(orders[option])]

@@ -13,15 +13,17 @@ from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
 from transformers.utils import logging
 
-from ..backbones.families import backbone_family
+from focal_questions.dialogue import is_dialogue
+from focal_questions.question import Question
+
+from ..base.backbone_families import backbone_family
 from ..base.config import ReasonerConfig
-from ..checkpoints.code import EXTENSION_PREFIX, SavesCode
-from ..checkpoints.weights import HUB_ARGUMENTS, load_tokenizer, require_tokenizer_config
-from .belonging import prompt_of, vocabulary_checksum
-from .dialogue import is_dialogue
+from ..base.processor_checks import vocabulary_checksum
+from ..base.strict_loading import HUB_ARGUMENTS, load_tokenizer, require_tokenizer_config
+from ..remote_code.names import EXTENSION_PREFIX
+from ..remote_code.saving import RemoteCodeMixin
 from .padding import pad_features, token_count
-from .question import Question
-from .tokens import Template, View, tokenise, view_features
+from .tokenization import Template, View, token_features, tokenize
 
 if TYPE_CHECKING:
     from ..graphs.structure import Graph
@@ -45,7 +47,7 @@ def _without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
-class FocalProcessor(SavesCode, ProcessorMixin):
+class FocalProcessor(RemoteCodeMixin, ProcessorMixin):
     """Parses, tokenises and truncates questions, and aligns their graphs to the tokens.
 
     Make one with `from_encoder_pretrained`, which takes these settings from the model's config.
@@ -129,7 +131,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
             option_count=config.required_option_count,
             prompt_token_ids=config.prompt_token_ids,
             chat_frame=config.chat_frame,
-            prompt=prompt_of(config),
+            prompt=config.prompt_settings(),
         )
         config.vocabulary_checksum = vocabulary_checksum(tokenizer)
         for name in ("pad_token_id", "bos_token_id", "eos_token_id"):  # Or Trainer would set them, with a warning.
@@ -164,7 +166,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         if self.graph:
             from ..graphs.specs import spec_of
 
-            needed += ["graphs.features", spec_of(self.graph).builder]
+            needed += ["processing.graph_features", spec_of(self.graph).builder]
         return [*needed, type(self)]
 
     def refer_to(self, entry: str) -> None:
@@ -222,7 +224,7 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         """Load the parser, or give None for a model without a graph."""
         if self.graph is None or self.spacy_model is None:
             return None
-        from ..graphs.features import parser_of
+        from .graph_features import parser_of
 
         return parser_of(self)
 
@@ -245,7 +247,11 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         self.check_option_counts(questions)
         features, needs_facts = [], self.graph is not None and self.graph.get("units") == "facts"
         for (views, cut), graphs in zip(self.views(questions), self.graphs(questions), strict=True):
-            row = view_features(views, graphs)
+            row = token_features(views)
+            if graphs:
+                from .graph_features import graph_features
+
+                row |= graph_features(views, graphs)
             kept = zip(graphs, row.get("node_spans", []), strict=True)
             cut.append(max((len(graph.nodes) - len(spans) for graph, spans in kept), default=0))
             features.append(row | {"cut": cut, "lacks_facts": needs_facts and not any(row["supernodes"])})
@@ -260,8 +266,8 @@ class FocalProcessor(SavesCode, ProcessorMixin):
             yield from (listed_views(self.tokenizer, q, is_dialogue=is_dialogue(q.context), **fit) for q in questions)
             return
         template = Template.of(self.tokenizer, self.prompt_token_ids)
-        opening = tokenise(self.tokenizer, (text for q in questions for text in (q.context, q.question, *q.options)))
-        following = tokenise(self.tokenizer, (text for q in questions for text in q.options), lead=" ")
+        opening = tokenize(self.tokenizer, (text for q in questions for text in (q.context, q.question, *q.options)))
+        following = tokenize(self.tokenizer, (text for q in questions for text in q.options), lead=" ")
         for question in questions:
             context, asked = opening[question.context], opening[question.question]
             options = [(following if question.question else opening)[option] for option in question.options]
@@ -290,6 +296,6 @@ class FocalProcessor(SavesCode, ProcessorMixin):
         """
         if self.graph is None or self.spacy_model is None:
             return ([] for _ in questions)
-        from ..graphs.features import question_graphs
+        from .graph_features import question_graphs
 
         return question_graphs(self, questions)

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any
 
-from .order import option_places
-from .question import Question
-from .spelling import Spelled, spellings_for
-from .tokens import Template, Tokens, View
+from focal_questions.question import Question
+
+from .option_order import option_places
+from .symbol_spelling import Spelled, spellings_for
+from .tokenization import Template, Tokens, View
 
 CUE = "\nAnswer:"
 

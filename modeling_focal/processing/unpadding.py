@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from ..base.inputs import FIRST
-from .belonging import REMEDY, graph_mark
+from ..base.processor_checks import REMEDY, graph_checksum
 
 _BY_TOKEN = ("input_ids", "attention_mask", "segment_ids")
 
 
-def unpadded(row: Mapping[str, Any], names: Iterable[str], graph: Mapping[str, Any] | None) -> Mapping[str, Any]:
+def remove_padding(row: Mapping[str, Any], names: Iterable[str], graph: Mapping[str, Any] | None) -> Mapping[str, Any]:
     """Take the padding off a row's tokens and its features of these `names`. A row that has none stays as it is.
 
     `graph` is the settings that its graphs must have been built with.
@@ -28,7 +28,7 @@ def unpadded(row: Mapping[str, Any], names: Iterable[str], graph: Mapping[str, A
         found = {name: values[0] for name, values in found.items()}
     found = {name: list(map(np.asarray, values)) for name, values in found.items()}
     if graph is not None and "node_edges" in found:
-        _check_mark(found["node_edges"][0], graph)
+        _check_checksum(found["node_edges"][0], graph)
 
     ends = [_end(tokens != 0) for tokens in found.get("attention_mask", found["segment_ids"])]
     count = _end(np.array(ends) > 0)
@@ -38,7 +38,7 @@ def unpadded(row: Mapping[str, Any], names: Iterable[str], graph: Mapping[str, A
 
 
 def _trimmed(option: dict[str, np.ndarray], tokens: int) -> dict[str, np.ndarray]:
-    """Cut each of an option's features after its last real item. The graph's mark goes with the padding."""
+    """Cut each of an option's features after its last real item. The graph's checksum goes with the padding."""
     sizes: dict[str, int | None] = {**dict.fromkeys(_BY_TOKEN, tokens), "option_places": None}
     if "node_spans" in option:
         sizes["node_spans"] = sizes["node_types"] = _end(option["node_spans"] != 0)
@@ -54,6 +54,6 @@ def _ends_in_padding(segment_ids: Any) -> bool:
     return len(segment_ids) > 0 and segment_ids[-1] == FIRST  # That is also the value that pads them.
 
 
-def _check_mark(edges: np.ndarray, graph: Mapping[str, Any]) -> None:
-    if set(edges[edges < -1].tolist()) - {graph_mark(graph)}:
+def _check_checksum(edges: np.ndarray, graph: Mapping[str, Any]) -> None:
+    if set(edges[edges < -1].tolist()) - {graph_checksum(graph)}:
         raise ValueError(f"A row's graphs come from another processor than the one that pads it. {REMEDY}")

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from .question import Question
+from focal_questions.question import Question
 
 QUESTIONS_PER_WORKER = 32  # They take about a second to parse, which pays for starting a process.
 MOST_WORKERS = 16  # So many parse about as fast as an H100 scores.

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..processing.dialogue import find_speakers
+from focal_questions.dialogue import find_speakers
 
 _CLITIC = r"(?:t|s|d|m|re|ve|ll)\b"
 TEXT_REPAIRS = [

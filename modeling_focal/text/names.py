@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .lexicon import CLOSED, POSSESSIVES
-from .reattaching import attach
+from .parse_corrections import attach
 from .words import Word
 
 _KNOWN_NAME = "john"  # One that the parser has surely seen.

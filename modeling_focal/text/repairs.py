@@ -8,13 +8,13 @@ from typing import Any
 from .clauses import reparse_short_clauses
 from .cleaning import TEXT_REPAIRS
 from .names import reattach_titles, retag_names, show_names_as_known
-from .reattaching import (
+from .parse_corrections import (
     reattach_joined_objects,
     reattach_relative_clauses,
     reattach_stranded_subjects,
     widen_hyphenated,
 )
-from .tokens import join_hyphenated, mark_sentences
+from .token_corrections import join_hyphenated, mark_sentences
 from .words import Word
 
 

@@ -19,7 +19,9 @@ for name in sys.argv[2:]:
     found.append(model(**processor(**question, return_tensors="pt")).logits[0].softmax(0).tolist())
     found.append(pipeline("multiple-choice", model=name, trust_remote_code=True)(question)["scores"])
     if explain:
-        found.append(explain(model, Question(**question), processor=processor).records[0]["scores"])
+        is_built_in = "extension" not in model.config.auto_map["AutoModel"]
+        ours = [auto.from_pretrained(name, trust_remote_code=not is_built_in) for auto in (AutoModel, AutoProcessor)]
+        found.append(explain(ours[0], Question(**question), processor=ours[1]).records[0]["scores"])
         model.save_pretrained(f"{name}-again")
         processor.save_pretrained(f"{name}-again")
 print(json.dumps(found))

@@ -8,8 +8,8 @@ from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 
 from modeling_focal import MultipleChoicePipeline
-from modeling_focal.checkpoints import card as card_text
-from modeling_focal.checkpoints.requirements import REQUIREMENTS
+from modeling_focal.cards import card as card_text
+from modeling_focal.cards.requirements import REQUIREMENTS
 from tests.processes import snippets
 from tests.samples import FERRY, build
 

@@ -10,7 +10,7 @@ from huggingface_hub import ModelCard
 from transformers import AutoModel
 
 from modeling_focal import FocalReasonerForMultipleChoice
-from modeling_focal.checkpoints.requirements import REQUIREMENTS
+from modeling_focal.cards.requirements import REQUIREMENTS
 from tests.processes import ROOT, WITHOUT_THE_PACKAGE, python
 from tests.samples import build, write_reclor
 
@@ -141,7 +141,7 @@ model.push_to_hub("org/copy", revision="v2", tags=["mine"])
 
 
 def test_a_card_failure_loses_no_save_from_python(bert, tmp_path, monkeypatch):
-    monkeypatch.setattr("modeling_focal.checkpoints.card_saving.model_card", None)
+    monkeypatch.setattr("modeling_focal.cards.saving.model_card", None)
     model = build(bert)[0]
     model.save_pretrained(tmp_path)
     assert type(AutoModel.from_pretrained(tmp_path)) is type(model) and not (tmp_path / "README.md").exists()

@@ -7,7 +7,7 @@ import shutil
 import threading
 
 import pytest
-from focal_hub.background import BackgroundPushes
+from focal_hub.background_pushes import BackgroundPushes
 from focal_hub.publishing import Destination
 from focal_hub.uploads import model_uploads
 from huggingface_hub import ModelCard
@@ -15,7 +15,7 @@ from transformers import pipeline
 
 from focal_reasoner.runs.checkpoints import find_fault
 from modeling_focal import MultipleChoicePipeline
-from modeling_focal.checkpoints.local_paths import CONFIG_FILES, hiding_local_paths
+from modeling_focal.remote_code.local_paths import CONFIG_FILES, hiding_local_paths
 from tests.fake_hub import TOKEN
 from tests.processes import WITHOUT_THE_PACKAGE, snippets
 

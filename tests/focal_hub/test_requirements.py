@@ -8,7 +8,7 @@ from huggingface_hub import RepoCard
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from modeling_focal.checkpoints.requirements import REQUIREMENTS
+from modeling_focal.cards.requirements import REQUIREMENTS
 from tests.processes import ROOT, free_port, python
 
 SPACE = ROOT / "hub" / "space"

@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 
 import pytest
-from focal_hub.writing import filling, replacing, write_text
+from focal_hub.atomic_writes import filling, replacing, write_text
 
 
 def names(folder):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...graphs.specs import GraphSpec, built_in
+from ...graphs.specs import GraphSpec, register_built_in
 from ...graphs.structure import Graph, Node
 from ...text.words import ParsedText, Word
 from .connectives import CONNECTIVES
@@ -64,7 +64,7 @@ def _chain(units: list[Node]) -> Graph:
     return graph
 
 
-DISCOURSE_1 = built_in(
+DISCOURSE_1 = register_built_in(
     "discourse",
     1,
     GraphSpec(builder=DiscourseBuilder, relations=RELATIONS, node_relations=RELATIONS, node_types=("", *CONNECTIVES)),

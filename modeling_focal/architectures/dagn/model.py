@@ -4,8 +4,8 @@ import torch
 from torch import nn
 
 from ...base.inputs import CONTEXT, OPTION, QUESTION, GraphBatch, HeadOutput, OptionViews
-from ...base.model import ReasonerForMultipleChoice
 from ...layers.pooling import AttentionPooling, Score
+from ..base_model import ReasonerForMultipleChoice
 from .config import DagnConfig
 from .discourse import DiscourseReasoner
 from .sequence import ResidualRecurrent, TransformerBlock

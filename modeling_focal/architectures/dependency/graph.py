@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ...graphs.specs import GraphSpec, built_in
+from ...graphs.specs import GraphSpec, register_built_in
 from ...graphs.structure import Graph, Node
 from ...text.words import ParsedText
 
@@ -50,7 +50,7 @@ def _forest(texts: list[ParsedText]) -> Graph:
     return graph
 
 
-DEPENDENCY_1 = built_in(
+DEPENDENCY_1 = register_built_in(
     "dependency",
     1,
     GraphSpec(

@@ -4,9 +4,9 @@ import torch
 from torch import nn
 
 from ...base.inputs import GraphBatch, HeadOutput, OptionViews
-from ...base.model import ReasonerForMultipleChoice
 from ...layers.pooling import AttentionPooling, Score, span_means
 from ...layers.rgcn import Neighbourhoods, RelationalConv
+from ..base_model import ReasonerForMultipleChoice
 from .config import DepReasonerConfig
 
 

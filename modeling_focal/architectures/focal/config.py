@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from torch import nn
 
+from ...base.compatibility import FOCAL_FORMER_DEFAULTS
 from ...graphs.config import GraphReasonerConfig
 from ...graphs.specs import GraphSpec, versions_of
 from ...graphs.v2.supergraph import FACTS_2
@@ -34,7 +35,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
         use_edge_types: False gives all edges of a level one weight matrix.
         graph_units: `facts`, or in their place named `entities` or verbs with their semantic `roles`.
         shuffle_edges: The control: keep each relation's count and draw its endpoints at random.
-        reach_hops: Mark the nodes within so many edges of the option's subject, and of its object. 0 marks none.
+        reach_hops: Tell each node whether it is within so many edges of the option's subject and object. 0 does not.
         use_chains: Add the chain layer, which follows chains of facts and rules and returns its walk.
         chain_states: The states of its automaton. With 16, some seeds fail to learn contraposition.
         max_chain_steps: The longest chain that it follows. It may be raised after training.
@@ -51,7 +52,7 @@ class FocalReasonerConfig(GraphReasonerConfig):
         "regulariser_reduction": ("mean", "sum"),
         "graph_units": ("facts", "entities", "roles"),
     }
-    former_defaults: ClassVar[dict[str, Any]] = {"regulariser_weight": 0.5}
+    former_defaults: ClassVar[dict[str, Any]] = FOCAL_FORMER_DEFAULTS
 
     num_graph_layers: int = 2
     option_interaction: str = "mean"

@@ -9,14 +9,14 @@ from transformers import initialization
 
 from ...base.inputs import FIRST, OPTION, QUESTION, GraphBatch, HeadOutput, OptionViews
 from ...base.losses import Targets
-from ...base.model import ReasonerForMultipleChoice
 from ...chains.layer import ChainLayer
 from ...layers.fusion import GraphFusion
 from ...layers.interaction import OptionInteraction
 from ...layers.pooling import Score, masked_mean, span_means
 from ...layers.regulariser import fact_regulariser
+from ..base_model import ReasonerForMultipleChoice
 from .config import FocalReasonerConfig
-from .reach import ReachMarks
+from .reach import ReachEmbedding
 from .supergraph import SupergraphReasoner, fact_roles
 
 # Of the chain's loss. The rest is on its soft scores, which can find states that the best walk does not yet use.
@@ -30,7 +30,8 @@ class FocalHead(nn.Module):
         super().__init__()
         width = config.encoder_config.hidden_size
         self.regulariser_reduction = config.regulariser_reduction
-        self.marks = ReachMarks(width=width, hops=config.reach_hops) if config.reach_hops else None
+        # Stored checkpoints know these weights by this name.
+        self.marks = ReachEmbedding(width=width, hops=config.reach_hops) if config.reach_hops else None
         self.supergraph = SupergraphReasoner(config)
         num_heads = math.gcd(width, config.encoder_config.num_attention_heads)
         self.fusion = GraphFusion(width=width, num_heads=num_heads, starts_at_zero=config.fusion_starts_at_zero)

@@ -1,4 +1,4 @@
-"""Marks that tell a node whether it lies between the option's subject and its object.
+"""An embedding that tells a node whether it lies between the option's subject and its object.
 
 Message passing cannot tell one long chain from two (Xu et al., 2019), so that is computed and not learnt, in the manner
 of GraIL's distance labels (Teru et al., 2020).
@@ -11,8 +11,8 @@ from transformers import initialization
 from ...base.inputs import OPTION, GraphBatch
 
 
-def reached(graph: GraphBatch, is_used: Tensor, segment_ids: Tensor, *, hops: int) -> Tensor:
-    """Mark the nodes within `hops` edges of the option's subjects, and of its objects: [batch, options, nodes, 2].
+def reachable_nodes(graph: GraphBatch, is_used: Tensor, segment_ids: Tensor, *, hops: int) -> Tensor:
+    """Find the nodes within `hops` edges of the option's subjects, and of its objects: [batch, options, nodes, 2].
 
     `is_used` [batch, options, edges] selects the edges. Those inside the option are left out: a claim is no evidence
     for itself.
@@ -22,14 +22,14 @@ def reached(graph: GraphBatch, is_used: Tensor, segment_ids: Tensor, *, hops: in
     is_open = is_used & ~(in_option.gather(-1, source) & in_option.gather(-1, target))
     nodes = torch.arange(in_option.shape[-1], device=in_option.device)
     has_role = (graph.supernodes[..., None, :, ::2] == nodes[:, None, None]).any(-2)
-    marks = (has_role & in_option[..., None]).float()
+    reached = (has_role & in_option[..., None]).float()
     source, target = (ends[..., None].expand(-1, -1, -1, 2) for ends in (source, target))
     for _ in range(hops):
-        marks = marks.scatter_add(2, target, marks.gather(2, source) * is_open[..., None]).clamp(max=1)
-    return marks.long()
+        reached = reached.scatter_add(2, target, reached.gather(2, source) * is_open[..., None]).clamp(max=1)
+    return reached.long()
 
 
-class ReachMarks(nn.Module):
+class ReachEmbedding(nn.Module):
     """A learned vector for each case: a node is reached from neither end of the option, from one, or from both."""
 
     def __init__(self, *, width: int, hops: int) -> None:
@@ -43,5 +43,5 @@ class ReachMarks(nn.Module):
 
     def forward(self, graph: GraphBatch, is_used: Tensor, segment_ids: Tensor) -> Tensor:
         """Give each node the vector of its case: [batch, options, nodes, d]."""
-        from_subject, from_object = reached(graph, is_used, segment_ids, hops=self.hops).unbind(-1)
+        from_subject, from_object = reachable_nodes(graph, is_used, segment_ids, hops=self.hops).unbind(-1)
         return nn.functional.embedding(from_subject + 2 * from_object, self.vectors)

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from ...base.inputs import GraphBatch
-from ...base.sizes import EdgeCounts, sent
+from ...base.sizes import EdgeCounts, to_device
 from ...layers.own_layer import OwnGraphLayer
 from ...layers.rgcn import GatedRelationalConv, Neighbourhoods
 from ...layers.selection import Selection, take_rows
@@ -41,7 +41,7 @@ class GraphEncoder(nn.Module):
 
     def matrices_of(self, edges: Tensor) -> Tensor:
         """Give the weight matrix of each of [..., edges, 3], or -1 for padding and what is switched off."""
-        return sent(self.matrix_of_relation, edges.device)[edges[..., 2]]
+        return to_device(self.matrix_of_relation, edges.device)[edges[..., 2]]
 
     def forward(self, nodes: Tensor, query: Tensor, edges: Tensor, counts: EdgeCounts | None = None) -> States:
         """Update `nodes` [batch, options, nodes, d] by `query` [batch, options, d] and `edges` [..., edges, 3]."""

@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from ...base.compatibility import PLAIN_FORMER_DEFAULTS
 from ...base.config import ReasonerConfig
 
 
@@ -16,6 +17,6 @@ class PlainEncoderConfig(ReasonerConfig):
     model_type = "plain_encoder"
     title = "Plain encoder for multiple choice"
     choices: ClassVar[dict[str, tuple[str, ...]]] = {**ReasonerConfig.choices, "pooling": ("first", "mean")}
-    former_defaults: ClassVar[dict[str, Any]] = {"pooling": "first"}
+    former_defaults: ClassVar[dict[str, Any]] = PLAIN_FORMER_DEFAULTS
 
     pooling: str = "mean"

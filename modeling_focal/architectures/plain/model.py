@@ -3,8 +3,8 @@
 from torch import nn
 
 from ...base.inputs import OPTION, GraphBatch, HeadOutput, OptionViews
-from ...base.model import ReasonerForMultipleChoice
 from ...layers.pooling import Score, masked_mean
+from ..base_model import ReasonerForMultipleChoice
 from .config import PlainEncoderConfig
 
 

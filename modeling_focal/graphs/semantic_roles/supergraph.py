@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...text.words import ParsedText, Word
 from ..phrases import NOMINAL, argument_phrase
-from ..specs import GraphSpec, built_in, graph_spec
+from ..specs import GraphSpec, graph_spec, register_built_in
 from ..structure import Graph, Node
 from ..v1.coreference import Discourse
 from ..v1.supergraph import (
@@ -17,7 +17,7 @@ from ..v1.supergraph import (
     Argument,
     argument_maker,
     link_arguments,
-    shuffled,
+    with_shuffled_edges,
 )
 from ..v2.coreference import Discourse2
 from ..v2.supergraph import FACTS_2
@@ -54,7 +54,7 @@ class RoleGraphBuilder:
         for option in options:
             graph = _connect([*shared, *_units(option, 2, discourse.branch())])
             if self.shuffle_edges:
-                graph = shuffled(graph, random.Random(ascii((context.text, question.text, option.text))))
+                graph = with_shuffled_edges(graph, random.Random(ascii((context.text, question.text, option.text))))
             yield graph
 
 
@@ -124,7 +124,7 @@ def frame_nodes(graph: Graph, supernode: int) -> dict[str, int]:
     return found
 
 
-ROLES_1 = built_in(
+ROLES_1 = register_built_in(
     "roles",
     1,
     replace(
@@ -136,7 +136,7 @@ ROLES_1 = built_in(
         other_unit_kinds={},
     ),
 )
-built_in("roles", 2, replace(ROLES_1, builder=RoleGraphBuilder2, repairs=FACTS_2.repairs))
+register_built_in("roles", 2, replace(ROLES_1, builder=RoleGraphBuilder2, repairs=FACTS_2.repairs))
 
 
 def roles_spec(version: int) -> GraphSpec:

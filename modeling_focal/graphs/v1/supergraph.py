@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from ...text.words import ParsedText, Phrase
 from ..phrases import content_words, head_key, is_pronoun
-from ..specs import GraphSpec, built_in
+from ..specs import GraphSpec, register_built_in
 from ..structure import Edge, Graph, Node
 from .coreference import Discourse, Reference
 from .facts import Fact, extract_facts
@@ -58,7 +58,7 @@ class SupergraphBuilder:
             graph = connect(shared + self._units(option, 2, discourse.branch()))
             if self.shuffle_edges:
                 # The text is the seed, so neither the run, the batch nor the options' order changes the draw.
-                graph = shuffled(graph, random.Random(ascii((context.text, question.text, option.text))))
+                graph = with_shuffled_edges(graph, random.Random(ascii((context.text, question.text, option.text))))
             yield graph
 
     def _units(self, parsed: ParsedText, part: int, discourse: Discourse) -> list[Unit]:
@@ -164,7 +164,7 @@ def _are_same(a: Argument, b: Argument) -> bool:
     return bool(a.words and b.words) and a.head == b.head and (a.words <= b.words or b.words <= a.words)
 
 
-def shuffled(graph: Graph, generator: random.Random) -> Graph:
+def with_shuffled_edges(graph: Graph, generator: random.Random) -> Graph:
     """Redraw the edges that say something about the text. Self and aggregate edges are the same in every graph."""
 
     def redraw(edges: list[Edge], nodes: range) -> list[Edge]:
@@ -183,7 +183,7 @@ def shuffled(graph: Graph, generator: random.Random) -> Graph:
     )
 
 
-FACTS_1 = built_in(
+FACTS_1 = register_built_in(
     "facts",
     1,
     GraphSpec(

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, product
 
-from ...chains.premises import Premise, premises_of
-from ...chains.steps import walks_for
-from ...chains.walks import Walks
 from ...text.repairs import REPAIRS_2
 from ...text.words import ParsedText
-from ..specs import built_in
+from ..specs import register_built_in
 from ..structure import Graph
-from ..v1.supergraph import FACTS_1, SupergraphBuilder, Unit, connect, shuffled, units_of
+from ..v1.supergraph import FACTS_1, SupergraphBuilder, Unit, connect, units_of, with_shuffled_edges
 from ..v1.supergraph import RELATIONS as FIRST_RELATIONS
+from ..walks import Walks
+from .chain_steps import walks_for
 from .coreference import Discourse2
 from .facts import extract_facts_2
 from .logic import read_logic
+from .premises import Premise, premises_of
 from .terms import Terms
 
 RELATIONS = (*FIRST_RELATIONS, "implies", "implied-by")
@@ -58,7 +58,7 @@ class SupergraphBuilder2(SupergraphBuilder):
             walks = (verdict or walks_for(_joined(own), premises)) if self.chains else None
             if self.shuffle_edges:
                 generator = random.Random(ascii((context.text, question.text, option.text)))
-                graph = shuffled(graph, generator)
+                graph = with_shuffled_edges(graph, generator)
                 walks = walks and _shuffled_walks(walks, generator)
             yield replace(graph, walks=walks)
 
@@ -101,7 +101,7 @@ def _shuffled_walks(walks: Walks, generator: random.Random) -> Walks:
     return Walks(walks.claim, [replace(step, target=targets[step.kind].pop()) for step in walks.steps]).pruned()
 
 
-FACTS_2 = built_in(
+FACTS_2 = register_built_in(
     "facts",
     2,
     replace(

@@ -2,7 +2,7 @@
 
 from focal_logic import Grounds, Result
 from focal_logic.findings import Finding
-from focal_reasoner.answering import checking, proving
+from focal_reasoner.answering import proving
 from focal_reasoner.explain import explainer
 
 PASSAGE = "Ann is taller than Ben. Ben is taller than Cy."
@@ -65,5 +65,5 @@ def script(monkeypatch, results):
 def script_keys(monkeypatch):
     """Give each question of `KEYS` its result and its finding."""
     script(monkeypatch, {words: result for words, (result, _) in KEYS.items()})
-    for module in (checking, explainer):
+    for module in (key_check, explainer):
         monkeypatch.setattr(module, "check_key", lambda result, _: dict(KEYS.values())[result])

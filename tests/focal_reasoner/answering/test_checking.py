@@ -5,9 +5,9 @@ import json
 import pytest
 from openpyxl import Workbook
 
-from data_collators.reading.options import ReadingOptions
-from focal_reasoner.answering.checking import MOST_LISTED
-from focal_reasoner.answering.places import question_places
+from focal_questions.reading.settings import ReadingOptions
+from focal_reasoner.answering.key_check import MOST_LISTED
+from focal_reasoner.answering.question_locations import question_places
 from focal_reasoner.cli import main
 from tests.samples import read_jsonl, write_jsonl
 

@@ -11,9 +11,9 @@ from transformers import AutoConfig, AutoProcessor, EvalPrediction, pipeline
 
 from focal_reasoner.metrics import compute_metrics, credit
 from modeling_focal import MultipleChoicePipeline
-from modeling_focal.chains.rows import has_longer_walk
 from modeling_focal.graphs import structure
-from modeling_focal.processing.length import with_length
+from modeling_focal.processing.chain_features import has_longer_walk
+from modeling_focal.processing.max_length import with_max_length
 from tests.processes import ROOT
 from tests.samples import FERRY, HEIGHTS, as_row, batch_of, build, read_jsonl, write_jsonl
 
@@ -88,7 +88,7 @@ def test_the_pipeline_reads_the_whole_passage_and_saves_the_length_that_it_was_t
 def test_a_backbone_without_a_near_limit_gets_one_that_memory_allows(trained, positions, absolute, expected):
     config = AutoConfig.from_pretrained(trained)
     config.encoder_config.update({"max_position_embeddings": positions, "position_biased_input": absolute})
-    assert with_length(AutoProcessor.from_pretrained(trained), config).max_seq_length == expected
+    assert with_max_length(AutoProcessor.from_pretrained(trained), config).max_seq_length == expected
 
 
 def test_a_batch_of_long_questions_holds_fewer(bert, monkeypatch):

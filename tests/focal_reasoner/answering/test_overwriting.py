@@ -5,7 +5,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from focal_reasoner.answering.overwriting import replacing_unedited
+from focal_reasoner.answering.overwrite_protection import replacing_unedited
 from tests.processes import ROOT
 
 REFUSAL = "is not from this command, or has been edited"

@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 from torch.testing import assert_close
 from transformers import AutoModel, AutoModelForMaskedLM, AutoProcessor
 
-from data_collators.reading.options import ReadingOptions
+from focal_questions.reading.settings import ReadingOptions
 from focal_reasoner.cli import main
 from focal_reasoner.merit.corpus import hold_out, read_documents
 from focal_reasoner.merit.entities import Entity, Sentence, link, parse_paragraphs

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from focal_reasoner.runs.folder import holding
+from focal_reasoner.runs.folder import locking_folder
 from focal_reasoner.training.trainer import ReasonerTrainer
 from tests.samples import QUESTIONS, as_row, write_jsonl
 
@@ -29,14 +29,14 @@ def room_for(size):
 
 
 def test_a_folder_that_is_in_use_is_refused_until_it_is_free(train, bank, tmp_path):
-    with holding(tmp_path / "run"), pytest.raises(SystemExit, match="Another run is using .*run"):
+    with locking_folder(tmp_path / "run"), pytest.raises(SystemExit, match="Another run is using .*run"):
         train("--train_file", bank, "--overwrite_output_dir")
     train("--train_file", bank)
     assert not list((tmp_path / "run").glob(".*"))
 
 
 def test_a_run_holds_its_folder_while_it_trains(train, bank, tmp_path, monkeypatch):
-    monkeypatch.setattr(ReasonerTrainer, "training_step", lambda *_: holding(tmp_path / "run").__enter__())
+    monkeypatch.setattr(ReasonerTrainer, "training_step", lambda *_: locking_folder(tmp_path / "run").__enter__())
     with pytest.raises(SystemExit, match="Another run is using"):
         train("--train_file", bank)
 

@@ -16,12 +16,12 @@ from focal_reasoner.cli import main
 from focal_reasoner.runs.record import RunRecord
 from focal_reasoner.settings import recipes
 from focal_reasoner.training import run, study
-from focal_reasoner.training.losses import beats_guessing, mean_loss
-from focal_reasoner.training.starting import starting_model
+from focal_reasoner.training.initial_model import initial_model
+from focal_reasoner.training.loss_monitoring import beats_guessing, mean_loss
 from focal_reasoner.training.trainer import ReasonerTrainer
 from modeling_focal import FocalProcessor, FocalReasonerConfig, FocalReasonerForMultipleChoice
 from modeling_focal.architectures.registry import ARCHITECTURES
-from modeling_focal.checkpoints.adapter import own_settings
+from modeling_focal.checkpoints.adapter import config_settings
 from tests.processes import ROOT
 from tests.samples import QUESTIONS, as_row, write_jsonl
 
@@ -68,7 +68,7 @@ def test_flags_a_file_and_python_train_the_same_model(
 
 
 def head_of(folder):
-    return own_settings(AutoConfig.from_pretrained(folder)) | {"encoder_config": None}
+    return config_settings(AutoConfig.from_pretrained(folder)) | {"encoder_config": None}
 
 
 def test_a_checkpoint_keeps_its_head_in_further_training(train, bank, tmp_path):
@@ -224,7 +224,7 @@ def test_a_subclass_inherits_the_defaults_unless_it_declares_its_own(
     monkeypatch.setitem(ARCHITECTURES, "mine", Model)
     backbone = encoders(model_type)
     settings = recipes.parse_settings(["--model_name_or_path", backbone, "--architecture", "mine", "--use_cpu"])
-    for model in (starting_model(settings, None, trains=True)[0], Model.from_encoder_pretrained(backbone)):
+    for model in (initial_model(settings, None, trains=True)[0], Model.from_encoder_pretrained(backbone)):
         assert (type(model), model.config.regulariser_weight, model.config.option_encoding) == (Model, *expected)
 
 

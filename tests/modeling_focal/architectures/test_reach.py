@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from data_collators import Question
-from modeling_focal.architectures.focal.reach import reached
+from modeling_focal.architectures.focal.reach import reachable_nodes
 from modeling_focal.base.inputs import OPTION, GraphBatch
 from tests.samples import QUESTIONS, batch_of, build
 
@@ -18,7 +18,7 @@ TWO_CHAINS = Question(
 
 def marks_of(batch, hops):
     graph = GraphBatch(**{name: batch.get(name) for name in GraphBatch.__annotations__})
-    return reached(graph, graph.node_edges[..., 2] >= 0, batch["segment_ids"], hops=hops)
+    return reachable_nodes(graph, graph.node_edges[..., 2] >= 0, batch["segment_ids"], hops=hops)
 
 
 def test_only_a_chain_between_the_options_ends_is_reached_from_both(bert):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import torch
 from focal_hub.export import export_onnx
-from focal_hub.exported import ExportedModel
+from focal_hub.onnx_model import OnnxModel
 from torch.testing import assert_close
 from transformers import AutoModel
 
@@ -34,7 +34,7 @@ def test_a_row_of_one_option_has_stocks_states_and_gradients(deberta, layout):
     model, processor = build(deberta, PlainEncoderForMultipleChoice, option_encoding="shared", row_layout=layout)
     stock, batch = AutoModel.from_pretrained(deberta), batch_of(processor, LONG, CLERK, FERRY)
     ids, real, segments = (batch[name][:, :1] for name in ("input_ids", "attention_mask", "segment_ids"))
-    found = model.read({"input_ids": ids}, real.bool(), segments, {}).states[real.bool()]
+    found = model.encode({"input_ids": ids}, real.bool(), segments, {}).states[real.bool()]
     expected = stock(ids[:, 0], real[:, 0], (segments[:, 0] >= 2).long())[0][real[:, 0].bool()]
     assert_close(found, expected, atol=1e-4, rtol=1e-4)
     direction = torch.randn_like(found)
@@ -57,7 +57,7 @@ def test_the_calls_of_a_batch_project_the_relative_embeddings_once(encoders, mon
     model, processor = build(encoders("deberta-v2"), PlainEncoderForMultipleChoice, option_encoding="shared")
     batch, shapes = batch_of(processor, CLERK, LONG, FERRY), []
     expected = model(**batch).logits
-    monkeypatch.setattr("modeling_focal.backbones.reading._TOKENS_IN_PREDICTION", 60)
+    monkeypatch.setattr("modeling_focal.backbones.encoder._TOKENS_IN_PREDICTION", 60)
     keys = model.encoder.encoder.layer[0].attention.self.key_proj
     keys.register_forward_hook(lambda _, __, output: shapes.append(output.dim()))
     with torch.no_grad():
@@ -95,7 +95,7 @@ def test_an_onnx_export_gives_the_scores_on_longer_text_than_it_traced(variant, 
     export_onnx(model, processor, tmp_path)
     batch = batch_of(processor, replace(HEIGHTS, context=HEIGHTS.context * 7), FERRY)
     del batch["labels"]
-    found = ExportedModel(tmp_path, model.config)(**batch).logits
+    found = OnnxModel(tmp_path, model.config)(**batch).logits
     assert_close(found, model(**batch).logits, atol=1e-4, rtol=1e-4)
 
 

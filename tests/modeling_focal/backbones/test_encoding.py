@@ -10,7 +10,7 @@ from transformers import AutoModel
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 from modeling_focal import PlainEncoderForMultipleChoice
-from modeling_focal.backbones.families import families_with
+from modeling_focal.base.backbone_families import families_with
 from tests.samples import CLERK, HEIGHTS, batch_of, build, reordered
 
 each_attention = pytest.mark.parametrize(

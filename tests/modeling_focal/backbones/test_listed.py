@@ -14,11 +14,10 @@ from transformers.models.t5.modeling_t5 import T5Attention
 from data_collators import DataCollatorForFocal
 from modeling_focal import FocalProcessor
 from modeling_focal.architectures.registry import ARCHITECTURES
-from modeling_focal.backbones import language
-from modeling_focal.backbones.one_query import OneQueryAttention
+from modeling_focal.backbones.t5_attention import OneQueryAttention
 from modeling_focal.base import config as config_module
 from modeling_focal.base.inputs import CLOSING, LETTER, OPTION
-from modeling_focal.processing.belonging import check_processor
+from modeling_focal.base.processor_checks import check_processor
 from tests.samples import CLERK, FERRY, HEIGHTS, LANGUAGE_MODELS, QUESTIONS, RULES, batch_of, build, reordered
 
 UNEVEN = [*QUESTIONS, replace(RULES, context=RULES.context * 3)]
@@ -146,7 +145,7 @@ def test_nodes_cover_their_words_and_a_special_token_in_the_text_is_none(encoder
 
 
 def test_a_wide_backbone_gets_a_narrower_head(encoders, monkeypatch):
-    for module in (config_module, language):
+    for module in (config_module, language_model):
         monkeypatch.setattr(module, "WIDEST_HEAD", 6)
     model, processor = build(encoders("llama"), use_chains=True)
     assert model.head.score.in_features == 12 and model(**batch_of(processor, RULES)).loss.isfinite()
@@ -157,7 +156,7 @@ def test_narrowing_gives_what_adaptive_pooling_does(width):
     states = torch.randn(2, 3, width, generator=torch.Generator().manual_seed(0))
     pooled = torch.nn.functional.adaptive_avg_pool1d(states, 1024)
     with torch.profiler.profile() as profile:
-        assert_close(language.for_a_head(states), torch.nn.functional.layer_norm(pooled, [1024]))
+        assert_close(language_model.to_head_states(states), torch.nn.functional.layer_norm(pooled, [1024]))
     assert not [event.name for event in profile.events() if "pool" in event.name]
 
 

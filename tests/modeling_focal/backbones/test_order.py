@@ -8,8 +8,8 @@ import torch
 from torch.testing import assert_close
 
 from data_collators import Question
-from modeling_focal.backbones import language as language_module
-from modeling_focal.processing.order import option_places
+from modeling_focal.backbones import language_model as language_module
+from modeling_focal.processing.option_order import option_places
 from tests.modeling_focal.backbones.test_listed import (
     UNEVEN,
     own_scores,

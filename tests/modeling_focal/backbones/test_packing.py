@@ -8,9 +8,9 @@ import torch
 from torch.testing import assert_close
 
 from modeling_focal.architectures.registry import ARCHITECTURES
-from modeling_focal.backbones.families import families_with
-from modeling_focal.backbones.packing import bucket, pack
+from modeling_focal.base.backbone_families import families_with
 from modeling_focal.base.inputs import FIRST, OPTION
+from modeling_focal.base.packing import bucket, pack
 from tests.samples import ENCODERS, HEIGHTS, NO_FACTS, QUESTIONS, batch_of, build
 
 # The long one fills all the encoder's positions, so that a packed row may be wider than those.
@@ -51,7 +51,7 @@ def test_a_packed_row_may_be_wider_than_the_encoders_positions(encoders, model_t
     batch = batch_of(processor, *UNEVEN[:2])
     expected = model(**batch).logits
     monkeypatch.setattr(
-        "modeling_focal.backbones.packing.pack",
+        "modeling_focal.base.packing.pack",
         lambda lengths: [[0, 4, 5], [1, 6], [2, 7], [3]] if len(lengths) == 8 else [[0], [1]],
     )
     assert encoder_calls(model, batch)[0][1] > model.encoder.config.max_position_embeddings

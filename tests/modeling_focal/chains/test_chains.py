@@ -10,7 +10,7 @@ import torch
 from torch.testing import assert_close
 from transformers import AutoModel, AutoProcessor
 
-from data_collators.puzzles import generate_splits
+from focal_questions.puzzles import generate_splits
 from focal_reasoner.cli import main
 from modeling_focal import FocalReasonerConfig, MultipleChoicePipeline
 from modeling_focal.base.inputs import OPTION, STEP_COLUMNS, OptionViews

@@ -8,9 +8,9 @@ import networkx
 import pytest
 
 from modeling_focal import graph_spec
-from modeling_focal.chains import steps as steps_module
-from modeling_focal.chains.paths import onward_moves
-from modeling_focal.chains.walks import KINDS
+from modeling_focal.graphs.v2 import chain_steps as steps_module
+from modeling_focal.graphs.v2.paths import onward_moves
+from modeling_focal.graphs.walks import KINDS
 from modeling_focal.text.parsing import load_parser
 
 

@@ -9,7 +9,7 @@ from transformers import AutoModel, AutoProcessor, GPT2Config, GPT2Model
 
 from focal_reasoner.explain import explain
 from modeling_focal import FocalReasonerConfig, PlainEncoderForMultipleChoice, graph_spec
-from modeling_focal.backbones.families import BACKBONE_FAMILIES
+from modeling_focal.base.backbone_families import BACKBONE_FAMILIES
 from modeling_focal.graphs import specs as specs_module
 from tests.golden import corpus
 from tests.samples import ENCODERS, HEIGHTS, LANGUAGE_MODELS, batch_of, build

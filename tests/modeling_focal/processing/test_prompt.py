@@ -10,11 +10,11 @@ from transformers import AutoModel, AutoProcessor, PreTrainedTokenizerFast
 
 from data_collators import Question
 from modeling_focal import FocalProcessor
-from modeling_focal.chains.walks import Span
-from modeling_focal.checkpoints.answer_place import _TRIALS, chat_frame_of, possible_places
-from modeling_focal.processing.belonging import check_processor
+from modeling_focal.base.processor_checks import check_processor
+from modeling_focal.checkpoints.answer_tokens import _TRIALS, chat_frame_of, possible_places
+from modeling_focal.graphs.walks import Span
 from modeling_focal.processing.prompt import written_prompt
-from modeling_focal.processing.spelling import Spelled, spellings_for
+from modeling_focal.processing.symbol_spelling import Spelled, spellings_for
 from tests.modeling_focal.backbones.test_listed import UNEVEN, own_scores, stock_model, stock_scores, untrained
 from tests.processes import ROOT
 from tests.samples import read_jsonl

@@ -1,0 +1,1 @@
+"""Questions: what one is, how files and tables are read as questions, and generated puzzles. None of it needs torch."""

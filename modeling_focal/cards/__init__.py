@@ -1,0 +1,1 @@
+"""Model cards, and the record of a model's trainings that they are written from."""
