@@ -30,6 +30,7 @@ def main() -> None:
     parser.add_argument("model", help="a checkpoint; a tiny one shows the data path's own cost")
     parser.add_argument("file", help="questions, such as ReClor's train.json")
     parser.add_argument("--copies", type=int, nargs="*", default=[1, 10], help="the file sizes to predict")
+    parser.add_argument("--prove", default="false", help="whether `predict` runs the prover too")
     args = parser.parse_args()
     questions = load_questions(args.file)
     with TemporaryDirectory() as folder:
@@ -41,7 +42,8 @@ def main() -> None:
                     for q in questions:
                         row = {"context": f"{q.context} ({copy})", "question": q.question, "options": q.options}
                         print(json.dumps(row), file=file)
-            print(f"predict, {copies * len(questions)} questions: {command('predict', args.model, path)}", flush=True)
+            figures = command("predict", args.model, path, "--prove", args.prove)
+            print(f"predict, {copies * len(questions)} questions: {figures}", flush=True)
         processor = AutoProcessor.from_pretrained(args.model)
         featurize(questions[:1], processor, cache_dir=folder)  # Loads spaCy.
         for source in ("text", "the cache"):

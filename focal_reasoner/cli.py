@@ -11,7 +11,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from .cpu_setup import size_kernel_caches, use_every_core
+from .cpu_setup import let_idle_threads_sleep, size_kernel_caches, use_every_core
 
 COMMANDS = {
     "train": "train, evaluate and predict, from flags or a recipe",
@@ -43,6 +43,8 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     use_every_core()
     size_kernel_caches(trains=command in ("train", "study", "pretrain"))
+    if command in ("predict", "evaluate"):
+        let_idle_threads_sleep()
     logging.basicConfig(format="%(levelname)s: %(message)s")
     for package in ("focal_reasoner", "data_collators", "focal_questions", "focal_hub"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -30,6 +30,12 @@ def size_kernel_caches(*, trains: bool) -> None:
         os.environ.setdefault(cache, "512" if trains else "32")
 
 
+def let_idle_threads_sleep() -> None:
+    """Keep torch's threads from spinning for long between operations, on the cores that the parsing workers need."""
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+
+
 def keep_freed_memory() -> None:
     """Make glibc reuse the memory of large tensors, unless the user has tuned it.
 

@@ -21,4 +21,5 @@ def test_it_passes_without_spacy_datasets_or_a_network(tmp_path):
     checks = json.loads((tmp_path / "report.json").read_text())["checks"]
     assert checks["CUDA tests"]["ran"] == 0 < checks["CUDA tests"]["skipped"]
     assert all(checks[f"training in {name}"]["last_loss"] < 0.7 for name in ("bf16", "fp16"))
-    assert all(checks[f"speed, {name}"]["training"]["questions_per_second"] > 0 for name in ("packed", "stock"))
+    timed = ("packed", "deberta-tiny-shape, batch 64, eager", "stock, tiny-shape, batch 16, eager")
+    assert all(checks[f"speed, {name}"]["training"]["questions_per_second"] > 0 for name in timed)

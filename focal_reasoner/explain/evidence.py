@@ -12,7 +12,8 @@ from modeling_focal import FocalProcessor
 from modeling_focal.architectures.base_model import ReasonerForMultipleChoice
 from modeling_focal.graphs.specs import spec_of, unit_kind
 from modeling_focal.graphs.structure import Graph
-from modeling_focal.processing.tokenization import Tokens, View, view_features
+from modeling_focal.processing.features import view_features
+from modeling_focal.processing.tokenization import Tokens, View
 
 from .report import question_part
 from .scoring import Scorer, log_odds

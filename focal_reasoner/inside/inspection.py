@@ -15,7 +15,7 @@ from focal_questions.question import Question
 from modeling_focal import FocalProcessor
 from modeling_focal.base.inputs import FIRST, OPTION
 from modeling_focal.base.processor_checks import check_processor
-from modeling_focal.processing.tokenization import view_features
+from modeling_focal.processing.features import view_features
 
 from .levels import levels
 from .words import Pooling, Word, words_by_token

@@ -74,7 +74,7 @@ class ReasonerForMultipleChoice(LoadingMixin, SavingMixin, PreTrainedModel):
         if isinstance(module, nn.RNNBase) or (not is_stock and hasattr(module, "reset_parameters")):
             module.reset_parameters()  # type: ignore[operator]
 
-    def compile(self, **settings: Any) -> None:  # type: ignore[override]
+    def compile(self, **settings: Any) -> None:
         """Compile the backbone's layers in place. It takes `torch.compile`'s settings, and changes no checkpoint."""
         compile_backbone(self.encoder, **settings)
 

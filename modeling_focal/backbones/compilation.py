@@ -34,7 +34,8 @@ def compile_backbone(backbone: Any, **settings: Any) -> None:
 
 def _with_defaults(settings: dict[str, Any]) -> dict[str, Any]:
     """Compile for any size. Inductor also drops its checks of each tensor's size, which dynamo's guards have made."""
-    settings = {"dynamic": True, "backend": "inductor"} | {k: v for k, v in settings.items() if v is not None}
+    defaults: dict[str, Any] = {"dynamic": True, "backend": "inductor"}
+    settings = defaults | {name: value for name, value in settings.items() if value is not None}
     if settings["backend"] == "inductor" and "mode" not in settings:  # It takes a mode or options, and not both.
         settings["options"] = {"size_asserts": False} | settings.get("options", {})
     return settings

@@ -22,8 +22,9 @@ from ..base.processor_checks import vocabulary_checksum
 from ..base.strict_loading import HUB_ARGUMENTS, load_tokenizer, require_tokenizer_config
 from ..remote_code.names import EXTENSION_PREFIX
 from ..remote_code.saving import RemoteCodeMixin
+from .features import view_features
 from .padding import pad_features, token_count
-from .tokenization import Template, View, token_features, tokenize
+from .tokenization import Template, View, tokenize
 
 if TYPE_CHECKING:
     from ..graphs.structure import Graph
@@ -247,11 +248,7 @@ class FocalProcessor(RemoteCodeMixin, ProcessorMixin):
         self.check_option_counts(questions)
         features, needs_facts = [], self.graph is not None and self.graph.get("units") == "facts"
         for (views, cut), graphs in zip(self.views(questions), self.graphs(questions), strict=True):
-            row = token_features(views)
-            if graphs:
-                from .graph_features import graph_features
-
-                row |= graph_features(views, graphs)
+            row = view_features(views, graphs)
             kept = zip(graphs, row.get("node_spans", []), strict=True)
             cut.append(max((len(graph.nodes) - len(spans) for graph, spans in kept), default=0))
             features.append(row | {"cut": cut, "lacks_facts": needs_facts and not any(row["supernodes"])})

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from transformers import PreTrainedTokenizerBase
 
@@ -126,12 +126,3 @@ class View:
         """Find the half-open range of the tokens that overlap a node's characters. It is empty if all were cut."""
         offset, tokens = self.offset(node.part), self.parts[node.part]
         return offset + bisect_right(tokens.ends, node.start), offset + bisect_left(tokens.starts, node.end)
-
-
-def token_features(views: list[View]) -> dict[str, Any]:
-    """Give the model's inputs for a question's tokens, as a list per option."""
-    places = {"option_places": [view.place for view in views]} if views[0].place else {}
-    return {
-        "input_ids": [view.input_ids for view in views],
-        "segment_ids": [view.segment_ids for view in views],
-    } | places

@@ -2,7 +2,7 @@
 
 from focal_logic import Grounds, Result
 from focal_logic.findings import Finding
-from focal_reasoner.answering import proving
+from focal_reasoner.answering import key_check, proving
 from focal_reasoner.explain import explainer
 
 PASSAGE = "Ann is taller than Ben. Ben is taller than Cy."

@@ -124,6 +124,12 @@ def test_accuracy_by_column_by_ids_and_by_facts(command, finished, tmp_path):
     ]
 
 
+def test_the_scored_questions_may_come_from_several_files(command, finished, tmp_path):
+    files = [write_jsonl(tmp_path / f"{k}.jsonl", [as_row(CLERK, id=n, kind=k)]) for n, k in enumerate("ab")]
+    text = command("compare", finished("run", "10"), "--data", *files, "--by", "kind")
+    assert "| kind = a | 1 | run | 100.0 |" in text and "| kind = b | 1 | run | 0.0 |" in text
+
+
 def test_question_types_are_inferred_only_where_the_file_gives_none(command, finished, trained, tmp_path):
     stems = ["What weakens the claim?", "Which must be true?", "What weakens the claim?"]
     rows = [as_row(CLERK, id=n, question=stem) for n, stem in enumerate(stems)]

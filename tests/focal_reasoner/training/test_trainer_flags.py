@@ -218,8 +218,10 @@ def interrupting(monkeypatch, interrupt):
     monkeypatch.setattr(ReasonerTrainer, "training_step", training_step)
 
 
-@pytest.mark.parametrize("saving", ["--save_strategy no", "--save_steps 1"])
-def test_a_search_for_the_batch_size_keeps_the_total_and_ends_as_a_run_that_fits(run, monkeypatch, saving):
+@pytest.mark.parametrize(
+    ("saving", "search"), [("--save_strategy no", "--total_batch_size 4"), ("--save_steps 1", "--auto_find_batch_size")]
+)
+def test_a_search_for_the_batch_size_keeps_the_total_and_ends_as_a_run_that_fits(run, monkeypatch, saving, search):
     flags = f"--per_device_train_batch_size 4 --optim sgd --label_smoothing_factor 0.1 {saving}"
     fitting, sizes = weights(run(flags)), []
 
@@ -229,7 +231,7 @@ def test_a_search_for_the_batch_size_keeps_the_total_and_ends_as_a_run_that_fits
             raise torch.OutOfMemoryError("CUDA out of memory.")
 
     interrupting(monkeypatch, run_out_of_memory)
-    folder = run(f"{flags} --auto_find_batch_size")
+    folder = run(f"{flags} {search}")
     assert sizes == [4, 3, 4] + [2, 2, 2, 1] * (2 if "no" in saving else 1)
     assert stored(folder, "run.json")["values"]["total_batch_size"] == 4
     assert_close(weights(folder), fitting)

@@ -14,6 +14,7 @@ from transformers.models.t5.modeling_t5 import T5Attention
 from data_collators import DataCollatorForFocal
 from modeling_focal import FocalProcessor
 from modeling_focal.architectures.registry import ARCHITECTURES
+from modeling_focal.backbones import language_model
 from modeling_focal.backbones.t5_attention import OneQueryAttention
 from modeling_focal.base import config as config_module
 from modeling_focal.base.inputs import CLOSING, LETTER, OPTION
