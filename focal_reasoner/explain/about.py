@@ -20,8 +20,11 @@ def name_of(model: Any) -> str:
     return Path(source).resolve().name if Path(source).exists() else source
 
 
-def describe_model(model: Any) -> str:
-    """Say what kind of model this is, whether it is trained, and what its evidence can and cannot show."""
+def describe_model(model: Any, *, has_prover: bool) -> str:
+    """Say what kind of model this is, whether it is trained, and what its evidence can show.
+
+    With `has_prover`, the text stands above proofs, so it says where those come from.
+    """
     config = model.config
     if _is_untrained(model) and has_one_score(config.encoder_config):
         what = "It is a classifier that answers with its own head, and may be untrained for this task"
@@ -35,7 +38,8 @@ def describe_model(model: Any) -> str:
     settings = config.graph_settings()
     units = _UNITS.get(unit_kind(settings), "parts") if settings else "sentences"
     walk = ", and a walk through the passage" if getattr(config, "use_chains", False) else ""
-    return f"{what}. It can show which {units} its guess depends on{walk}, but not that an answer follows."
+    proofs = ". Proofs come from a separate prover" if has_prover else ", but not that an answer follows"
+    return f"{what}. It can show which {units} its guess depends on{walk}{proofs}."
 
 
 def _is_untrained(model: Any) -> bool:

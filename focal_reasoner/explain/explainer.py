@@ -31,7 +31,8 @@ class Explainer:
 
     def page(self, records: list[dict[str, Any]]) -> Explanations:
         """Put some records under the model's name."""
-        return Explanations(name_of(self.model), records, describe_model(self.model))
+        about = describe_model(self.model, has_prover=self.proving is not None)
+        return Explanations(name_of(self.model), records, about)
 
     def stages(self, question: Question) -> Iterator[tuple[dict[str, Any], float]]:
         """Yield a question's record each time it grows, with the share that is done. The first has the answer."""

@@ -14,8 +14,8 @@ from typing import Any
 
 from focal_hub.writing import write_text
 
-_SCRIPTS = ("text", "reading", "answer", "evidence", "graph", "findings", "page")
-_STYLES = ("page", "evidence")
+_SCRIPTS = ("text", "reading", "answer", "evidence", "links", "graph", "findings", "print", "page")
+_STYLES = ("page", "evidence", "print")
 
 
 @dataclass(frozen=True)

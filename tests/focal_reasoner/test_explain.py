@@ -123,6 +123,7 @@ def test_two_rules_between_the_same_facts_keep_their_directions(bert):
 def test_the_page_names_the_model_without_its_path_and_says_whether_it_is_trained(trained, backbone_for, flan, bert):
     model, processor = build(bert)
     assert "may be untrained" in explain(model, [], processor=processor).about
+    assert "but not that an answer follows" in explain(model, [], processor=processor, prove=False).about
     expected = {
         trained: "a trained model (Focal Reasoner). It can show which facts",
         flan: "a language model, untrained",

@@ -6,6 +6,7 @@ const NOTICEABLE = 0.05; // In log-odds. It moves an even chance by about one po
 const decides = (record, part) => Boolean(part.best_without) && part.best_without.join() !== record.best.join();
 const matters = (record, part, option) => Math.abs(part.effect[option]) >= NOTICEABLE || decides(record, part);
 const isInPassage = (part) => part.part === "context";
+const isAllMeasured = (record) => partsOf(record).every((part) => part.effect || !isInPassage(part));
 
 function ranked(record, option, belongs) {
   const measured = partsOf(record).filter((part) => part.effect && belongs(part));
@@ -47,13 +48,32 @@ function walk(record) {
   return [element("p", {}, lead), element("ul", { id: "walk" }, stepItems(record, record.chain))];
 }
 
+// An option's own facts nearly always support it, so only the passage's can say why it was chosen.
+function strongestSupport(record) {
+  const [{ label, scores }, kind] = [record, kindOf(record)];
+  const moving = strongest(record, label, isInPassage, Infinity);
+  const part = moving.find(({ effect }) => effect[label] > 0);
+  const scope = isAllMeasured(record) ? "" : "Among those that were measured, ";
+  const say = (start, ...rest) => element("p", { id: "strongest" }, capitalized(scope + start), rest);
+  // Where nothing moves the answer and there is no walk, `reasons` says so.
+  if (!part) return (moving.length > 0 || record.chain?.length > 0) && say(`no single ${kind} of the passage supports ${letter(label)}.`);
+  const words = wordsOf(part);
+  const [before, after] = [0, (part.masked ?? part.removed)[label]].map((change) => percent(scores[label] * Math.exp(change)));
+  return say(
+    `the ${kind} of the passage that most supports ${letter(label)} is `,
+    element("span", { "data-names": part.name }, "“", words, "”"),
+    !/[.!?]$/.test(words.textContent) && ".",
+    before !== after && ` Without it, ${letter(label)} falls from ${before} to ${after}.`,
+  );
+}
+
 function reasons(record) {
   const { label } = record;
   const lead = record.chain ? "It found no walk through the passage. " : "";
   const top = strongest(record, label, isInPassage, 3);
   if (top.length) return [element("p", {}, lead, `What in the passage moves ${letter(label)} most:`), effectList(record, top, label)];
   if (!record.context.trim()) return element("p", {}, "There is no passage, so it rests on the question and the options.");
-  const isMeasured = partsOf(record).every((part) => part.effect || !isInPassage(part));
+  const isMeasured = isAllMeasured(record);
   const none = `No single ${kindOf(record)} of the passage ${isMeasured ? "" : "that was measured "}moves this guess.`;
   return element("p", {}, lead, none, isMeasured && " It rests on the options' wording, or on several together.");
 }
@@ -102,6 +122,7 @@ function modelSection(record, { other, showsAll }) {
     { id: "model" },
     element("h2", {}, "The model's evidence"),
     element("p", {}, `${chancesOf(record.best, record.scores)} This section shows what that choice depends on, which is no proof.`),
+    strongestSupport(record),
     element("div", { id: "why" }, record.chain?.length ? walk(record) : reasons(record)),
     choices.length > 2 && element("p", { class: "controls", role: "group", "aria-label": "Compare" }, `Compare ${letter(record.label)} with`, choices),
     evidenceSection(record, compared),

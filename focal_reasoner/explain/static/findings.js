@@ -4,6 +4,7 @@ const FAULTS = { wrong_key: "Wrong key", several_right: "Several right", none_ri
 const CONVENTION = "Two right answers under a convention";
 const ASSUMED = "Confirmed only on an assumption";
 const TITLES = [...Object.values(FAULTS), CONVENTION, "Unchecked", ASSUMED, "Confirmed"];
+const FIRST_FAULTS = 4;
 
 const isFault = (record) => Boolean(FAULTS[record.prover?.finding]);
 
@@ -34,6 +35,40 @@ function findingSection(record) {
   return reasons.map((reason) => element("section", { class: "reason" }, element("h2", {}, reason.claim), groundsOf(record, reason)));
 }
 
+// Without this, a report that lists no fault would look as if every key were right.
+function missingKeysNotice(records) {
+  const count = records.filter(({ gold }) => gold === null).length;
+  if (!count) return false;
+  const notice = (lead, rest) => element("p", { id: "no-keys" }, element("b", {}, lead), ` ${rest}`);
+  if (count < records.length) {
+    return notice(`${count} of the ${records.length} questions ${count === 1 ? "has" : "have"} no key.`, "A question needs a marked right answer to be confirmed.");
+  }
+  return notice(
+    "No keys were found in this file, so none was checked.",
+    "A key is the answer that the file marks as right. This page gives only the prover's own answers. " +
+      "To check keys, put them in a column named “answer”, or name their column with --label_column.",
+  );
+}
+
+// A long list is folded, since a phone shows no scroll bar to say that a box holds more.
+function foldedFaults(items) {
+  const list = element("ul", { id: "faults" }, items);
+  if (items.length <= FIRST_FAULTS) return list;
+  const button = element("button", { class: "control", id: "all-faults", "aria-controls": "faults" });
+  const show = (showsAll) => {
+    items.slice(FIRST_FAULTS).forEach((item) => item.classList.toggle("print-only", !showsAll));
+    button.setAttribute("aria-expanded", showsAll);
+    button.textContent = showsAll ? `Show only the first ${FIRST_FAULTS} faults` : `Show all ${items.length} faults`;
+    button.onclick = () => {
+      show(!showsAll);
+      if (showsAll) button.scrollIntoView({ block: "nearest" });
+      else items[FIRST_FAULTS].querySelector("a").focus();
+    };
+  };
+  show(false);
+  return element("div", {}, list, button);
+}
+
 function findingList(records) {
   const counts = TITLES.map((title) => {
     const count = records.filter((record) => titleOf(record) === title).length;
@@ -48,6 +83,6 @@ function findingList(records) {
     const words = element("span", {}, prose("strong", capitalized(placeOf(record))), `. ${record.prover.finding_summary} `, link);
     return element("li", { class: toneOf(record) }, element("b", {}, titleOf(record)), words);
   });
-  const list = faults.some(Boolean) ? element("ul", { id: "faults" }, faults) : element("p", {}, "The prover found no fault in the keys that it could check.");
+  const list = faults.some(Boolean) ? foldedFaults(faults.filter(Boolean)) : element("p", {}, "The prover found no fault in the keys that it could check.");
   return [element("ul", { id: "counts" }, counts), list];
 }

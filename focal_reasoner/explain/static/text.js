@@ -28,6 +28,9 @@ const leavesKeyOpen = (record) => Boolean(record.prover?.basis) && (record.prove
 const isJudged = (record) => record.gold !== null && answersOf(record).length > 0 && !leavesKeyOpen(record);
 const isRight = (record) => isJudged(record) && answersOf(record).join() === String(record.gold);
 const isWrong = (record) => isJudged(record) && !isRight(record);
+// The model alone picks another answer than the page's, and it is not the key either.
+const isModelWrong = (record) =>
+  hasModel(record) && record.gold !== null && ![String(record.gold), answersOf(record).join()].includes(record.best.join());
 const markOf = (record) => (isWrong(record) ? "✗ " : !isRight(record) ? "" : isAssumed(record, "confirmed") ? "(✓) " : "✓ ");
 const placeOf = (record) => record.place ?? `id ${record.id}`;
 
@@ -43,6 +46,6 @@ const kindOf = (record) => (record.sentences.length ? "sentence" : (record.kind 
 const spanName = ([start, end]) => `s${start}-${end}`;
 
 function wordsOf(part) {
-  const words = Object.entries(part.roles).map(([role, { text }]) => [element("span", { class: role }, text), " "]);
-  return prose("span", [words, part.note === "negated" && element("em", {}, "(negative)")]);
+  const words = Object.entries(part.roles).map(([role, { text }], place) => [place > 0 && " ", element("span", { class: role }, text)]);
+  return prose("span", [words, part.note === "negated" && [" ", element("em", {}, "(negative)")]]);
 }

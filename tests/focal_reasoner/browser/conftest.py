@@ -8,6 +8,7 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import sync_playwright
 
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+OVERFLOWS = "(box) => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth"
 MARKUP = "🙂 Anna likes <b>Ben</b>. </script><script>document.title='run'</script> <img src=x> ${1+1} {{2}} &amp;"
 
 
@@ -31,7 +32,7 @@ def tab():
 def page(tab):
     """Fails on any script error."""
     tab.errors, tab.outside = [], []
-    tab.emulate_media(color_scheme="light")
+    tab.emulate_media(color_scheme="light", media="null")
     yield tab
     assert tab.errors == []
 

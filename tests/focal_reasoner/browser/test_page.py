@@ -1,9 +1,11 @@
 """The page in a browser."""
 
 import copy
+import math
 import re
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import count
+from itertools import combinations, count
 
 import pytest
 from playwright.sync_api import expect
@@ -14,7 +16,7 @@ from tests.focal_reasoner.answering.test_findings import AGES, BANK, JUDGED, NON
 from tests.modeling_focal.backbones.test_listed import untrained
 from tests.samples import FERRY, HEIGHTS, build, write_jsonl
 
-from .conftest import MARKUP, violations
+from .conftest import MARKUP, OVERFLOWS, violations
 
 KINDS = ["focal", "chains", "dagn", "dependency", "plain", "language model"]
 BROKEN_WORDS = """() => {
@@ -80,6 +82,16 @@ def texts(page, selector):
     return page.locator(selector).all_text_contents()
 
 
+@contextmanager
+def printing(page):
+    """Shows the page as it is laid out for paper, and gives the questions there."""
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    yield page.locator("article:visible")
+    page.emulate_media(media="null")
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+
+
 def audit(page, schemes=("light", "dark")):
     page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
@@ -103,6 +115,7 @@ def test_proofs_assumptions_counterexamples_and_guesses_are_told_apart(page, sho
     found = explain(model, questions, processor=processor, matcher="none")
     record = show(found, 320)
     assert page.title().startswith(found.title) and texts(page, "header") == [f"{found.title}. {found.about}"]
+    assert "Proofs come from a separate prover" in found.about and "not that an answer follows" not in found.about
     assert texts(page, "h1") == ["A: Ann is older than Cy. Follows if"]
     assert texts(page, "#proof li") == [AGES[start:end] for start, end in record["prover"]["proof"]] != []
     assert page.locator("#passage [data-step]").count() == 2 and "".join(texts(page, "#passage .unread")) == hedged
@@ -130,7 +143,19 @@ def test_a_puzzle_shows_an_arrangement_as_a_table(page, command, tmp_path):
     command("prove", write_jsonl(tmp_path / "one.jsonl", [asked]), *NONE, "--output", tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
     assert texts(page, "#grounds .arrangement :is(th[scope=row], th[scope=row] + td)") == "1 Cy 2 Ann 3 Ben".split()
+    assert not page.locator("#no-keys").count()
     audit(page)
+
+
+@pytest.mark.parametrize(
+    ("labels", "words"),
+    [([None, None], "No keys were found in this file"), ([0, None], "1 of the 2 questions has no key")],
+)
+def test_a_report_says_that_keys_are_missing(page, command, tmp_path, labels, words):
+    rows = [BANK["confirmed"] | {"label": label} for label in labels]
+    command("prove", write_jsonl(tmp_path / "bank.jsonl", rows), *NONE, "--output", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.get_by_text(words)).to_be_in_viewport()
 
 
 def test_a_report_opens_with_its_findings_and_each_leads_to_its_grounds(page, command, tmp_path):
@@ -154,6 +179,26 @@ def test_a_report_opens_with_its_findings_and_each_leads_to_its_grounds(page, co
         expect(page.locator("#finding")).to_be_in_viewport()
     page.get_by_label("Faults only").check()
     assert texts(page, "#position") == ["4 of 4"]
+    with printing(page) as questions:
+        assert [re.search(r"id (\w+)", text)[1] for text in texts(questions, ".place")] == order[:4]
+        expect(page.get_by_text("Faults only: 4 of the 7 questions.")).to_be_visible()
+
+
+def test_on_a_phone_no_fault_is_hidden_without_a_sign_and_the_menu_shows_its_whole_entry(page, command, tmp_path):
+    rows = [BANK["wrong_key"] | {"id": number} for number in range(6)]
+    command("prove", write_jsonl(tmp_path / "bank.jsonl", rows), *NONE, "--output", tmp_path / "report.html")
+    page.set_viewport_size({"width": 390, "height": 640})
+    page.goto((tmp_path / "report.html").as_uri())
+    faults = page.locator("#faults li:visible")
+    assert faults.count() == 4
+    with printing(page):
+        assert faults.count() == 6
+    page.get_by_role("button", name="Show all 6 faults").click()
+    assert faults.count() == 6
+    page.get_by_label("Question", exact=True).select_option(index=5)
+    assert page.locator("#chosen").inner_text() == texts(page, "option")[5]
+    assert page.locator("#chosen").bounding_box() == page.locator("select").bounding_box()
+    assert not any(page.locator(box).evaluate(OVERFLOWS) for box in ("#faults", "#chosen"))
 
 
 @pytest.mark.parametrize(("kind", "width"), list(zip(KINDS, [1280, 360] * 3, strict=True)))
@@ -195,8 +240,11 @@ def test_the_models_reasons_are_its_largest_effects_and_their_words_stay_lit(pag
         if few < (boxes := sum(len(graph["units"]) for graph in graphs)):
             page.click("#show-all")
         assert 0 < few <= 20 and page.locator(".box").count() == boxes and page.locator("#key").count() == 1
-        arcs = sum(link["source"] != "global" for graph in graphs for link in graph["links"])
-        expect(page.locator(".figure path")).to_have_count(arcs)
+        for graph, panel in zip(graphs, page.locator("#graph .panel").all(), strict=True):
+            if (links := sum(link["source"] != "global" for link in graph["links"])) <= 12:
+                expect(panel.locator("path")).to_have_count(links)
+            else:
+                expect(panel).to_contain_text(f"have {links} links")
     audit(page, {"focal": ["light", "dark"]}.get(kind, []))
 
 
@@ -225,6 +273,65 @@ def test_each_relation_has_one_style_a_rule_has_a_direction_and_no_two_links_coi
     assert result["y"] < tip < result["y"] + result["height"]
     for words in ("Bold words", "(negative)", "thick", "faded", "Yellow fill", "side bar", "arrow"):
         assert words in texts(page, "#key")[0]
+
+
+def test_a_crowded_graph_draws_the_links_of_one_box_and_lists_all_in_words(page, show, explained):
+    found = copy.deepcopy(explained["focal"])
+    record = found.records[0]
+    record["units"] = [record["units"][0]] * 16
+    links = [{"source": a, "target": b, "relation": "same"} for a, b in combinations(range(16), 2) if b != 14]
+    links.append({"source": 5, "target": 2, "relation": "implies"})
+    record["graphs"] = [{"units": list(range(16)), "links": links}] * 4
+    show(found, 390)
+    page.click("#show-all")
+    figure = page.locator(".figure").first
+    boxes, lines = figure.locator(".box"), figure.locator("path:visible")
+    expect(lines).to_have_count(1)
+    assert boxes.nth(2).locator(".links").inner_text() == "Result of 6. Same words as 1, 2, 4–14, 16."
+    assert boxes.nth(5).locator(".links").inner_text().startswith("Condition of 3.")
+    boxes.nth(2).click()
+    boxes.nth(3).hover()
+    top, places = figure.bounding_box()["y"], [box.bounding_box() for box in boxes.all()]
+
+    def rows_reached(line, pattern):
+        heights = [top + float(y) for y in re.findall(pattern, line.get_attribute("d"))]
+        return [row for row, box in enumerate(places) if any(0 < y - box["y"] < box["height"] for y in heights)]
+
+    rule, same = lines.all()
+    assert rows_reached(same, r" ([\d.]+)H") == [*range(14), 15]
+    assert rows_reached(rule, r" ([\d.]+)H") == [2, 5] and rows_reached(rule, r"L[\d.]+ ([\d.]+)L") == [2]
+    assert same.bounding_box()["x"] - rule.bounding_box()["x"] > 8
+    audit(page, ["light"])
+
+
+def test_a_sentence_names_the_passages_fact_that_most_supports_the_models_answer(page, show, explained):
+    found = copy.deepcopy(explained["focal"])
+    record = found.records[0]
+    record |= {"label": 0, "best": [0], "scores": [0.8, 0.1, 0.05, 0.05]}
+    for number, unit in enumerate(record["units"]):
+        effect = {0: -3, 1: 1, 2: 0.5}.get(number, 0 if unit["part"] == "context" else 5)
+        unit |= {"effect": [effect] * 4, "masked": [math.log(0.75)] * 4, "best_without": [0]}
+    show(found)
+    assert texts(page, "#strongest") == [
+        "The fact of the passage that most supports A is “Ben is taller than Carla”. "
+        "Without it, A falls from 80.0% to 60.0%."
+    ]
+    record["units"][1]["effect"], record["units"][2]["effect"] = None, [-1] * 4
+    show(found)
+    assert texts(page, "#strongest") == ["Among those that were measured, no single fact of the passage supports A."]
+
+
+def test_printing_gives_every_question_unfolded_and_leaves_the_page_as_it_was(page, show, explained):
+    show(explained["focal"])
+    page.emulate_media(color_scheme="dark")
+    before = page.locator("main").inner_text()
+    with printing(page) as questions:
+        assert texts(questions, "#passage") == [HEIGHTS.context, FERRY.context]
+        assert not page.locator("main:visible, nav:visible, .control:visible, details:not([open]):visible").count()
+        assert questions.first.locator(".links:visible").count()
+        expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    assert page.locator("main").inner_text() == before and not page.locator("article").count()
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
 
 
 def test_the_largest_effect_is_shown_and_one_that_changes_the_answer_is_never_called_none(page, show, explained):

@@ -59,6 +59,19 @@ def test_a_guess_is_never_an_option_that_is_ruled_out(page, model, tmp_path, mon
     assert [text[0] for text in texts(page, "option")] == ["✓", "✗", "2"]
 
 
+def test_wrong_answers_include_those_of_the_model_that_the_prover_put_right(page, model, tmp_path, monkeypatch):
+    script_keys(monkeypatch)
+    cases = {"right": ("Proved?", 0), "saved": ("Proved?", 1), "second": ("Convention?", 2)}
+    found = explain(questions=[asked(words, id=name, label=0) for name, (words, _) in cases.items()], **model)
+    for record, (_, choice) in zip(found.records, cases.values(), strict=True):
+        record |= {"label": choice, "best": [choice]}
+    found.save(tmp_path / "page.html")
+    open_page(page, tmp_path / "page.html")
+    page.get_by_label("Wrong answers only").check()
+    assert [text.partition(":")[0] for text in texts(page, "option")] == ["✓ saved (model wrong)"]
+    assert texts(page, "#verdict") == ["✓ That is the key. Without the prover, the model picks B."]
+
+
 def test_the_heading_says_what_was_shown(page, model, tmp_path, monkeypatch):
     script(monkeypatch, SHOWN)
     found = explain(questions=list(map(asked, SHOWN)), **model)
