@@ -7,6 +7,7 @@ import gradio
 
 from .replies import Replies, Stages, as_text
 
+_TITLE = "Focal Reasoner"
 _EXAMPLES = {
     "Heights": [
         "Rosa is taller than Omar. Ben is taller than Helen. Omar is taller than Peter. Helen is taller than Ivan.",
@@ -37,7 +38,7 @@ _EXAMPLES = {
     ],
 }
 _PROVES = (
-    "A prover goes first. It can prove what must, could or cannot be true, and whether a statement is true, false or "
+    "The prover goes first. It can prove what must, could or cannot be true, and whether a statement is true, false or "
     "unknown, from rules (if, unless, or), groups (all, no, some), comparisons and logic puzzles. The model guesses "
     "the rest, such as what weakens an argument."
 )
@@ -59,9 +60,10 @@ def serve(
 ) -> None:
     """Serve the app until the process is stopped.
 
-    `title` and `about` describe the model, `proves` says whether the prover runs, and the others are as in `Replies`.
+    `title` names the model, `about` describes it, and `proves` says whether the prover runs. `stages` and
+    `option_count` are as in `Replies`.
     """
-    app = _build(Replies(stages, option_count), title, [about, *[_PROVES] * proves])
+    app = _build(Replies(stages, option_count), [f"The model is “{title}”. {about}", *[_PROVES] * proves])
     # The default theme would fetch its fonts from another host, and its white on orange is hard to read.
     theme = gradio.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     theme.set(button_primary_background_fill="*primary_700", body_text_color_subdued="*neutral_600")
@@ -85,15 +87,16 @@ def serve(
         ) from error
 
 
-def _build(replies: Replies, title: str, paragraphs: list[str]) -> gradio.Blocks:
-    with gradio.Blocks(title=title, analytics_enabled=False) as app:
+def _build(replies: Replies, paragraphs: list[str]) -> gradio.Blocks:
+    with gradio.Blocks(title=_TITLE, analytics_enabled=False) as app:
         words = "".join(f"<p>{as_text(paragraph)}</p>" for paragraph in paragraphs)
-        gradio.HTML(f'<h1 style="overflow-wrap:anywhere">{as_text(title)}</h1>{words}', padding=False)
+        gradio.HTML(f'<h1>{_TITLE}</h1><div style="overflow-wrap:anywhere">{words}</div>', padding=False)
         first = next(iter(_EXAMPLES.values()))
         with gradio.Row():
             with gradio.Column(min_width=240):
                 passage = gradio.Textbox(first[0], label="Passage", lines=4)
-                asked = gradio.Textbox(first[1], label="Question", max_lines=1)
+                # With one line to start from, Enter submits, and the box grows to show a long question.
+                asked = gradio.Textbox(first[1], label="Question", lines=1, max_lines=8)
             options = gradio.Textbox(
                 first[2], label="Options, one per line", lines=7, min_width=240, info="Shift and Enter submits."
             )

@@ -8,7 +8,8 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import sync_playwright
 
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-OVERFLOWS = "(box) => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth"
+# Gradio sizes a text box without counting its border, which hides no text.
+OVERFLOWS = "(box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth"
 MARKUP = "🙂 Anna likes <b>Ben</b>. </script><script>document.title='run'</script> <img src=x> ${1+1} {{2}} &amp;"
 
 

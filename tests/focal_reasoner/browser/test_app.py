@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.processes import ROOT, environment, free_port
 
-from .conftest import MARKUP, violations
+from .conftest import MARKUP, OVERFLOWS, violations
 
 FRAME = "iframe[title=Explanation]"
 # The Space's entry point, where the evidence for a question that says "slowly" never ends.
@@ -75,8 +75,9 @@ def answer(page):
 
 
 def test_the_app_names_its_model_and_what_it_proves_and_an_example_is_answered(page, ask, trained):
-    assert page.title() == page.locator("h1").text_content() == trained.name
-    expect(page.get_by_text("It is a trained model")).to_be_visible()
+    assert page.title() == page.locator("h1").text_content() == "Focal Reasoner"
+    expect(page.get_by_text(f"The model is “{trained.name}”. It is a trained model")).to_be_visible()
+    assert not page.get_by_text("not that an answer follows").count()
     expect(page.get_by_text("It can prove what must, could or cannot be true")).to_be_visible()
     expected = {
         "Heights": "Proved: C. Rosa is taller than Peter.",
@@ -94,6 +95,9 @@ def test_the_app_names_its_model_and_what_it_proves_and_an_example_is_answered(p
     expect(answer(page)).to_have_value(re.compile("^B. False\nFollows if:\n.*not both"))
     ask("Ann is taller than Ben.", "Which must be false?", "Ann is taller than Ben.\nBen is taller than Ann.")
     expect(answer(page)).to_have_value("Shown false: B. Ben is taller than Ann.")
+    page.get_by_label("Question").fill("Which must be true?")
+    page.get_by_label("Question").press("Enter")
+    expect(answer(page)).to_have_value("Proved: A. Ann is taller than Ben.")
     stored = "async () => [JSON.stringify(localStorage), await indexedDB.databases()]"
     assert page.evaluate(stored) == ["{}", []]
 
@@ -137,6 +141,10 @@ def test_on_a_phone_the_question_survives_a_change_of_theme_and_the_answer_comes
         page.get_by_text("Dark").dispatch_event("click")
     page.set_viewport_size({"width": 320, "height": 568})
     expect(page.get_by_label("Passage")).to_have_value(MARKUP)
+
+    question = page.get_by_label("Question")
+    question.fill("Which one of the following, if true, most seriously weakens the argument above?")
+    page.wait_for_function(f"(box) => !({OVERFLOWS})(box)", arg=question.element_handle())
 
     button = page.get_by_role("button", name="Answer and explain")
     button.evaluate("(button) => button.scrollIntoView({block: 'end'})")
