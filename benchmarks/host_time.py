@@ -1,6 +1,7 @@
 """The host's time for a training step, which sets the pace on a fast GPU.
 
-The model has 24 layers of width 16, and the questions have a few tokens, so a CPU spends its time launching operations.
+The model has 24 layers of width 16, and a batch has two questions of a few tokens, so a CPU spends its time launching
+operations. A larger batch would launch the same ones, and add arithmetic that a GPU takes off the host.
 Batches are collated beforehand, as a data loader's workers would, and their rows are packed, as on a GPU.
 """
 
@@ -10,7 +11,7 @@ from statistics import median
 from time import perf_counter
 
 import torch
-from contenders import BATCH_SIZE, NARROW
+from contenders import NARROW
 from drawn import drawn_features
 from timing import BASELINE, contender
 
@@ -18,12 +19,13 @@ from timing import BASELINE, contender
 def time_steps(name: str, *, compiles: bool, profiles: bool) -> dict[str, object]:
     torch.manual_seed(0)
     entrant = contender(name, NARROW)
+    entrant.batch_size = 2
     model = entrant.model().train()
     model.config.row_layout = "packed"
     if compiles:
         model.compile()
     optimizer = torch.optim.AdamW(model.parameters(), lr=1e-5, fused=True)
-    batches = [batch for (batch,) in entrant.steps(drawn_features(20 * BATCH_SIZE, shrink=60), 1)]
+    batches = [batch for (batch,) in entrant.steps(drawn_features(40, shrink=60), 1)]
 
     def step(batch: dict[str, object]) -> float:
         start = perf_counter()

@@ -1,5 +1,5 @@
 # Focal Reasoner on LogiQA with DeBERTa-xlarge, as in the paper's experimental setup.
-# Where the paper cannot be followed, docs/training.md lists it for all of these recipes.
+# Where the paper cannot be followed, docs/reproducing.md lists it for all of these recipes.
 # The paper gives no separate settings for DeBERTa, so these are those of RoBERTa.
 data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/logiqa-deberta-xlarge

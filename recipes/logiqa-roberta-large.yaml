@@ -1,5 +1,5 @@
 # Focal Reasoner on LogiQA with RoBERTa-large, as in the paper's experimental setup.
-# Where the paper cannot be followed, docs/training.md lists it for all of these recipes.
+# Where the paper cannot be followed, docs/reproducing.md lists it for all of these recipes.
 data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/logiqa-roberta-large
 model_name_or_path: FacebookAI/roberta-large

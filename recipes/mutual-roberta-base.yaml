@@ -1,5 +1,5 @@
 # Focal Reasoner on MuTual with RoBERTa-base, as in the paper's experimental setup.
-# Where the paper cannot be followed, docs/training.md lists it for all of these recipes.
+# Where the paper cannot be followed, docs/reproducing.md lists it for all of these recipes.
 # The paper gives no number of graph layers for MuTual, so this is that of ReClor.
 data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/mutual-roberta-base

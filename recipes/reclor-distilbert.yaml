@@ -14,7 +14,7 @@ head_learning_rate_factor: 1
 warmup_steps: 0.1
 weight_decay: 0.01
 total_batch_size: 16
-per_device_train_batch_size: 8
+per_device_train_batch_size: 16
 logging_steps: 50
 eval_strategy: epoch
 save_strategy: epoch

@@ -104,7 +104,8 @@ def _write(
 ) -> None:
     """Write what `compare` reads of a run."""
     model = results["model"]
-    own = {name: value for name, value in flags.items() if value and name not in ("trust_remote_code", "batch_size")}
+    without_effect = ("trust_remote_code", "batch_size", "num_workers")
+    own = {name: value for name, value in flags.items() if value and name not in without_effect}
     record = RunRecord.of({"model_name_or_path": model, **own}, {"validation": found}, 1)
     record = replace(record, finished=True, values=own)
     if isinstance(model, str):  # The mean of several models has no one training.

@@ -38,7 +38,8 @@ def model_answers(
 ) -> Answers:
     """Yield each question that `read` gives with a model's answer, or with the mean of several models' answers.
 
-    `to_check` is the same questions, which are gone through first. `flags` are `batch_size` and `load_trained`'s.
+    `to_check` is the same questions, which are gone through first. `flags` are `batch_size`, `num_workers`, and
+    the arguments of `load_trained`.
     """
     count, option_counts = 0, dict[int, Question]()
     for question in to_check:
@@ -66,6 +67,7 @@ def _answers_of(
     examples: list[Question],
     journal: Journal,
     batch_size: int | None,
+    num_workers: int | None = None,
     **loading: Any,
 ) -> Answers:
     """Load a model, and answer `count` questions under a progress bar. `examples` has one of each option count."""
@@ -82,7 +84,7 @@ def _answers_of(
 
     # Short questions go first in each window, so the average rate estimates the time left better than the latest.
     with tqdm(total=count, desc="Predicting", smoothing=0) as pipe.progress:
-        yield from journal.answers(counted(), lambda unanswered: pipe(unanswered, batch_size=batch_size))
+        yield from journal.answers(counted(), partial(pipe, batch_size=batch_size, num_workers=num_workers))
 
 
 class _WatchedPipeline(MultipleChoicePipeline):

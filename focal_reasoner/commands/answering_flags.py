@@ -14,6 +14,7 @@ def answering_parser(command: str, description: str | None) -> CommandParser:
     """Make the parser of a command that answers with a model and the prover."""
     parser = model_and_file_parser(command, description, takes_several=True)
     parser.add_argument("--batch_size", type=positive, help="questions per forward pass; the default is 8")
+    parser.add_argument("--num_workers", type=int, help="processes that parse; by default, one a core for a large file")
     parser.add_argument("--max_chain_steps", type=int, help="the longest walk, for a model with chains")
     parser.add_argument(
         "--submission", type=Path, help="also write the answers for a leaderboard: ReClor's .npy or MuTual's .txt"

@@ -28,7 +28,7 @@ def run(argv: Sequence[str]) -> None:
     empty = explainer.page([])
     serve(
         lambda asked: ((replace(empty, records=[record]), share) for record, share in explainer.stages(asked)),
-        title=empty.title,
+        model_name=empty.title,
         about=empty.about,
         proves=proving is not None,
         option_count=processor.option_count,

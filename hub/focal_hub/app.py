@@ -56,14 +56,14 @@ _STYLE = """
 
 
 def serve(
-    stages: Stages, *, title: str, about: str, proves: bool, option_count: int | None, host: str, port: int | None
+    stages: Stages, *, model_name: str, about: str, proves: bool, option_count: int | None, host: str, port: int | None
 ) -> None:
     """Serve the app until the process is stopped.
 
-    `title` names the model, `about` describes it, and `proves` says whether the prover runs. `stages` and
+    `model_name` names the model, `about` describes it, and `proves` says whether the prover runs. `stages` and
     `option_count` are as in `Replies`.
     """
-    app = _build(Replies(stages, option_count), [f"The model is “{title}”. {about}", *[_PROVES] * proves])
+    app = _build(Replies(stages, option_count), [f"The model is “{model_name}”. {about}", *[_PROVES] * proves])
     # The default theme would fetch its fonts from another host, and its white on orange is hard to read.
     theme = gradio.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     theme.set(button_primary_background_fill="*primary_700", body_text_color_subdued="*neutral_600")

@@ -3,9 +3,8 @@
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import chain, islice
+from functools import partial
 from typing import Any
 
 import torch
@@ -23,6 +22,7 @@ from ..remote_code.privacy import PrivatePushMixin
 from .max_length import with_max_length
 from .memory import MemoryTrimmer
 from .padding import token_count
+from .prefetching import Part, prefetched_windows
 from .processor import FocalProcessor
 from .ties import best_options
 from .workers import FeatureWorkers
@@ -86,48 +86,32 @@ class MultipleChoicePipeline(PrivatePushMixin, Pipeline):
 
     def _answers(self, inputs: Iterable[Any], batch_size: int, workers: FeatureWorkers) -> Iterator[dict[str, Any]]:
         questions = (as_question(row, number) for number, row in enumerate(inputs))
-        tally = TruncationReport("questions", self.processor.max_seq_length)
+        report = TruncationReport("questions", self.processor.max_seq_length)
         memory = MemoryTrimmer(self.model)
-        with closing(workers):
-            while window := list(islice(questions, WINDOW)):
+        preprocess = partial(self.preprocess, batch_size=batch_size, workers=workers)
+        windows = prefetched_windows(questions, preprocess, workers, WINDOW, batch_size * math.ceil(PART / batch_size))
+        with closing(workers), closing(windows):
+            for window, parts in windows:
                 with memory.answering(len(window)):
-                    answers = self._answer_window(window, batch_size, tally, workers)
+                    answers = self._answer_window(window, parts, report)
                 for answer in answers:
                     if isinstance(answer, ValueError):
                         raise answer
                     yield answer
-        for warning in tally.warnings():
+        for warning in report.warnings():
             logger.warning(warning)
 
-    def _answer_window(
-        self, window: list[Question], batch_size: int, tally: TruncationReport, workers: FeatureWorkers
-    ) -> list[Any]:
+    def _answer_window(self, window: list[Question], parts: Iterable[Part], report: TruncationReport) -> list[Any]:
         """Answer some questions. One that is refused gets its error, so that it costs no other its answer."""
-        order = sorted(range(len(window)), key=lambda n: len(window[n].context) + max(map(len, window[n].options)))
-        size = batch_size * math.ceil(PART / batch_size)
-        parts = [order[start : start + size] for start in range(0, len(order), size)]
         answers: dict[int, Any] = {}
-
-        def prepare(part: list[int]) -> list[tuple[list[int], dict[str, Any]]]:
-            try:
-                return [(part, self.preprocess([window[n] for n in part], batch_size=batch_size, workers=workers))]
-            except ValueError as error:
-                if len(part) > 1:
-                    return [prepared for number in part for prepared in prepare([number])]
-                answers[part[0]] = error
-                return []
-
-        if len(parts) > 1:  # A single part would only wait for the workers to start.
-            workers.start(len(window))
-        parser = ThreadPoolExecutor(workers.count or 1)
-        try:
-            for part, prepared in chain.from_iterable(parser.map(prepare, parts)):
-                features = prepared.pop("features")
-                tally.add([row["cut"] for row in features], [row["lacks_facts"] for row in features])
-                asked = {"questions": [window[n] for n in part], "features": features}
-                answers.update(zip(part, self.postprocess(self.forward(prepared), **asked), strict=True))
-        finally:
-            parser.shutdown(cancel_futures=True)
+        for numbers, prepared in parts:
+            if isinstance(prepared, ValueError):
+                answers[numbers[0]] = prepared
+                continue
+            features = prepared.pop("features")
+            report.add([row["cut"] for row in features], [row["lacks_facts"] for row in features])
+            asked = {"questions": [window[n] for n in numbers], "features": features}
+            answers.update(zip(numbers, self.postprocess(self.forward(prepared), **asked), strict=True))
         return [answers[number] for number in range(len(window))]
 
     def preprocess(self, input_: Sequence[Question], **parameters: Any) -> dict[str, Any]:

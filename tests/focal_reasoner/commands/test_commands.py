@@ -104,6 +104,14 @@ def test_predict_answers_a_window_before_it_reads_on(command, trained, tmp_path,
     assert printed[7:] == [0, 0, 0, 3, 0, 0, 3]
 
 
+def test_a_flag_sets_the_number_of_workers_and_changes_no_answer(command, trained, bank, monkeypatch):
+    monkeypatch.setattr("modeling_focal.processing.pipeline.PART", 1)
+    asked = []
+    monkeypatch.setattr("modeling_focal.processing.workers.FeatureWorkers.start", lambda it, _: asked.append(it.count))
+    argv = ["predict", trained, bank, "--prove", "false", "--batch_size", 1]
+    assert command(*argv, "--num_workers", 3) == command(*argv) and asked == [3, None]
+
+
 def test_commands_bound_torchs_kernel_caches_unless_the_user_did(command, trained, bank, monkeypatch):
     monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
     monkeypatch.setenv("LRU_CACHE_CAPACITY", "7")

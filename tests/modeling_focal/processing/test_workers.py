@@ -75,6 +75,20 @@ def test_workers_parse_for_the_pipeline_and_change_no_answer(bert, monkeypatch, 
     assert set(multiprocessing.active_children()) == before
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, each worker takes seconds to start")
+def test_workers_read_one_window_ahead_and_a_bad_row_there_costs_no_earlier_answer(bert, monkeypatch):
+    monkeypatch.setattr(pipeline_module, "WINDOW", 3)
+    monkeypatch.setattr(pipeline_module, "PART", 1)
+    model, processor = build(bert)
+    rows = iter([ROWS[0]] * 6 + [{"context": "No options."}])
+    answers = MultipleChoicePipeline(model, processor=processor, batch_size=1, num_workers=1)(row for row in rows)
+    first = next(answers)
+    assert rows.__length_hint__() == 1
+    assert [next(answers) for _ in range(5)] == [first] * 5
+    with pytest.raises(ValueError, match="options"):
+        next(answers)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux starts workers by itself")
 @pytest.mark.parametrize(("questions", "cores", "workers"), [(128, 2, 2), (127, 2, 0), (128, 1, 0)])
 def test_workers_start_by_themselves_for_a_large_input_on_several_cores(bert, monkeypatch, questions, cores, workers):
