@@ -18,5 +18,5 @@ runs:
   higher-rates: {learning_rate: 8.0e-5, head_learning_rate: 3.0e-4}
   half-frozen: {frozen_layers: 3}
   separate: {option_encoding: separate}
-  # As many questions as `separate` trains in the time of `first`. Whichever of the two scores higher is the default encoding.
+  # As many questions as `separate` trains in the time of `first`.
   separate-same-time: {option_encoding: separate, max_train_samples: 545}

@@ -1,4 +1,4 @@
-"""Draw the README's picture: the page with the proof of the example question. It needs Chromium, and no model."""
+"""Draw the picture in docs/explain.md: the page with the example question's proof. It needs Chromium."""
 
 import shutil
 from pathlib import Path
