@@ -41,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         commands.add_parser(name, help=summary)
     command = parser.parse_args(argv[:1]).command
 
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or onnxruntime starts a thread that reports its use.
     use_every_core()
     size_kernel_caches(trains=command in ("train", "study", "pretrain"))
     if command in ("predict", "evaluate"):

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 os.environ["HF_HUB_OFFLINE"] = "1"  # Before the libraries read it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Tests import onnxruntime before a command can set this.
 os.environ["HF_HUB_CACHE"] = os.devnull  # Or `predict` would find a real matcher among a developer's downloads.
 
 import tests.startup.sitecustomize  # noqa: F401  Fewer garbage collections here too.

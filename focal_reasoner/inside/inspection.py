@@ -87,7 +87,13 @@ def look_inside(model: Any, processor: FocalProcessor, question: Question | Mapp
 def _run(model: Any, batch: Mapping[str, Any]) -> Any:
     tensors = {name: torch.from_numpy(values).to(model.device) for name, values in batch.items()}
     with torch.no_grad(), _showing_attention(model):
-        return model(**tensors, output_attentions=True, output_hidden_states=True, return_dict=True)
+        output = model(**tensors, output_attentions=True, output_hidden_states=True, return_dict=True)
+    if "token_origins" not in output:
+        raise ValueError(
+            "This model runs the code of an earlier release, which its checkpoint carries. Import modeling_focal, and "
+            "load it without trust_remote_code."
+        )
+    return output
 
 
 @contextmanager

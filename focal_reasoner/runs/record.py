@@ -81,6 +81,8 @@ class RunRecord:
         """Give the flags with the run's defaults, and each config field as `config_overrides NAME`."""
         flags: dict[str, Any] = _WITHOUT_DEFAULTS | default_flags(self.flags.get("defaults", {})) | self.flags
         flags.pop("defaults", None)
+        if "total_batch_size" in flags:  # The device's batch is then only a ceiling, and changes no step's questions.
+            flags.pop("per_device_train_batch_size", None)
         if "head_learning_rate" in flags:
             del flags["head_learning_rate_factor"]
         for item in filter(None, (flags.pop("config_overrides", None) or "").split(",")):

@@ -12,6 +12,7 @@ from transformers.utils import can_return_tuple
 from ..backbones.compilation import compile_backbone
 from ..backbones.encoder import Encoded, encode
 from ..backbones.setup import prepare_backbone
+from ..base.compatibility import lacks_packing
 from ..base.config import ReasonerConfig
 from ..base.inputs import OPTION, GraphBatch, HeadOutput, OptionViews
 from ..base.losses import ReasonerOutput, Targets, mask_padding
@@ -161,7 +162,8 @@ class ReasonerForMultipleChoice(LoadingMixin, SavingMixin, PreTrainedModel):
         token_mask = attention_mask.bool() & present[..., None]
         if torch.compiler.is_exporting():
             sizes = None
-        elif sizes is None or len(sizes.option_counts) != len(present):  # nn.DataParallel splits only the tensors.
+        elif sizes is None or lacks_packing(sizes) or len(sizes.option_counts) != len(present):
+            # The last is under nn.DataParallel, which splits only the tensors.
             masks = {"attention_mask": token_mask, "segment_ids": segment_ids, "option_mask": present}
             sizes = BatchSizes.of(parts | masks | {"option_places": option_places})
         self._check_option_count(present.shape[1], sizes)
@@ -248,7 +250,7 @@ class ReasonerForMultipleChoice(LoadingMixin, SavingMixin, PreTrainedModel):
     def _graph(self, parts: dict[str, Any], sizes: BatchSizes | None) -> GraphBatch | None:
         if (settings := self.config.graph_settings()) is None:
             return None
-        check_graph_checksums(sizes.graph_checksums if sizes else [], self.config)
+        check_graph_checksums(sizes.marks if sizes else [], self.config)
         needed = {name: part for name, part in parts.items() if settings.get("chains") or not name.startswith("chain")}
         if any(part is None for part in needed.values()):
             raise ValueError(f"{type(self).__name__} needs a graph. {REMEDY}")

@@ -57,7 +57,7 @@ class BatchSizes:
     view_ends: np.ndarray  # [batch, options] the place after each view's last real token
     packed_views: Packing  # The plans for packed rows, under `separate` and under `shared`.
     packed_questions: Packing
-    graph_checksums: list[int]  # What `graph_checksum` left in the edges.
+    marks: list[int]  # The edges' graph checksums. The code in stored checkpoints reads them by this name.
     node_edges: EdgeCounts | None
     supernode_edges: EdgeCounts | None
     supernodes: int | None
@@ -82,7 +82,7 @@ class BatchSizes:
             view_ends=ends,
             packed_views=Packing.of(ends.flatten().tolist()),
             packed_questions=Packing.of(question_lengths(lengths, _OWN_SEGMENTS)),
-            graph_checksums=[] if edges[0] is None else np.unique(edges[0][..., -1:, 1]).tolist(),
+            marks=[] if edges[0] is None else np.unique(edges[0][..., -1:, 1]).tolist(),
             node_edges=node_edges,
             supernode_edges=supernode_edges,
             supernodes=int((found["supernodes"] >= 0).any(-1).sum()) if "supernodes" in found else None,

@@ -112,6 +112,12 @@ def test_a_flag_sets_the_number_of_workers_and_changes_no_answer(command, traine
     assert command(*argv, "--num_workers", 3) == command(*argv) and asked == [3, None]
 
 
+def test_commands_turn_off_onnxruntimes_telemetry(command, bank, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    command("data", bank)
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+
+
 def test_commands_bound_torchs_kernel_caches_unless_the_user_did(command, trained, bank, monkeypatch):
     monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
     monkeypatch.setenv("LRU_CACHE_CAPACITY", "7")

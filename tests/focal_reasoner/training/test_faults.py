@@ -121,9 +121,11 @@ def test_another_spacy_model_is_a_warning(command, trained, bank, caplog):
     assert "trained with the spaCy model en_core_web_sm, not" in caplog.text
 
 
-def test_a_loss_that_is_not_finite_stops_the_run_at_its_step(train, bank, tmp_path):
-    with pytest.raises(SystemExit, match="loss is nan by step 2.*Lower the learning rate"):
-        train("--train_file", bank, "--learning_rate", 1e30, "--warmup_steps", 0, "--max_steps", 5)
+def test_a_loss_that_is_not_finite_stops_the_run_at_the_next_log_or_save(train, bank, tmp_path):
+    diverging = ["--train_file", bank, "--learning_rate", 1e30, "--warmup_steps", 0, "--max_steps", 5]
+    for flags, step in ((["--logging_steps", 1], 2), ([], 4)):  # The first epoch ends with step 4.
+        with pytest.raises(SystemExit, match=f"loss is nan by step {step}.*Lower the learning rate"):
+            train(*diverging, *flags)
     with pytest.raises(SystemExit, match="not finite after step 1"):
         train("--train_file", bank, "--learning_rate", "inf", "--max_steps", 1)
     with pytest.raises(SystemExit, match="too large for --fp16. Use --bf16"):

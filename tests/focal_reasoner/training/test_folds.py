@@ -4,7 +4,7 @@ import pytest
 
 from data_collators import fold_numbers
 from focal_reasoner.training.run import Run
-from tests.data_collators.test_passages import versions
+from tests.focal_questions.test_passages import versions
 from tests.focal_reasoner.training.test_distributed import ROOT, fork_ranks
 from tests.samples import QUESTIONS, as_row, read_jsonl, write_jsonl
 

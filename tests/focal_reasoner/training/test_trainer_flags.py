@@ -41,7 +41,6 @@ SAME_WEIGHTS = [
     "--dataloader_prefetch_factor 1 --dataloader_multiprocessing_context fork --dataloader_persistent_workers "
     "--auto_find_batch_size --enable_jit_checkpoint --accelerator_config '{\"non_blocking\": true}' "
     "--do_train --do_eval",
-    "--debug underflow_overflow --config_overrides row_layout=padded --attn_implementation eager",
 ]
 # Each of these changes the weights.
 OTHER_WEIGHTS = [
@@ -50,6 +49,8 @@ OTHER_WEIGHTS = [
     "--train_sampling_strategy batch_rebalance",
     "--train_sampling_strategy sequential --dataloader_in_order false --dataloader_num_workers 2",
     "--neftune_noise_alpha 5",
+    # Padded rows draw other masks for dropout.
+    "--debug underflow_overflow --config_overrides row_layout=padded --attn_implementation eager",
     "--adam_beta1 0.5 --adam_beta2 0.5 --adam_epsilon 0.01 --weight_decay 0.1 --max_grad_norm 0 --data_seed 1",
     "--optim sgd --optim_args momentum=0.9 --gradient_accumulation_steps 2",
     "--lr_scheduler_type cosine_with_min_lr --lr_scheduler_kwargs '{\"min_lr_rate\": 0.5}'",

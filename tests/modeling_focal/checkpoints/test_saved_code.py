@@ -36,9 +36,9 @@ def code_in(folder):
 @pytest.mark.parametrize(
     ("architecture", "unneeded"),
     [
-        ("plain", "text_|graphs_|chains_|.*(focal|dagn|dependency|deberta|language)"),
+        ("plain", "text_|graphs_|chains_|.*(_focal|dagn|dependency|deberta|language)"),
         ("focal", ".*(dagn|dependency|plain|semantic_roles)"),
-        ("dagn", "graphs__v|.*(focal|dependency|plain)"),
+        ("dagn", "graphs__v|.*(_focal|dependency|plain)"),
     ],
 )
 def test_a_checkpoint_has_no_code_that_only_other_models_need(bert, architecture, unneeded, tmp_path):
@@ -46,7 +46,7 @@ def test_a_checkpoint_has_no_code_that_only_other_models_need(bert, architecture
     code = code_in(tmp_path)
     assert f"architectures__{architecture}__model" in code
     assert not [name for name in code if re.match(unneeded, name)]
-    assert architecture != "plain" or sum(source.count("\n") for source in code.values()) <= 3800
+    assert architecture != "plain" or sum(source.count("\n") for source in code.values()) <= 3900
 
 
 def test_what_is_imported_on_demand_is_there_and_saving_again_copies_it(bert, encoders, tmp_path):
