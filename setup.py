@@ -59,7 +59,7 @@ setup(
             "pytest",
             "pytest-xdist",
             "ruff",
-            "setuptools",
+            "setuptools>=70.1",
             "tensorboard",
             "torch-geometric",
             "types-openpyxl",

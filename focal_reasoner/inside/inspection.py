@@ -13,6 +13,7 @@ from torch import Tensor
 from focal_questions.columns import as_question
 from focal_questions.question import Question
 from modeling_focal import FocalProcessor
+from modeling_focal.backbones.attention_implementation import set_attention_implementation
 from modeling_focal.base.inputs import FIRST, OPTION
 from modeling_focal.base.processor_checks import check_processor
 from modeling_focal.processing.features import view_features
@@ -101,11 +102,11 @@ def _showing_attention(model: Any) -> Iterator[None]:
     """Switch to evaluation mode and to eager attention for a while. Fused attention returns no weights."""
     modes = {module: module.training for module in model.modules()}
     implementation = model.encoder.config._attn_implementation
-    model.eval().encoder.set_attn_implementation("eager")
+    set_attention_implementation(model.eval().encoder, "eager")
     try:
         yield
     finally:
-        model.encoder.set_attn_implementation(implementation)
+        set_attention_implementation(model.encoder, implementation)
         for module, is_training in modes.items():
             module.training = is_training
 

@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from modeling_focal import FocalProcessor, FocalReasonerForMultipleChoice, PlainEncoderForMultipleChoice
 from modeling_focal.architectures.base_model import ReasonerForMultipleChoice
+from modeling_focal.backbones.attention_implementation import set_attention_implementation
 from modeling_focal.chains.layer import ChainLayer
 from modeling_focal.layers.rgcn import GatedRelationalConv
 
@@ -119,7 +120,7 @@ def _traced(model: ReasonerForMultipleChoice, processor: FocalProcessor) -> Any:
         if isinstance(module, GatedRelationalConv | ChainLayer):
             module.backend = "native"  # torch-scatter's functions fix sizes that must stay open.
     if model.config.encoder_config.is_encoder_decoder:  # The exporter fails on fused attention with a position bias.
-        model.encoder.set_attn_implementation("eager")
+        set_attention_implementation(model.encoder, "eager")
     inputs = batch_to_trace(processor)
     axes: dict[str, Any] = {name: {0: "batch"} for name in inputs}
     for name in inputs:

@@ -24,7 +24,7 @@ def prefetched_windows(
     """
     if len(window := list(islice(questions, size))) > part_size:  # One part would only wait for the workers to start.
         workers.start(len(window))
-    threads = ThreadPoolExecutor(workers.count or 1)
+    threads = ThreadPoolExecutor(workers.count if workers.pool else 1)
 
     def begin(window: list[Question]) -> Window:
         order = sorted(range(len(window)), key=lambda n: len(window[n].context) + max(map(len, window[n].options)))

@@ -4,6 +4,7 @@ import json
 import tarfile
 from pathlib import Path
 
+import pytest
 from torch.testing import assert_close
 
 from tests.processes import WITHOUT_THE_PACKAGE, python
@@ -30,6 +31,7 @@ WITH_THE_PACKAGE = "from data_collators import Question\nfrom focal_reasoner.exp
 
 
 def test_they_answer_beside_this_package_and_what_they_save_answers_without_it(tmp_path):
+    pytest.importorskip("transformers", "5.27.1", reason="the code in those checkpoints asks for that version")
     with tarfile.open(Path(__file__).with_name("with-code.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
     scores = json.loads((tmp_path / "scores.json").read_text())

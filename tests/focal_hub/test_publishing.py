@@ -85,7 +85,7 @@ for flags in (["--hub_model_id", "org/theirs"], ["--model_license", "MIT License
     try:
         main([*sys.argv[1:], *flags])
     except SystemExit as stop:
-        print(stop)
+        print(*str(stop).split())
 """
 
 

@@ -87,7 +87,7 @@ class SupergraphReasoner(nn.Module):
         Returns the states of the nodes, those of the global node and the supernodes [batch, options, 1 + facts, d], and
         which of the latter are real.
         """
-        nodes = nodes + graph.node_types[..., None] * self.negation
+        nodes = nodes + graph.node_types[..., None].to(self.negation.dtype) * self.negation
         sizes = graph.sizes
         inside = self.inside_facts(nodes, query, graph.node_edges, sizes.node_edges if sizes else None)
         count = sizes.supernodes if sizes else None

@@ -124,7 +124,6 @@ def test_half_a_parquet_file_is_refused(tmp_path):
         ({"question": "Q", "choices": {"label": list("ABC"), "text": XYZ}, "answerKey": "C"}, "", "Q", 2),
         ({"question": "Q", "choices": {"label": list("ABC"), "text": XYZ}, "answerKey": ""}, "", "Q", None),
         ({"question": "Q", "choices": {"label": list("123"), "text": XYZ}, "answerKey": "2"}, "", "Q", 1),
-        ({"question": "Q", "options": dict(zip("BAC", XYZ, strict=True)), "answer": "a"}, "", "Q", 1),
     ],
 )
 def test_the_hubs_layouts_need_no_flags(tmp_path, row, context, question, label):
@@ -132,6 +131,13 @@ def test_the_hubs_layouts_need_no_flags(tmp_path, row, context, question, label)
     Dataset.from_list([row]).to_parquet(tmp_path / "data" / "validation-00000-of-00001.parquet")
     ((split, read),) = dataset_splits(str(tmp_path), None, ReadingOptions()).items()
     assert (split, parts(read().questions)[0][1:]) == ("validation", (context, question, XYZ, label))
+
+
+def test_a_label_names_its_option_in_whatever_order_datasets_gives_the_letters(tmp_path):
+    row = {"question": "Q", "options": dict(zip("BAC", XYZ, strict=True)), "answer": "a"}
+    Dataset.from_list([row]).to_parquet(tmp_path / "train.parquet")
+    (found,) = dataset_splits(str(tmp_path), None, ReadingOptions())["train"]().questions
+    assert sorted(found.options) == XYZ and found.options[found.label] == "y"
 
 
 def test_the_cells_of_a_csv_dataset_stay_text(tmp_path):
