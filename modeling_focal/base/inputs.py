@@ -95,3 +95,9 @@ class HeadOutput:
     regulariser: Tensor | None = None  # [batch]
     chain: ChainOutput | None = None
     internals: dict[str, Any] = field(default_factory=dict)  # Gates and states, by their names in `ReasonerOutput`.
+
+
+# FSDP gathers the head's weights again when the backward pass reaches the head's outputs. In torch 2.11, it finds those
+# only in a registered class.
+torch.export.register_dataclass(ChainOutput)
+torch.export.register_dataclass(HeadOutput)

@@ -1,6 +1,7 @@
 """The real Hub client against a server on the loopback address."""
 
 import ast
+import inspect
 import json
 import shlex
 import shutil
@@ -85,10 +86,14 @@ for flags in (["--hub_model_id", "org/theirs"], ["--model_license", "MIT License
     try:
         main([*sys.argv[1:], *flags])
     except SystemExit as stop:
-        print(*str(stop).split())
+        print(stop)
 """
 
 
+@pytest.mark.skipif(
+    "huggingface.co/api" in inspect.getsource(ModelCard.validate),
+    reason="this huggingface_hub would ask the real Hub about the licence, and not the stand-in",
+)
 def test_access_privacy_and_the_licence_are_checked_before_training(hub, training, tmp_path):
     hub.read_only.add("org/theirs")
     hub.repos["org/open"], hub.private["org/open"] = {}, False

@@ -155,6 +155,8 @@ def check_predictions(folder, tolerance=1e-5):
 
 @pytest.mark.parametrize("flags", [*SAME_WEIGHTS, *OTHER_WEIGHTS], ids=lambda flags: flags[:45])
 def test_a_flag_that_is_taken_leaves_every_prediction_in_its_place(run, usual, flags):
+    if "batch_rebalance" in flags and "batch_rebalance" not in TrainingArguments.__doc__:
+        pytest.skip("this transformers does not have that strategy")
     check_predictions(folder := run(flags))
     is_same = all(torch.allclose(weight, usual[name], atol=1e-6) for name, weight in weights(folder).items())
     assert is_same == (flags in SAME_WEIGHTS)
