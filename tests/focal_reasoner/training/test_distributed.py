@@ -5,6 +5,7 @@ import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib.metadata import version
 
 import pytest
 from safetensors.torch import load_file
@@ -125,6 +126,10 @@ SHARDED = {
     "llama": "train --model_name_or_path {llama} --use_lora --activation_checkpointing",
     "pretrain": "pretrain --train_file text.txt --max_train_samples 4 --max_eval_samples 2 --validation_fraction 0.4",
 }
+# Under FSDP, that Accelerate can neither resume a LoRA run nor score a model that is not being trained.
+IS_OLDEST = version("accelerate").startswith("1.13.")
+if IS_OLDEST:
+    del SHARDED["lora"], SHARDED["llama"], SHARDED["pretrain"]
 STATE_IN_SHARDS = ("focal", "lora")
 LOADS = """
 from transformers import pipeline
@@ -150,7 +155,7 @@ def sharded(encoders, bank, tmp_path_factory):
         commands += [["ddp", *argv, f"{name}-ddp"], [kind, *argv, f"{name}-fsdp"]]
         commands.append([kind, *argv, f"{name}-resumed", "--resume_from_checkpoint", f"{name}-fsdp/checkpoint-2"])
     start = ["fsdp", "train", "--use_cpu", "--validation_file", str(bank), "--model_name_or_path", "focal-fsdp"]
-    commands.append([*start, "--output_dir", "scored"])
+    commands += [] if IS_OLDEST else [[*start, "--output_dir", "scored"]]
     best = "--bf16 --max_steps 2 --eval_strategy steps --eval_steps 1 --save_steps 1 --load_best_model_at_end"
     commands.append([*start, "--train_file", str(bank), *best.split(), "--output_dir", "half"])
     (folder / "commands.json").write_text(json.dumps(commands))
@@ -171,6 +176,7 @@ def test_fsdp_gives_the_weights_and_files_of_ddp_and_resumes(sharded, name):
     assert {path.name for path in folders[0].iterdir()} == {path.name for path in folders[1].iterdir()}
 
 
+@pytest.mark.skipif(IS_OLDEST, reason="this Accelerate cannot score under FSDP")
 def test_what_fsdp_saves_loads_without_the_package_and_is_scored_under_it(sharded, tmp_path):
     folders = [*(sharded / f"{name}-fsdp" for name in SHARDED), sharded / "focal-fsdp/checkpoint-2"]
     assert python("-c", WITHOUT_THE_PACKAGE + LOADS, *folders, cwd=tmp_path).stdout.split() == ["2"] * len(folders)
