@@ -14,7 +14,8 @@ import torch
 
 from focal_questions.question import Question
 
-QUESTIONS_PER_WORKER = 32  # They take about a second to parse, which pays for starting a process.
+FEWEST_QUESTIONS = 384  # For fewer, loading spaCy in each process costs about as much time as the processes save.
+QUESTIONS_PER_WORKER = 32  # They take about a second to parse.
 MOST_WORKERS = 16  # So many parse about as fast as an H100 scores.
 
 _processor: Any = None  # In a worker.
@@ -26,7 +27,7 @@ def usual_workers(processor: Any, questions: int) -> int:
     Only Linux gets any, where they are forked. A spawned process would run the user's script again.
     """
     may_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
-    if not may_fork or processor.graph is None or questions < 4 * QUESTIONS_PER_WORKER:
+    if not may_fork or processor.graph is None or questions < FEWEST_QUESTIONS:
         return 0
     cores = len(os.sched_getaffinity(0)) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
     return min(cores, questions // QUESTIONS_PER_WORKER, MOST_WORKERS) if cores > 1 else 0

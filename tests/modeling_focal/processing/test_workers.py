@@ -90,7 +90,7 @@ def test_workers_read_one_window_ahead_and_a_bad_row_there_costs_no_earlier_answ
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux starts workers by itself")
-@pytest.mark.parametrize(("questions", "cores", "workers"), [(128, 2, 2), (127, 2, 0), (128, 1, 0)])
+@pytest.mark.parametrize(("questions", "cores", "workers"), [(384, 2, 2), (383, 2, 0), (384, 1, 0)])
 def test_workers_start_by_themselves_for_a_large_input_on_several_cores(bert, monkeypatch, questions, cores, workers):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(cores)))
     model, processor = build(bert)
