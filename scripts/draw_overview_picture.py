@@ -48,7 +48,8 @@ def draw_facts(ax: Axes, nodes: Any, facts: Any) -> None:
 
 def draw_supergraph(ax: Axes, facts: Any) -> None:
     ring = networkx.circular_layout(list(facts)[1:], scale=0.4, center=(0.5, 0.56))
-    places, legend = {0: (0.37, 0.5), **ring}, {}
+    places = {0: (0.37, 0.5), **ring}
+    legend: dict[str, dict[str, Any]] = {}
     for source, target, relation in facts.edges(data="relation"):
         if source != target:
             is_global = 0 in (source, target)
@@ -56,7 +57,8 @@ def draw_supergraph(ax: Axes, facts: Any) -> None:
             style = legend.setdefault(name, {"color": "0.8" if is_global else f"C{len(legend)}", "linewidth": 2})
             ax.plot(*zip(places[source], places[target], strict=True), **style)
     for number, fact in facts.nodes(data=True):
-        box(ax, *places[number], str(number or "Q"), FILLS.get(fact.get("part"), "white"), "circle")
+        x, y = places[number]
+        box(ax, x, y, str(number or "Q"), FILLS.get(fact.get("part"), "white"), "circle")
     lines = [Line2D([], [], label=name, **style) for name, style in legend.items()]
     ax.legend(handles=lines, loc="upper center", bbox_to_anchor=(0.5, 0.1), ncols=3, frameon=False, columnspacing=0.8)
 
