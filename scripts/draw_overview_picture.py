@@ -19,7 +19,7 @@ PICTURE = Path(__file__).parents[1] / "docs/images/overview.png"
 QUESTION = Question(
     context="The cafe plays jazz. Jazz attracts students. The students buy coffee, and they ignore the cakes.",
     question="Which is best supported?",
-    options=["The cakes attract students.", "Jazz sells coffee.", "The cafe dislikes students."],
+    options=["The cakes attract students.", "Jazz attracts coffee buyers.", "The cafe dislikes students."],
 )
 OPTION = 1  # The one whose graph is drawn.
 FILLS = {"context": "#e2effb", "question": "#fdf3d8", "option": "#e3f4e1"}
