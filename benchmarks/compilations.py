@@ -15,7 +15,7 @@ from transformers import AutoConfig
 
 from data_collators import DataCollatorForFocal, Question, load_questions
 from modeling_focal import FocalProcessor, PlainEncoderConfig, PlainEncoderForMultipleChoice
-from modeling_focal.base.sizes import question_lengths
+from modeling_focal.base.sizes import OWN_SEGMENTS, question_lengths
 
 ENCODERS = ["google-bert/bert-base-uncased", "FacebookAI/roberta-base", "cross-encoder/nli-deberta-v3-small"]
 NARROW = {"hidden_size": 4, "intermediate_size": 4, "num_attention_heads": 1, "num_hidden_layers": 2}
@@ -38,7 +38,7 @@ def count(questions: Sequence[Question], encoder: str, encoding: str) -> str:
         batch = collator(processor.features(part))
         model(**batch)
         lengths = batch["sizes"].segment_lengths
-        real += sum(question_lengths(lengths, (0, 3))) if encoding == "shared" else lengths.sum()
+        real += sum(question_lengths(lengths, OWN_SEGMENTS)) if encoding == "shared" else lengths.sum()
     return f"{encoder}, {encoding}: {len(graphs)} compilations, {sum(seen) / real - 1:.1%} more tokens"
 
 

@@ -73,21 +73,22 @@ def apply_row_layout(rows: Rows, encoder: PreTrainedModel, layout: str) -> list[
     """Divide the rows among the encoder's calls, as `row_layout` says."""
     if layout == "padded" or not rows.lengths:  # An export knows no lengths.
         return [rows]
-    # Ranks that gather shards would wait for each other for ever, once their numbers of calls differ.
-    is_sharded = is_deepspeed_zero3_enabled() or (
-        torch.distributed.is_available()
-        and torch.distributed.is_initialized()
-        and any(map(is_fsdp_managed_module, encoder.modules()))
-    )
+    needs_one_call = is_sharded(encoder)
     # A CPU pays for the attention of wide rows, and an accelerator for each call's kernel launches.
     if layout == "auto":
         layout = "unpadded" if rows.real.device.type == "cpu" else "packed"
     if getattr(encoder, "is_compiled", False):  # One call on one tensor, whose sizes alone change between batches.
         layout = "packed"
     family = backbone_family(encoder.config)
-    if family.can_pack and (is_sharded or layout == "packed"):
+    if family.can_pack and (needs_one_call or layout == "packed"):
         return [rows.packed()]
     takes_blocks = family.is_disentangled or encoder.config._attn_implementation == "sdpa"
     if family.can_pack and takes_blocks and layout == "unpadded" and not torch.compiler.is_compiling():
         return rows.unpadded(most_tokens=_TOKENS_IN_TRAINING if torch.is_grad_enabled() else _TOKENS_IN_PREDICTION)
-    return [rows] if is_sharded else rows.bucketed()
+    return [rows] if needs_one_call else rows.bucketed()
+
+
+def is_sharded(backbone: PreTrainedModel) -> bool:
+    """Say whether ranks gather the backbone's shards. They would wait for ever, once their numbers of calls differ."""
+    has_ranks = torch.distributed.is_available() and torch.distributed.is_initialized()
+    return is_deepspeed_zero3_enabled() or (has_ranks and any(map(is_fsdp_managed_module, backbone.modules())))

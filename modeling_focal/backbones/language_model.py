@@ -7,7 +7,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
-from transformers.integrations import is_deepspeed_zero3_enabled, is_fsdp_managed_module
 
 from focal_questions.question import MAX_OPTIONS
 
@@ -15,7 +14,7 @@ from ..base.config import WIDEST_HEAD
 from ..base.packing import bucket
 from ..base.sizes import to_device
 from ..layers.pooling import linear_in_fp32, span_members
-from .encoder import Encoded
+from .encoder import Encoded, is_sharded
 from .listed_encoding import ListedEncoding
 from .option_encoding import Rows
 from .precision import within_range
@@ -64,8 +63,7 @@ def run_language_model(
     """
     whole, batch = encoding.rows(), encoding.token_mask.shape[0]
     read = partial(_call, backbone, tokens=tokens, wanted=wanted, lead=config.answer_token_ids or [])
-    # An export knows no lengths. Ranks that gather shards must make equally many calls.
-    if not whole.lengths or is_deepspeed_zero3_enabled() or any(map(is_fsdp_managed_module, backbone.modules())):
+    if not whole.lengths or is_sharded(backbone):  # An export knows no lengths.
         rows, (states, answers, output) = [whole], read(whole)
         first = Rows(whole.origin[:batch], whole.real[:batch])
         views, logits = encoding.to_views([first], [to_head_states(states[:batch])]), letters(answers)

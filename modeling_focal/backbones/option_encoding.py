@@ -11,9 +11,9 @@ from torch import Tensor
 from transformers import PreTrainedConfig
 
 from ..base.backbone_families import backbone_family
-from ..base.inputs import CONTEXT, FIRST, OPTION, QUESTION
+from ..base.inputs import CONTEXT, QUESTION
 from ..base.packing import Packing, bucket, runs_of
-from ..base.sizes import BatchSizes, question_lengths, to_device
+from ..base.sizes import OWN_SEGMENTS, BatchSizes, question_lengths, to_device
 from ..layers.selection import selected_first
 from .block_attention import BlockDiagonal
 
@@ -91,7 +91,7 @@ class OptionEncoding:
             rows = Rows(origin, self.token_mask.flatten(0, 1), sizes.view_ends.flatten().tolist() if sizes else ())
             return replace(rows, packing=sizes.packed_views if sizes else None)
         is_first_option = torch.arange(options, device=device)[:, None] == 0
-        rows = self._by_question(self.token_mask & (~self.common | is_first_option), None, own=(FIRST, OPTION))
+        rows = self._by_question(self.token_mask & (~self.common | is_first_option), None, own=OWN_SEGMENTS)
         return replace(rows, packing=sizes.packed_questions if sizes else None)
 
     def _by_question(self, is_read: Tensor, ranks: Tensor | None, *, own: tuple[int, ...]) -> Rows:

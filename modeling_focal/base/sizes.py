@@ -11,7 +11,7 @@ from torch import Tensor
 from .packing import Packing
 
 _SEGMENTS = 6  # The values that `segment_ids` takes.
-_OWN_SEGMENTS = (0, 3)  # The first token and the option, which each option has for itself under `shared`.
+OWN_SEGMENTS = (0, 3)  # The first token and the option, which each option has for itself under `shared`.
 _MEASURED = (
     *("attention_mask", "segment_ids", "option_mask", "option_places"),
     *("node_edges", "supernodes", "supernode_edges", "chain_steps"),
@@ -81,7 +81,7 @@ class BatchSizes:
             segment_lengths=lengths,
             view_ends=ends,
             packed_views=Packing.of(ends.flatten().tolist()),
-            packed_questions=Packing.of(question_lengths(lengths, _OWN_SEGMENTS)),
+            packed_questions=Packing.of(question_lengths(lengths, OWN_SEGMENTS)),
             marks=[] if edges[0] is None else np.unique(edges[0][..., -1:, 1]).tolist(),
             node_edges=node_edges,
             supernode_edges=supernode_edges,

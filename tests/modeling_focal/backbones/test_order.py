@@ -60,7 +60,7 @@ def test_one_pass_is_the_stock_model_on_the_order_given(encoders, model_type):
 def test_each_question_of_a_batch_gets_its_own_passes(encoders, how, monkeypatch):
     folder, questions = encoders("llama"), [RULES, BOTH, FERRY, NONE]
     model, processor = untrained(folder, row_layout="padded" if how == "padded" else "auto")
-    monkeypatch.setattr(language_module, "is_fsdp_managed_module", lambda _: how == "sharded")
+    monkeypatch.setattr(language_module, "is_sharded", lambda _: how == "sharded")
     rules, ferry = stock_scores(folder, "llama", [RULES, FERRY])
     both = stock_logits(*stock_model(folder, "llama"), BOTH, BOTH.options).softmax(0)
     (none,) = stock_scores(folder, "llama", [NONE], last=["None of the above"])
