@@ -16,6 +16,7 @@ from focal_questions.reading.json_stream import json_rows
 from ..metrics import credit
 from ..runs.record import RunRecord
 from ..training.loss_monitoring import ended_at_guessing
+from .settings import bookkeeping_flags
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def _are_alike(first: Predictions, second: Predictions) -> bool:
     if not (ours and theirs):
         return first.folder.resolve() == second.folder.resolve()
     return (
-        set(ours.differing_flags(theirs)) <= {"seed"}
+        set(ours.differing_flags(theirs)) <= {"seed", *bookkeeping_flags(ours, theirs)}
         and ours.data.get("train") == theirs.data.get("train")
         and all(theirs.values.get(name, value) == value for name, value in ours.values.items() if name != "seed")
     )

@@ -5,6 +5,8 @@ from typing import Literal
 
 from focal_questions.reading.settings import flag
 
+SCORE_WATCHING_SCHEDULERS = ("reduce_lr_on_plateau", "greedy")  # They set the rate by the validation score.
+
 
 @dataclass(frozen=True, kw_only=True)
 class ModelArguments:

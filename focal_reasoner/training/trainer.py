@@ -15,7 +15,7 @@ from focal_questions.question import MAX_OPTIONS
 from modeling_focal.checkpoints.stock_trainer import find_reasoner
 from modeling_focal.checkpoints.trainer_compilation import compile_if_requested
 
-from ..settings.arguments import RunArguments
+from ..settings.arguments import SCORE_WATCHING_SCHEDULERS, RunArguments
 from ..settings.defaults import default_flags, head_rate, train_defaults
 from .loss_monitoring import LogsInTime, mean_loss
 from .private_methods import CheckpointingTrainer, when_not_finite
@@ -71,7 +71,7 @@ class ReasonerTrainer(CheckpointingTrainer):
 
     @override
     def create_scheduler(self, *args: Any, **kwargs: Any) -> Any:
-        if self.args.lr_scheduler_type in ("reduce_lr_on_plateau", "greedy"):
+        if self.args.lr_scheduler_type in SCORE_WATCHING_SCHEDULERS:
             # They would take a rising accuracy for a run that gets worse.
             asked: Any = self.args.lr_scheduler_kwargs or {}
             self.args.lr_scheduler_kwargs = {"mode": "max" if self.args.greater_is_better else "min"} | asked

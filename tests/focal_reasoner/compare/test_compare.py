@@ -47,6 +47,24 @@ def test_seeds_are_grouped_and_the_note_says_what_the_intervals_cover(command, f
     assert "With one seed" in command("compare", *runs[1:])
 
 
+@pytest.mark.parametrize(
+    ("both", "second", "are_grouped"),
+    [
+        ({}, {"do_train": True, "do_eval": True, "do_predict": True}, True),
+        ({}, {"logging_steps": 5, "save_steps": 7, "eval_strategy": "epoch"}, True),
+        ({"load_best_model_at_end": True}, {"logging_steps": 5}, True),
+        ({"load_best_model_at_end": True}, {"eval_steps": 7}, False),
+        ({"early_stopping_patience": 2}, {"eval_steps": 7}, False),
+        ({"lr_scheduler_type": "reduce_lr_on_plateau"}, {"eval_steps": 7}, False),
+    ],
+)
+def test_only_flags_that_can_change_a_model_set_seeds_apart(command, finished, both, second, are_grouped):
+    runs = [finished("a-seed1", "1111", seed=1, **both), finished("a-seed2", "1100", seed=2, **both, **second)]
+    text = command("compare", *runs, finished("plain", "1000", architecture="plain", **both))
+    assert ("| a | 2 | 75.0 ± 35.4 |" in text) == are_grouped
+    assert [name for name in second if f"| {name} |" in text] == ([] if are_grouped else ["eval_steps"])
+
+
 def test_p_is_corrected_for_the_tests_in_its_own_table(command, finished, tmp_path):
     patterns = {"base": "0" * 12, "better": "1" * 6 + "0" * 6, "same": "0" * 12}
     (tmp_path / "first.txt").write_text("0\n1\n2\n3\n4\n5")
