@@ -1,4 +1,4 @@
-# ReClor from an entailment model. With --use_cpu --bf16, it took 2 hours 20 minutes and 6 GB on one Zen 5 core.
+# ReClor from an entailment model. With --use_cpu --bf16, a step takes about 7.5 s and 6 GB on one Zen 4 core.
 # The study `reclor-deberta-v3-settings` compares these settings with others.
 data_dir: null  # Yours to give: --data_dir FOLDER
 output_dir: outputs/reclor-deberta-v3-base
