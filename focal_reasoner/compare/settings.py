@@ -21,7 +21,7 @@ def bookkeeping_flags(*records: RunRecord) -> set[str]:
     """
     watches_scores = any(
         record.flags.get("load_best_model_at_end")
-        or record.flags.get("early_stopping_patience")
+        or record.flags.get("early_stopping_patience") is not None
         or record.flags.get("lr_scheduler_type") in SCORE_WATCHING_SCHEDULERS
         for record in records
     )

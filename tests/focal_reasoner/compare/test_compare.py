@@ -55,6 +55,7 @@ def test_seeds_are_grouped_and_the_note_says_what_the_intervals_cover(command, f
         ({"load_best_model_at_end": True}, {"logging_steps": 5}, True),
         ({"load_best_model_at_end": True}, {"eval_steps": 7}, False),
         ({"early_stopping_patience": 2}, {"eval_steps": 7}, False),
+        ({"early_stopping_patience": 0}, {"eval_steps": 7}, False),
         ({"lr_scheduler_type": "reduce_lr_on_plateau"}, {"eval_steps": 7}, False),
     ],
 )
