@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import signal
 import sys
 from functools import cache
 from pathlib import Path
@@ -38,6 +39,14 @@ def _own_caches(tmp_path_factory):
     os.environ["HF_DATASETS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     if datasets := sys.modules.get("datasets"):  # The CUDA tests run without it.
         datasets.config.HF_DATASETS_CACHE = os.environ["HF_DATASETS_CACHE"]
+
+
+@pytest.fixture
+def ctrl_c():
+    """Let Ctrl-C reach this process and its children. A script's background job starts with that signal ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture(scope="session")

@@ -56,7 +56,7 @@ def test_a_question_past_the_solvers_limit_is_left_open_and_the_stream_goes_on(m
     assert (stuck.label, stuck.reason, easy.answer) == (None, "The solver reached its limit.", "True")
 
 
-def test_ctrl_c_in_the_solver_stops_the_program_and_is_no_limit(monkeypatch):
+def test_ctrl_c_in_the_solver_stops_the_program_and_is_no_limit(monkeypatch, ctrl_c):
     check = session.z3.Z3_solver_check_assumptions
 
     def interrupted(*arguments):

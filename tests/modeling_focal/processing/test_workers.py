@@ -118,7 +118,7 @@ except KeyboardInterrupt:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it signals a group of processes")
 @pytest.mark.parametrize(("send", "number"), [("killpg", "SIGINT"), ("kill", "SIGKILL")])
-def test_neither_ctrl_c_nor_a_kill_leaves_a_worker_behind(send, number):
+def test_neither_ctrl_c_nor_a_kill_leaves_a_worker_behind(send, number, ctrl_c):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     process = subprocess.Popen([sys.executable, "-c", STOPPED], start_new_session=True, **pipes)
     assert len(process.stdout.readline().split()) == 2
